@@ -14,6 +14,8 @@ export interface Change {
   /** A real change that is often beside the point: a time stamp, a UID, a resource version. */
   volatile?: true;
   subtlety?: Subtlety;
+  /** Set where the subtlety is `type`. */
+  types?: { a: string; b: string };
   /** The log shows only the end of the path. */
   partialPath?: true;
 }
