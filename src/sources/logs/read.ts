@@ -1,0 +1,60 @@
+import { createReadStream } from "node:fs";
+import { LogReader, type ReaderOptions } from "../../core/failures/reader";
+import type { Analysis } from "../../core/model";
+import { UserError } from "../../core/userError";
+import { decodeLog, LogCutShort } from "./decode";
+
+export interface ReadOptions extends ReaderOptions {
+  /** Aborting rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** Called with the number of bytes read so far, as saved. */
+  onProgress?(bytes: number): void;
+}
+
+const CHUNK_BYTES = 1 << 18;
+
+const FILE_FAULTS: Record<string, string> = {
+  ENOENT: "there is no such file",
+  ENOTDIR: "there is no such file",
+  EISDIR: "it is a folder",
+  EACCES: "permission is denied",
+  EPERM: "permission is denied",
+};
+
+export async function readLogFile(path: string, options: ReadOptions = {}): Promise<Analysis> {
+  try {
+    return await readLogStream(createReadStream(path, { highWaterMark: CHUNK_BYTES }), options);
+  } catch (error) {
+    if (error instanceof UserError) {
+      throw new UserError(`Cannot read ${path}. ${error.message}`, { hint: error.hint, cause: error });
+    }
+    const { code, syscall, message } = error as NodeJS.ErrnoException;
+    if (!code || !syscall) throw error;
+    throw new UserError(`Cannot read ${path}: ${FILE_FAULTS[code] ?? message}.`, { cause: error });
+  }
+}
+
+export async function readLogStream(bytes: AsyncIterable<Uint8Array>, options: ReadOptions = {}): Promise<Analysis> {
+  const reader = new LogReader(options);
+  try {
+    for await (const text of decodeLog(watched(bytes, options))) {
+      options.signal?.throwIfAborted();
+      reader.push(text);
+    }
+  } catch (error) {
+    if (!(error instanceof LogCutShort)) throw error;
+    const analysis = reader.finish();
+    return { ...analysis, complete: false, notes: [...analysis.notes, error.message] };
+  }
+  return reader.finish();
+}
+
+async function* watched(bytes: AsyncIterable<Uint8Array>, options: ReadOptions): AsyncGenerator<Uint8Array> {
+  let size = 0;
+  for await (const chunk of bytes) {
+    options.signal?.throwIfAborted();
+    size += chunk.length;
+    yield chunk;
+    options.onProgress?.(size);
+  }
+}
