@@ -1,0 +1,85 @@
+// From a failure in a log to the arguments that run its test again. A log is untrusted, so a name from it only ever
+// follows `=` inside one argument, and a package must look like an import path.
+import type { Failure } from "./model";
+
+type Named = Pick<Failure, "test" | "framework" | "hostTest" | "package" | "shuffleSeed">;
+
+export interface LoopArguments {
+  /** Absent where the log names no package, or nothing that could be one. */
+  package?: string;
+  /** `--run` and its pattern. */
+  options: string[];
+  /** What follows `--`. */
+  goTestFlags: string[];
+}
+
+const IMPORT_PATH = /^[\p{L}\p{N}_][\p{L}\p{N}_.~+/-]*$/u;
+const NOT_A_PACKAGE = new Set(["command-line-arguments", "all", "std", "cmd", "tool", "work", "main"]);
+const GO_TEST_NAME = /^(?:Test|Example|Fuzz)[\p{L}\p{N}_]*(?:\/|$)/u;
+const CONTROL = /\p{Cc}/u;
+
+/** The `-run` pattern for one Go test or subtest, or for the test that hosts a Ginkgo or gocheck suite. */
+export function runPatternOf(subject: Named | string): string | undefined {
+  const name = typeof subject === "string" ? subject : subject.framework ? subject.hostTest : subject.test;
+  if (!name || !GO_TEST_NAME.test(name) || CONTROL.test(name)) return undefined;
+  // `go test` splits the pattern at each slash, and matches each piece unanchored.
+  return name
+    .split("/")
+    .map((piece) => `^${quoteRegExp(piece)}$`)
+    .join("/");
+}
+
+/** How to loop the failure's test. Undefined where there is nothing to loop: a build error, an Ansible task. */
+export function loopArgumentsOf(failure: Named & Partial<Pick<Failure, "kind">>): LoopArguments | undefined {
+  if (failure.kind === "build" || failure.kind === "task" || failure.framework === "ansible") return undefined;
+  const pattern = runPatternOf(failure);
+  const goTestFlags = focusFlagsOf(failure);
+  const importPath = packageOf(failure);
+  if (!pattern && goTestFlags.length === 0 && !importPath) return undefined;
+  if (failure.shuffleSeed && /^-?\d{1,19}$/.test(failure.shuffleSeed)) {
+    goTestFlags.push(`-shuffle=${failure.shuffleSeed}`);
+  }
+  return { package: importPath, options: pattern ? [`--run=${pattern}`] : [], goTestFlags };
+}
+
+/** A command for a POSIX shell. Where the log names no package, it is to be run in the test's directory. */
+export function reproduceCommandOf(failure: Named & Partial<Pick<Failure, "kind">>): string | undefined {
+  const loop = loopArgumentsOf(failure);
+  if (!loop) return undefined;
+  const pattern = runPatternOf(failure);
+  return shellCommand([
+    "flakelens",
+    "loop",
+    loop.package ?? ".",
+    ...(pattern ? ["--run", pattern] : []),
+    ...(loop.goTestFlags.length > 0 ? ["--", ...loop.goTestFlags] : []),
+  ]);
+}
+
+/** Words as one line for a POSIX shell. */
+export function shellCommand(words: string[]): string {
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+}
+
+/** Whether `text` names one package, and cannot be taken for a flag or a pattern. */
+export function isImportPath(text: string): boolean {
+  return IMPORT_PATH.test(text) && !text.includes("..") && !NOT_A_PACKAGE.has(text);
+}
+
+function packageOf({ package: printed }: Named): string | undefined {
+  return printed && isImportPath(printed) ? printed : undefined;
+}
+
+function focusFlagsOf({ test, framework }: Named): string[] {
+  if (!test || CONTROL.test(test)) return [];
+  if (framework === "gocheck") return [`-check.f=^${quoteRegExp(test)}$`];
+  if (framework !== "ginkgo") return [];
+  // A suite's own node, such as [BeforeSuite], is no spec: a focus on it would run nothing.
+  if (/^\[?(?:Synchronized|Report)?(?:Before|After)Suite\]?/.test(test)) return [];
+  // Ginkgo matches against the suite's description followed by the spec's text, so the start cannot be anchored.
+  return [`-ginkgo.focus=${quoteRegExp(test)}`];
+}
+
+function quoteRegExp(text: string): string {
+  return text.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&");
+}
