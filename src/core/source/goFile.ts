@@ -1,0 +1,160 @@
+// Just enough of Go's syntax to find declarations and calls, also in a file that is being edited and does not compile.
+
+export interface Declaration {
+  name: string;
+  /** The receiver's type, without `*` or type parameters. */
+  receiver?: string;
+  line: number;
+  endLine: number;
+  start: number;
+  end: number;
+}
+
+export interface Call {
+  name: string;
+  /** The identifier before the dot; `)` where the call is chained to another. */
+  qualifier?: string;
+  /** The line of the opening parenthesis, which is the one that Go reports. */
+  line: number;
+  /** Offsets of the two parentheses. */
+  start: number;
+  end: number;
+  /** Its string literals, but for those inside braces. `direct` ones are in no nested call or index. */
+  literals: { text: string; direct: boolean }[];
+}
+
+export interface GoFile {
+  text: string;
+  /** `text` with comments and the insides of literals blanked, offset for offset. */
+  code: string;
+  lineStarts: number[];
+  declarations: Declaration[];
+  /** In source order. */
+  calls: Call[];
+}
+
+const COMMENT_OR_LITERAL = /\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|`[^`]*`?|["']/g;
+const FUNC_HEAD = /^func[ \t]+(?:\(([^()\n]{0,200})\)[ \t]*)?([\p{L}_][\p{L}\p{N}_]*)/gmu;
+const CALLEE = /(?:([\p{L}\p{N}_]+|[)\]])\.\s*)?([\p{L}_][\p{L}\p{N}_]*)(?:\[[\w.*, ]*\])?$/u;
+const KEYWORDS = new Set(["func", "if", "for", "switch", "return", "import", "var", "const", "type", "range", "case"]);
+const LONGEST_CALLEE = 120;
+const DEEPEST_LITERAL = 4;
+
+export function parseGo(text: string): GoFile {
+  const { code, literals } = blank(text);
+  const lineStarts = [0];
+  for (let at = code.indexOf("\n"); at >= 0; at = code.indexOf("\n", at + 1)) lineStarts.push(at + 1);
+  const declarations = declarationsOf(code, lineStarts);
+  const heads = new Set(declarations.map(({ line, name }) => `${line} ${name}`));
+  const calls = callsOf(code, literals).filter((call) => call.qualifier || !heads.has(`${call.line} ${call.name}`));
+  return { text, code, lineStarts, declarations, calls };
+}
+
+/** A line (1-based) without its comments and the insides of its literals; empty beyond the end. */
+export function codeOfLine(file: GoFile, line: number): string {
+  const start = file.lineStarts[line - 1];
+  return start === undefined ? "" : file.code.slice(start, file.lineStarts[line]).trim();
+}
+
+export function declarationAt(file: GoFile, line: number): Declaration | undefined {
+  return file.declarations.find((declaration) => declaration.line <= line && line <= declaration.endLine);
+}
+
+export function lineAt(lineStarts: number[], offset: number): number {
+  let [low, high] = [0, lineStarts.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((lineStarts[middle] ?? 0) <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+function blank(text: string): { code: string; literals: Map<number, string> } {
+  const parts: string[] = [];
+  const literals = new Map<number, string>();
+  const pattern = new RegExp(COMMENT_OR_LITERAL);
+  let copied = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    const first = match[0][0];
+    if (first === '"' || first === "'") pattern.lastIndex = endOfQuoted(text, match.index);
+    const token = text.slice(match.index, pattern.lastIndex);
+    if (first === '"') literals.set(match.index, unescapeGo(token.slice(1, -1)));
+    if (first === "`") literals.set(match.index, token.slice(1, -1));
+    const spaces = token.replace(/[^\n]+/g, (run) => " ".repeat(run.length));
+    parts.push(text.slice(copied, match.index), first === "/" ? spaces : `"${spaces.slice(1)}`);
+    copied = pattern.lastIndex;
+  }
+  return { code: parts.join("") + text.slice(copied), literals };
+}
+
+function endOfQuoted(text: string, start: number): number {
+  for (let at = start + 1; at < text.length; at++) {
+    if (text[at] === "\\") at++;
+    else if (text[at] === text[start]) return at + 1;
+    else if (text[at] === "\n") return at;
+  }
+  return text.length;
+}
+
+function unescapeGo(body: string): string {
+  const named: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
+  return body.replace(/\\(u[\da-fA-F]{4}|x[\da-fA-F]{2}|.)/g, (_, escaped: string) =>
+    escaped.length > 1 ? String.fromCharCode(Number.parseInt(escaped.slice(1), 16)) : (named[escaped] ?? escaped),
+  );
+}
+
+/** gofmt puts a function's `func` and its closing brace in the first column, which survives unbalanced edits. */
+function declarationsOf(code: string, lineStarts: number[]): Declaration[] {
+  const heads = [...code.matchAll(FUNC_HEAD)];
+  return heads.map((head, index) => {
+    const body = code.slice(head.index, heads[index + 1]?.index);
+    const firstLine = body.split("\n", 1)[0]?.trimEnd() ?? "";
+    const close = firstLine.endsWith("}") ? firstLine.length : /\n\}[ \t\r]*(?:\n|$)/.exec(body)?.index;
+    const length = close === undefined ? body.trimEnd().length : close + (firstLine.endsWith("}") ? 0 : 2);
+    const receiver = head[1]?.split("[", 1)[0]?.trim().split(/[\s*]/).at(-1);
+    return {
+      name: head[2] ?? "",
+      receiver,
+      line: lineAt(lineStarts, head.index),
+      endLine: lineAt(lineStarts, head.index + length - 1),
+      start: head.index,
+      end: head.index + length,
+    };
+  });
+}
+
+function callsOf(code: string, literals: Map<number, string>): Call[] {
+  const calls: Call[] = [];
+  const open: (Call | "brace" | "other")[] = [];
+  let line = 1;
+  for (const { 0: token, index } of code.matchAll(/[(){}[\]"\n]/g)) {
+    if (token === "\n") line++;
+    else if (token === "{") open.push("brace");
+    else if (token === "[") open.push("other");
+    else if (token === "(") {
+      const call = callAt(code, index, line);
+      if (call) calls.push(call);
+      open.push(call ?? "other");
+    } else if (token === '"') {
+      const text = literals.get(index);
+      for (let depth = 1; text !== undefined && depth <= DEEPEST_LITERAL; depth++) {
+        const holder = open.at(-depth);
+        if (holder === undefined || holder === "brace") break;
+        if (holder !== "other") holder.literals.push({ text, direct: depth === 1 });
+      }
+    } else {
+      const closed = open.pop();
+      if (typeof closed === "object") closed.end = index;
+    }
+  }
+  return calls;
+}
+
+function callAt(code: string, start: number, line: number): Call | undefined {
+  let from = start;
+  while (from > 0 && start - from < LONGEST_CALLEE && !"(={:!&|;".includes(code[from - 1] ?? "")) from--;
+  const [, qualifier, name] = CALLEE.exec(code.slice(from, start)) ?? [];
+  if (!name || KEYWORDS.has(name)) return undefined;
+  return { name, qualifier, line, start, end: start, literals: [] };
+}

@@ -1,0 +1,77 @@
+// A path as a log of any machine prints it. It is only ever compared, or joined below a known folder.
+
+export interface PrintedPath {
+  name: string;
+  /** Its folders, outermost first, with no drive, `.` or `..`, and no module version. */
+  folders: string[];
+  /** Whether it starts at a root, and so shows every folder that the file was in. */
+  absolute: boolean;
+  /** The package that it must belong to: it lies in `vendor/`, or in a module with a version. */
+  dependency?: string;
+  /** Its place below the module cache. */
+  inModuleCache?: string[];
+  /** Its place below `GOROOT/src`. */
+  inGoroot?: string[];
+}
+
+const SOURCE_FILE = /\.(?:go|s|c|h|ya?ml)$/;
+const VERSION = /@v\d[\w.+!-]*$/;
+/** `/usr/local/go`, `/usr/lib/go-1.22`, `hostedtoolcache/go/1.22.1/x64`, a downloaded toolchain, Bazel's SDK. */
+const GOROOT_END =
+  /(?:^|\/)(?:\$?GOROOT|go|golang|go-?\d[\w.-]*|go\/\d[\w.-]*\/\w+|libexec|toolchain@[^/]+|[^/]*go_sdk[^/]*)$/;
+const STANDARD_ROOTS = new Set(
+  `archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go
+  hash html image index internal io iter log maps math mime net os path plugin reflect regexp runtime slices sort
+  strconv strings sync syscall testing text time unicode unique unsafe vendor weak`.split(/\s+/),
+);
+const LONGEST_PATH = 4096;
+
+export function isSourceFile(name: string): boolean {
+  return SOURCE_FILE.test(name);
+}
+
+/** Undefined for what names no source file. */
+export function readPrintedPath(path: string): PrintedPath | undefined {
+  if (path.length > LONGEST_PATH || /[\0-\x1f]/.test(path)) return undefined;
+  const parts: string[] = [];
+  for (const part of path.replace(/^[A-Za-z]:/, "").split(/[\\/]/)) {
+    if (part === "..") parts.pop();
+    else if (part !== "" && part !== ".") parts.push(part);
+  }
+  const name = parts.pop();
+  if (!name || !isSourceFile(name) || name.includes(":")) return undefined;
+
+  const absolute = /^(?:[A-Za-z]:)?[\\/]/.test(path);
+  const source = parts.findIndex(
+    (part, at) =>
+      part === "src" && STANDARD_ROOTS.has(parts[at + 1] ?? "") && GOROOT_END.test(parts.slice(0, at).join("/")),
+  );
+  if (source >= 0) return { name, folders: parts, absolute, inGoroot: [...parts.slice(source + 1), name] };
+
+  const versioned = parts.findIndex((part) => VERSION.test(part));
+  if (versioned >= 0) {
+    const afterCache = parts.lastIndexOf("mod", versioned) + 1;
+    const host = parts.findIndex((part, at) => at >= afterCache && /^[\w-]+\.[\w.-]+/.test(part));
+    const cached = parts.slice(absolute ? Math.max(host, 0) : 0);
+    const folders = cached.map((part) =>
+      part.replace(VERSION, "").replace(/!([a-z])/g, (_, c: string) => c.toUpperCase()),
+    );
+    // -trimpath prints capitals, which the cache stores as `!` and the small letter, up to the version.
+    const moduleLength = cached.length - (parts.length - versioned) + 1;
+    const escaped = cached.map((part, at) =>
+      at < moduleLength ? part.replace(/[A-Z]/g, (c) => `!${c.toLowerCase()}`) : part,
+    );
+    return { name, folders, absolute: false, dependency: folders.join("/"), inModuleCache: [...escaped, name] };
+  }
+
+  const vendor = parts.lastIndexOf("vendor");
+  const dependency = vendor >= 0 && parts[vendor + 1]?.includes(".") ? parts.slice(vendor + 1).join("/") : undefined;
+  return { name, folders: parts, absolute, dependency };
+}
+
+/** How many elements two paths share at their ends. */
+export function sharedEnd(a: string[], b: string[]): number {
+  let count = 0;
+  while (count < a.length && count < b.length && a.at(-1 - count) === b.at(-1 - count)) count++;
+  return count;
+}
