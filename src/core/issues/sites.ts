@@ -1,0 +1,43 @@
+// Which functions of a stack say where a failure is, by names that survive another Go version or checkout.
+import { isStandardLibrary } from "../failures/frames";
+import type { Failure, Frame, RaceAccess } from "../model";
+
+const DEPENDENCY = /\/pkg\/mod\/|@v\d|(?:^|\/)vendor\//;
+/** Functions that only pass on what their caller did wrong. */
+const MESSENGER = /\.(?:(?:Print|Log|Fatal|Panic|Error|Warn|Info|Debug|Fail)(?:f|ln|Now)?|[mM]ust\w*|[aA]ssert\w*)$/;
+const GENERATED_NAME = /(?:\.(?:func|gowrap|deferwrap)?\d+|-range\d+|-fm|·\w+)(?=[.-]|$)/g;
+
+export function baseName(path: string): string {
+  return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
+}
+
+/** `example.com/yard.(*Grid[...]).place.func1` is `yard.Grid.place`. */
+export function functionName(frame: Frame): string {
+  return baseName(frame.func.replace(/\[[^[]*\]/g, ""))
+    .replace(/[(*)]/g, "")
+    .replace(GENERATED_NAME, "");
+}
+
+export function isTestFunction(name: string): boolean {
+  return /\.(?:Test|Benchmark|Fuzz|Example)[^.]*$/.test(name);
+}
+
+/** The project's own frames, innermost first; a dependency's only where it has none. */
+export function tellingFrames(stack: Frame[]): Frame[] {
+  const outside = stack.filter((frame) => !isStandardLibrary(frame) && baseName(frame.file) !== "_testmain.go");
+  const own = outside.filter((frame) => !DEPENDENCY.test(frame.file) && !MESSENGER.test(frame.func));
+  return own.length > 0 ? own : outside;
+}
+
+/** An atomic access may have no frame of the user's; then the goroutine's origin stands for it. */
+export function accessFrame(access: RaceAccess): Frame | undefined {
+  return access.frame ?? access.origin;
+}
+
+/** For each leaked goroutine, where it waits, or else who started it. */
+export function leakedFrames(failure: Failure): Frame[] {
+  return (failure.goroutines ?? []).flatMap(({ stack, createdBy }) => {
+    const frames = createdBy ? [...stack, createdBy] : stack;
+    return tellingFrames(frames)[0] ?? frames.at(-1) ?? [];
+  });
+}

@@ -1,0 +1,59 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { Octokit } from "@octokit/core";
+import { type PaginateInterface, paginateRest } from "@octokit/plugin-paginate-rest";
+import { retry } from "@octokit/plugin-retry";
+import { throttling } from "@octokit/plugin-throttling";
+import type { GitHubHost } from "./repository";
+
+export type GitHubClient = Octokit & { paginate: PaginateInterface };
+
+export interface ClientOptions {
+  token?: string;
+  /** Ends requests and waits. */
+  signal?: AbortSignal;
+  /** Called before a rate limit is waited out. */
+  onWait?(seconds: number): void;
+  /** A rate limit that lasts longer fails the request instead. */
+  maxWaitSeconds?: number;
+}
+
+const DEFAULT_MAX_WAIT_SECONDS = 150;
+const MAX_WAITS = 3;
+const Client = Octokit.plugin(paginateRest, retry, throttling);
+const silent = (): void => {};
+
+/** An Octokit for one host that retries server faults, waits out short rate limits, and keeps its token to that host. */
+export function githubClient(host: GitHubHost, options: ClientOptions = {}): GitHubClient {
+  const { signal, onWait, maxWaitSeconds = DEFAULT_MAX_WAIT_SECONDS } = options;
+  const wait = async (seconds: number, waits: number): Promise<boolean> => {
+    if (seconds > maxWaitSeconds || waits >= MAX_WAITS) return false;
+    onWait?.(seconds);
+    return sleep(seconds * 1000, true, { signal }).catch(() => false);
+  };
+  return new Client({
+    baseUrl: host.apiUrl,
+    userAgent: "flakelens",
+    log: { debug: silent, info: silent, warn: silent, error: silent },
+    request: { signal, fetch: fetchWithToken(host, options.token) },
+    retry: { retries: 2, doNotRetry: [400, 401, 403, 404, 410, 422, 429, 451] },
+    throttle: {
+      id: host.name,
+      // The handlers do the waiting, because the plugin's own cannot be cancelled.
+      retryAfterBaseValue: 0,
+      onRateLimit: (seconds, _request, _client, waits) => wait(seconds, waits),
+      onSecondaryRateLimit: (seconds, _request, _client, waits) => wait(seconds * 2 ** waits, waits),
+    },
+  });
+}
+
+/** Octokit would send its token to any URL, such as one from a `Link` header. fetch itself drops it on a redirect. */
+function fetchWithToken(host: GitHubHost, token: string | undefined): typeof fetch {
+  const { origin } = new URL(host.apiUrl);
+  // An invalid header's error would quote the token.
+  const usable = token && /^[\x21-\x7e]+$/.test(token);
+  return (url, init) => {
+    const headers = new Headers(init?.headers);
+    if (usable && new URL(String(url)).origin === origin) headers.set("authorization", `Bearer ${token}`);
+    return fetch(url, { ...init, headers });
+  };
+}
