@@ -1,7 +1,8 @@
 // Credentials that end up in logs. Best effort: whoever sends a draft still reads it first.
 
 const HIDDEN = "***";
-const SECRET_NAME = String.raw`(?:passw(?:or)?d|passphrase|secret|token|credentials?|(?:api|access|private|secret|account|client)[-_]?key(?:[-_]?data)?)`;
+const SECRET_NAME =
+  "(?:passw(?:or)?d|passphrase|secret|token|credentials?|(?:api|access|private|secret|account|client)[-_]?key(?:[-_]?data)?)";
 
 const SECRETS: [RegExp, string][] = [
   // A key whose end was cut off is hidden as far as its Base64 goes.
