@@ -1,0 +1,56 @@
+// The contract's projection of the model. Its field names are for ever.
+import { diffsOf } from "../../core/diff/diffsOf";
+import type { Change } from "../../core/diff/model";
+import type { KnownIssue } from "../../core/issues/model";
+import { fingerprintOf } from "../../core/issues/signature";
+import type { Failure, FailureKind, SourceLocation } from "../../core/model";
+
+export interface FailureJson {
+  kind: FailureKind;
+  log: string;
+  logLine: number;
+  test?: string;
+  package?: string;
+  message: string;
+  location?: SourceLocation;
+  diffs: { format: string; labels?: { a: string; b: string }; changes: ChangeJson[] }[];
+  accesses?: ({ op: "read" | "write" } & SourceLocation)[];
+  cause?: string;
+  fingerprint: string;
+  knownIssues: KnownIssueJson[];
+}
+
+type ChangeJson = Pick<Change, "path" | "a" | "b" | "noise">;
+type KnownIssueJson = Pick<KnownIssue, "id" | "title" | "url" | "confidence" | "reasons" | "state">;
+
+export function failureJson(failure: Failure, log: string, knownIssues: KnownIssue[]): FailureJson {
+  return {
+    kind: failure.kind,
+    log,
+    logLine: failure.logLine,
+    test: failure.test,
+    package: failure.package,
+    message: failure.message,
+    location: failure.location && locationJson(failure.location),
+    diffs: diffsOf(failure).map(({ format, labels, changes }) => ({
+      format,
+      labels,
+      changes: changes.map(({ path, a, b, noise }) => ({ path, a, b, noise })),
+    })),
+    accesses: failure.accesses?.flatMap(({ op, frame, stack }) => {
+      const top = frame ?? stack[0];
+      return top ? [{ op, ...locationJson(top) }] : [];
+    }),
+    cause: failure.cause?.id,
+    fingerprint: fingerprintOf(failure),
+    knownIssues: knownIssues.map(knownIssueJson),
+  };
+}
+
+export function knownIssueJson({ id, title, url, confidence, reasons, state }: KnownIssue): KnownIssueJson {
+  return { id, title, url, confidence, reasons, state };
+}
+
+export function locationJson({ file, line }: SourceLocation): SourceLocation {
+  return { file, line };
+}
