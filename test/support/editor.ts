@@ -1,0 +1,214 @@
+// The real editor, in the words of its user. The workbench's selectors belong here.
+import { cpSync, existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { Locator, Page } from "playwright-core";
+import { writeSettings } from "../../scripts/editor/profile";
+import { eventually } from "./eventually";
+import { projectRoot, scratch } from "./files";
+import { type EditorWindow, openWindow, type WindowOptions } from "./window";
+
+const THEMES = {
+  light: { name: "Default Light Modern", className: "vs" },
+  dark: { name: "Default Dark Modern", className: "vs-dark" },
+  "high-contrast": { name: "Default High Contrast", className: "hc-black" },
+};
+
+const TEST_SETTINGS = {
+  "workbench.colorTheme": THEMES.dark.name,
+  "window.autoDetectColorScheme": false,
+  "window.dialogStyle": "custom",
+  "files.simpleDialog.enable": true,
+  "files.autoSave": "off",
+  "editor.minimap.enabled": false,
+  "editor.stickyScroll.enabled": false,
+  "editor.cursorBlinking": "solid",
+  "workbench.reduceMotion": "on",
+  "security.workspace.trust.startupPrompt": "never",
+};
+
+const resultsDirectory = join(projectRoot, "test-results");
+
+/** A copy of examples/ that a test may change. */
+export function copyOfExamples(name = "examples"): string {
+  const folder = join(scratch(), name);
+  cpSync(join(projectRoot, "examples"), folder, { recursive: true });
+  return folder;
+}
+
+/** The editor draws spaces as non-breaking ones. */
+const loosely = (text: string | RegExp) =>
+  typeof text === "string" ? new RegExp(text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/ /g, "\\s")) : text;
+
+export class Editor {
+  readonly page: Page;
+
+  private constructor(
+    private readonly window: EditorWindow,
+    private readonly settings: Record<string, unknown>,
+    readonly folder: string,
+  ) {
+    this.page = window.page;
+    this.page.setDefaultTimeout(60_000);
+  }
+
+  /** `file` may be relative to `folder`. */
+  static async open(options: WindowOptions): Promise<Editor> {
+    const settings = { ...TEST_SETTINGS, ...options.settings };
+    const file = options.file && resolve(options.folder ?? "", options.file);
+    const editor = new Editor(await openWindow({ ...options, settings, file }), settings, options.folder ?? "");
+    await editor.page.locator(".monaco-workbench .statusbar-item").first().waitFor({ timeout: 120_000 });
+    return editor;
+  }
+
+  close() {
+    return this.window.close();
+  }
+
+  /** Runs a command by its title in the palette, such as `Flakelens: Open Log`. */
+  async run(title: string) {
+    // The palette lists an extension's commands only once the workbench has loaded them.
+    await eventually(async () => {
+      await this.openQuickInput(`>${title}`);
+      await this.quickPickRow(title).click({ timeout: 4000 });
+    });
+  }
+
+  /** Opens a file of the folder, or an absolute path, at a 1-based line. */
+  async openFile(path: string, line?: number) {
+    const name = path.split("/").at(-1)!;
+    await eventually(async () => {
+      await this.openQuickInput(`${resolve(this.folder, path)}${line ? `:${line}` : ""}`);
+      await this.quickPickRow(name).click({ timeout: 4000 });
+    });
+    await this.activeTab(name).waitFor();
+  }
+
+  private async openQuickInput(text: string) {
+    if (await this.quickInput.isVisible()) await this.page.keyboard.press("Escape");
+    await this.page.keyboard.press("F1");
+    await this.quickInput.fill(text, { timeout: 4000 });
+  }
+
+  get quickInput() {
+    return this.page.locator(".quick-input-widget .quick-input-box input");
+  }
+
+  /** Types into the open input box and accepts. */
+  async answer(text: string) {
+    await this.quickInput.fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  private first(selector: string, text: string | RegExp): Locator {
+    return this.page
+      .locator(selector, { hasText: loosely(text) })
+      .filter({ visible: true })
+      .first();
+  }
+
+  quickPickRow(text: string | RegExp) {
+    return this.first(".quick-input-list .monaco-list-row", text);
+  }
+
+  lens(text: string | RegExp) {
+    return this.first(".codelens-decoration a", text);
+  }
+
+  tab(name: string | RegExp) {
+    return this.first(".tabs-container .tab", name);
+  }
+
+  activeTab(name: string | RegExp) {
+    return this.first(".editor-group-container.active .tab.active", name);
+  }
+
+  /** A line of text that an editor shows. */
+  line(text: string | RegExp) {
+    return this.first(".editor-instance .view-line", text);
+  }
+
+  treeRow(text: string | RegExp) {
+    return this.first(".pane-body .monaco-list-row", text);
+  }
+
+  notification(text: string | RegExp = /./) {
+    return this.first(".notification-list-item", text);
+  }
+
+  statusItem(text: string | RegExp) {
+    return this.first(".statusbar-item", text);
+  }
+
+  hover(text: string | RegExp = /./) {
+    return this.first(".monaco-hover", text);
+  }
+
+  /** The text that decorations draw after the ends of lines. */
+  inlineTexts(): Promise<string[]> {
+    return this.page.evaluate(`[...document.querySelectorAll(".view-line span[class*='ced-']")]
+      .map((span) => getComputedStyle(span, "::after").content)
+      .filter((content) => content.startsWith('"'))
+      .map((content) => content.slice(1, -1).replace(/\\\\(.)/g, "$1"))`);
+  }
+
+  /** The page of the webview that is showing. */
+  get webview() {
+    return this.page
+      .locator("iframe.webview")
+      .filter({ visible: true })
+      .first()
+      .contentFrame()
+      .frameLocator("#active-frame");
+  }
+
+  /** Opens Flakelens's side bar. */
+  async showViews() {
+    const item = this.page.locator(".activitybar .action-item", {
+      has: this.page.locator('[aria-label^="Flakelens"]'),
+    });
+    if ((await item.getAttribute("aria-selected")) !== "true") await item.click();
+    await this.first(".sidebar .title-label", /flakelens/i).waitFor();
+  }
+
+  clipboard(): Promise<string> {
+    return this.page.evaluate("navigator.clipboard.readText()");
+  }
+
+  async copy(text: string) {
+    await this.page.evaluate(`navigator.clipboard.writeText(${JSON.stringify(text)})`);
+  }
+
+  async useTheme(theme: keyof typeof THEMES) {
+    await eventually(async () => {
+      writeSettings(this.window.profile, { ...this.settings, "workbench.colorTheme": THEMES[theme].name });
+      await this.page.locator(`.monaco-workbench.${THEMES[theme].className}`).waitFor({ timeout: 10_000 });
+    });
+  }
+
+  /** Writes test-results/NAME.png. */
+  async screenshot(name: string) {
+    await this.page.screenshot({ path: join(resultsDirectory, `${name}.png`) });
+  }
+
+  /** Keeps a screenshot and the editor's logs in test-results/. */
+  async keepEvidence(title: string) {
+    const name = title.replace(/\W+/g, "-").slice(0, 100);
+    await this.screenshot(name);
+    const logs = join(this.window.profile.userData, "logs");
+    if (existsSync(logs)) cpSync(logs, join(resultsDirectory, name), { recursive: true });
+  }
+}
+
+/** One window for all tests of the enclosing `describe`. A failed test leaves its evidence in test-results/. */
+export function sharedEditor(options: () => WindowOptions | Promise<WindowOptions>): () => Editor {
+  let editor: Editor;
+  before(async function () {
+    this.timeout(600_000);
+    editor = await Editor.open(await options());
+  });
+  afterEach(async function () {
+    if (this.currentTest?.state === "failed") await editor.keepEvidence(this.currentTest.fullTitle());
+  });
+  after(() => editor?.close());
+  return () => editor;
+}
