@@ -1,7 +1,6 @@
 // What the server tells the extension about logs.
-import type { Change } from "../../core/diff/model";
-import type { KnownIssue } from "../../core/issues/model";
-import type { Failure } from "../../core/model";
+import { NotificationType, RequestType } from "vscode-languageserver";
+import type { Finding } from "../../core/view/wording";
 
 /** Names a failure in requests, and as the first argument of every command that acts on one. */
 export interface FailureRef {
@@ -10,15 +9,9 @@ export interface FailureRef {
   index: number;
 }
 
-export interface ReportedFailure {
+export interface ReportedFailure extends Finding {
   ref: FailureRef;
-  failure: Failure;
   fingerprint: string;
-  hasDiff: boolean;
-  /** The first few changes that are not noise. */
-  changes: Change[];
-  /** Best first. */
-  knownIssues: KnownIssue[];
 }
 
 export interface LogReport {
@@ -27,6 +20,8 @@ export interface LogReport {
   failures: ReportedFailure[];
   complete: boolean;
   notes: string[];
+  /** Whether the log held any test result, passing or failing. */
+  sawTests: boolean;
   issuesChecked: boolean;
   /** Where the log came from, for one that was fetched. */
   origin?: LogOrigin;
@@ -37,3 +32,21 @@ export interface LogOrigin {
   /** The commit that the job ran on. */
   commit?: string;
 }
+
+export interface OpenLogParams {
+  uri: string;
+  name: string;
+  origin?: LogOrigin;
+  /** Whether the text comes from the editor's document of that URI, or from the disk. */
+  from: "document" | "file";
+}
+
+/** Starts to follow a log. Answered once its first report has been sent. */
+export const OpenLogRequest = new RequestType<OpenLogParams, null, void>("flakelens/openLog");
+
+export const CloseLogNotification = new NotificationType<{ uri: string }>("flakelens/closeLog");
+
+export const LogReportNotification = new NotificationType<LogReport>("flakelens/logReport");
+
+/** How much of a file has been read, from 0 to 1. */
+export const LogProgressNotification = new NotificationType<{ uri: string; fraction: number }>("flakelens/logProgress");

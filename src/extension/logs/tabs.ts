@@ -1,0 +1,27 @@
+import * as vscode from "vscode";
+import { logUriOf } from "./viewUri";
+
+export interface TextTab {
+  tab: vscode.Tab;
+  uri: vscode.Uri;
+}
+
+export function textTabs(
+  tabs: readonly vscode.Tab[] = vscode.window.tabGroups.all.flatMap((group) => group.tabs),
+): TextTab[] {
+  return tabs.flatMap((tab) => (tab.input instanceof vscode.TabInputText ? [{ tab, uri: tab.input.uri }] : []));
+}
+
+/** The tabs of a log and of its views. */
+export function tabsOf(log: string): TextTab[] {
+  return textTabs().filter(({ uri }) => logUriOf(uri) === log);
+}
+
+export function loadedDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
+  const wanted = uri.toString();
+  return vscode.workspace.textDocuments.find((document) => document.uri.toString() === wanted);
+}
+
+export function baseName(uri: vscode.Uri): string {
+  return uri.path.slice(uri.path.lastIndexOf("/") + 1);
+}

@@ -1,0 +1,84 @@
+import * as vscode from "vscode";
+import { UserError } from "../../core/userError";
+import { VIEW_SCHEME } from "../../core/view/names";
+import { withoutLinks } from "../../core/view/plainText";
+import { LogProgressNotification, type LogReport } from "../../server/protocol/logs";
+import { DrawViewRequest } from "../../server/protocol/views";
+import type { Server } from "../app";
+import type { LogStore } from "./store";
+import { type ViewAddress, viewAddress } from "./viewUri";
+
+/** Work that ends sooner shows no progress. */
+const QUIET_MILLISECONDS = 400;
+
+/** Gives the read-only `flakelens:` documents their text. */
+export class ViewProvider implements vscode.TextDocumentContentProvider, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  readonly onDidChange = this.changed.event;
+  private readonly progressed = new vscode.EventEmitter<{ uri: string; fraction: number }>();
+  private readonly drawn = new WeakSet<LogReport>();
+  private readonly subscriptions: vscode.Disposable;
+
+  constructor(
+    private readonly server: Server,
+    private readonly store: LogStore,
+  ) {
+    this.subscriptions = vscode.Disposable.from(
+      this.changed,
+      this.progressed,
+      vscode.workspace.registerTextDocumentContentProvider(VIEW_SCHEME, this),
+      server.onNotification(LogProgressNotification, (progress) => this.progressed.fire(progress)),
+      store.onDidChange(() => this.redraw()),
+    );
+  }
+
+  async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
+    const address = viewAddress(uri);
+    if (!address) throw new UserError(`${uri.path} is not a view of a log.`);
+    await this.read(address);
+    const { log, name, view } = address;
+    const cancel = new vscode.CancellationTokenSource();
+    const text = this.server.request(DrawViewRequest, { uri: uri.toString(), log, view }, cancel.token);
+    return this.withProgress(`Searching ${name}`, log, text, () => cancel.cancel()).finally(() => cancel.dispose());
+  }
+
+  /** Has the server read the log from the disk, unless it is open. */
+  async read({ log, name, origin }: Omit<ViewAddress, "view">): Promise<LogReport> {
+    const report = this.store.get(log);
+    if (report) return report;
+    if (!log.startsWith("file:") && !this.store.params(log)) throw new UserError(`${name} is no longer open.`);
+    const reading = this.store.open({ uri: log, name, origin, from: "file" });
+    return this.withProgress(`Reading ${name}`, log, reading, () => this.store.close(log));
+  }
+
+  dispose(): void {
+    this.subscriptions.dispose();
+  }
+
+  private redraw(): void {
+    const fresh = this.store.all().filter((report) => !this.drawn.has(report));
+    for (const report of fresh) this.drawn.add(report);
+    for (const { uri } of vscode.workspace.textDocuments) {
+      const log = viewAddress(uri)?.log;
+      if (fresh.some((report) => report.uri === log)) this.changed.fire(uri);
+    }
+  }
+
+  private withProgress<Result>(title: string, log: string, work: Promise<Result>, cancel: () => void): Promise<Result> {
+    const options = { location: vscode.ProgressLocation.Notification, title: withoutLinks(title), cancellable: true };
+    const timer = setTimeout(() => {
+      void vscode.window.withProgress(options, async (progress, token) => {
+        let shown = 0;
+        const listener = this.progressed.event(({ uri, fraction }) => {
+          if (uri !== log) return;
+          progress.report({ increment: (fraction - shown) * 100 });
+          shown = fraction;
+        });
+        token.onCancellationRequested(cancel);
+        await Promise.allSettled([work]);
+        listener.dispose();
+      });
+    }, QUIET_MILLISECONDS);
+    return work.finally(() => clearTimeout(timer));
+  }
+}

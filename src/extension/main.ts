@@ -1,0 +1,41 @@
+import * as vscode from "vscode";
+import type { App } from "./app";
+import * as ci from "./ci";
+import { registerCommand } from "./commands";
+import * as diff from "./diff";
+import * as issues from "./issues";
+import { LanguageServer } from "./languageServer";
+import { OpenLogs } from "./logs/openLogs";
+import * as loop from "./loop";
+import * as source from "./source";
+import * as welcome from "./welcome";
+
+let server: LanguageServer | undefined;
+
+/** Only registers: nothing is read, and no process starts, before the first log. */
+export function activate(context: vscode.ExtensionContext): App {
+  const began = performance.now();
+  const output = vscode.window.createOutputChannel("Flakelens", { log: true });
+  server = new LanguageServer(context.asAbsolutePath("dist/server.js"), output);
+  const logs = new OpenLogs(server, output);
+  context.subscriptions.push(output, logs);
+
+  const app: App = {
+    context,
+    output,
+    server,
+    logs,
+    command: (name, handler) => void context.subscriptions.push(registerCommand(output, name, handler)),
+  };
+  app.command("showOutput", () => output.show());
+  for (const feature of [source, diff, issues, loop, ci, welcome]) feature.activate(app);
+
+  output.info(
+    `Flakelens ${context.extension.packageJSON.version} activated in ${Math.round(performance.now() - began)} ms.`,
+  );
+  return app;
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.dispose();
+}

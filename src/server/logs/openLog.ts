@@ -1,0 +1,113 @@
+import { realChanges } from "../../core/diff/describe";
+import { diffsOf } from "../../core/diff/diffsOf";
+import { fingerprintOf } from "../../core/issues/signature";
+import type { Analysis, Failure } from "../../core/model";
+import { describeError } from "../../core/userError";
+import type { IssueService } from "../issues";
+import type { LogReport, OpenLogParams, ReportedFailure } from "../protocol/logs";
+import { Refresher } from "./refresher";
+import { slicer } from "./slices";
+import type { LogText } from "./text";
+
+const CHANGES_REPORTED = 12;
+
+export interface Reading {
+  analysis: Analysis;
+  report: LogReport;
+}
+
+/** One log, kept in step with its text and with the issue tracker. */
+export class OpenLog {
+  text: LogText | undefined;
+  reading: Reading | undefined;
+  /** Why the last read failed. */
+  fault: unknown;
+  private textVersion = 0;
+  private readVersion = 0;
+  private readonly refresher = new Refresher((signal) => this.refresh(signal));
+  private resolveFirst = (): void => {};
+  private readonly first = new Promise<void>((resolve) => {
+    this.resolveFirst = resolve;
+  });
+
+  constructor(
+    readonly params: OpenLogParams,
+    private readonly issues: IssueService,
+    private readonly onRead: (reading: Reading, previous: Reading | undefined) => void,
+  ) {}
+
+  setText(text: LogText): void {
+    this.text?.dispose?.();
+    this.text = text;
+    this.textChanged(0);
+  }
+
+  textChanged(delay: number): void {
+    this.textVersion++;
+    this.refresher.request(delay);
+  }
+
+  issuesChanged(): void {
+    if (this.text) this.refresher.request(0);
+  }
+
+  /** Waits for the text to arrive and for the read that is due. */
+  async settled(): Promise<void> {
+    await this.first;
+    await this.refresher.settled();
+  }
+
+  dispose(): void {
+    this.text?.dispose?.();
+    this.refresher.dispose();
+    this.resolveFirst();
+  }
+
+  private async refresh(signal: AbortSignal): Promise<void> {
+    const version = this.textVersion;
+    const previous = this.reading;
+    try {
+      const kept = version === this.readVersion ? previous : undefined;
+      const analysis = kept?.analysis ?? (await this.text?.analyse(signal));
+      if (!analysis) return;
+      this.reading = { analysis, report: await this.report(analysis, kept?.report, signal) };
+      this.readVersion = version;
+      this.fault = undefined;
+    } catch (error) {
+      signal.throwIfAborted();
+      this.fault = error;
+      // What was read before stays listed.
+      this.reading = previous && {
+        ...previous,
+        report: { ...previous.report, complete: false, notes: [`Not up to date: ${describeError(error)}`] },
+      };
+    }
+    if (this.reading) this.onRead(this.reading, previous);
+    this.resolveFirst();
+  }
+
+  private async report(analysis: Analysis, kept: LogReport | undefined, signal: AbortSignal): Promise<LogReport> {
+    const { uri, name, origin } = this.params;
+    const pause = slicer(signal);
+    const failures: ReportedFailure[] = [];
+    for (const [index, failure] of analysis.failures.entries()) {
+      await pause();
+      const described = kept?.failures[index] ?? { ref: { log: uri, index }, failure, ...describe(failure) };
+      failures.push({ ...described, knownIssues: this.issues.match(failure) });
+    }
+    signal.throwIfAborted();
+    const { complete, notes, sawTests } = analysis;
+    return { uri, name, origin, failures, complete, notes, sawTests, issuesChecked: this.issues.checked() };
+  }
+}
+
+function describe(failure: Failure): Pick<ReportedFailure, "fingerprint" | "hasDiff" | "changes" | "changeCount"> {
+  const diffs = diffsOf(failure);
+  const changes = realChanges(diffs);
+  return {
+    fingerprint: fingerprintOf(failure),
+    hasDiff: diffs.length > 0,
+    changes: changes.slice(0, CHANGES_REPORTED),
+    changeCount: changes.length,
+  };
+}
