@@ -2,19 +2,18 @@
 import { cpSync, existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Locator, Page } from "playwright-core";
-import { writeSettings } from "../../scripts/editor/profile";
 import { eventually } from "./eventually";
 import { projectRoot, scratch } from "./files";
 import { type EditorWindow, openWindow, type WindowOptions } from "./window";
 
 const THEMES = {
-  light: { name: "Default Light Modern", className: "vs" },
-  dark: { name: "Default Dark Modern", className: "vs-dark" },
-  "high-contrast": { name: "Default High Contrast", className: "hc-black" },
+  light: { name: "Light Modern", className: "vs" },
+  dark: { name: "Dark Modern", className: "vs-dark" },
+  "high-contrast": { name: "Dark High Contrast", className: "hc-black" },
 };
 
 const TEST_SETTINGS = {
-  "workbench.colorTheme": THEMES.dark.name,
+  "workbench.colorTheme": "Default Dark Modern",
   "window.autoDetectColorScheme": false,
   "window.dialogStyle": "custom",
   "files.simpleDialog.enable": true,
@@ -44,7 +43,6 @@ export class Editor {
 
   private constructor(
     private readonly window: EditorWindow,
-    private readonly settings: Record<string, unknown>,
     readonly folder: string,
   ) {
     this.page = window.page;
@@ -55,7 +53,7 @@ export class Editor {
   static async open(options: WindowOptions): Promise<Editor> {
     const settings = { ...TEST_SETTINGS, ...options.settings };
     const file = options.file && resolve(options.folder ?? "", options.file);
-    const editor = new Editor(await openWindow({ ...options, settings, file }), settings, options.folder ?? "");
+    const editor = new Editor(await openWindow({ ...options, settings, file }), options.folder ?? "");
     await editor.page.locator(".monaco-workbench .statusbar-item").first().waitFor({ timeout: 120_000 });
     return editor;
   }
@@ -179,10 +177,12 @@ export class Editor {
   }
 
   async useTheme(theme: keyof typeof THEMES) {
-    await eventually(async () => {
-      writeSettings(this.window.profile, { ...this.settings, "workbench.colorTheme": THEMES[theme].name });
-      await this.page.locator(`.monaco-workbench.${THEMES[theme].className}`).waitFor({ timeout: 10_000 });
-    });
+    await this.run("Preferences: Color Theme");
+    await this.quickPickRow(THEMES.dark.name).waitFor();
+    await this.quickInput.fill(THEMES[theme].name);
+    await this.quickPickRow(THEMES[theme].name).click();
+    await this.page.locator(`.monaco-workbench.${THEMES[theme].className}`).waitFor();
+    await this.quickInput.waitFor({ state: "hidden" });
   }
 
   /** Writes test-results/NAME.png. */
