@@ -3,9 +3,13 @@ import type { App } from "./app";
 import * as ci from "./ci";
 import { registerCommand } from "./commands";
 import * as diff from "./diff";
+import { FailuresView } from "./failures/view";
 import * as issues from "./issues";
 import { LanguageServer } from "./languageServer";
+import { addLogCommands } from "./logs/commands";
+import { LargeFiles } from "./logs/largeFiles";
 import { OpenLogs } from "./logs/openLogs";
+import { Recogniser } from "./logs/recogniser";
 import * as loop from "./loop";
 import * as source from "./source";
 import * as welcome from "./welcome";
@@ -18,7 +22,14 @@ export function activate(context: vscode.ExtensionContext): App {
   const output = vscode.window.createOutputChannel("Flakelens", { log: true });
   server = new LanguageServer(context.asAbsolutePath("dist/server.js"), output);
   const logs = new OpenLogs(server, output);
-  context.subscriptions.push(output, logs);
+  const failures = new FailuresView(logs);
+  context.subscriptions.push(
+    output,
+    logs,
+    failures,
+    new Recogniser(context.workspaceState),
+    new LargeFiles(logs, output),
+  );
 
   const app: App = {
     context,
@@ -28,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): App {
     command: (name, handler) => void context.subscriptions.push(registerCommand(output, name, handler)),
   };
   app.command("showOutput", () => output.show());
+  addLogCommands(app, logs, failures);
   for (const feature of [source, diff, issues, loop, ci, welcome]) feature.activate(app);
 
   output.info(

@@ -1,13 +1,16 @@
-import { createConnection, TextDocumentSyncKind, TextDocuments } from "vscode-languageserver/node";
+import { createConnection, TextDocuments } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { createIssueService } from "./issues";
 import { Library } from "./logs/library";
+import { Pages } from "./pages";
+import { capabilities, servePages } from "./servePages";
 
 const connection = createConnection();
 const documents = new TextDocuments(TextDocument);
 const issues = createIssueService(connection);
-new Library(connection, documents, issues);
+const library = new Library(connection, documents, issues);
+servePages(connection, new Pages(library, documents), library);
 
-connection.onInitialize(() => ({ capabilities: { textDocumentSync: TextDocumentSyncKind.Incremental } }));
+connection.onInitialize(() => ({ capabilities }));
 documents.listen(connection);
 connection.listen();

@@ -2,7 +2,7 @@
 import { describeChange } from "../diff/describe";
 import type { Change } from "../diff/model";
 import type { KnownIssue } from "../issues/model";
-import type { Failure, FailureKind, GoroutineGroup, RaceAccess, SourceLocation } from "../model";
+import type { Analysis, Cause, Failure, FailureKind, GoroutineGroup, RaceAccess, SourceLocation } from "../model";
 import { oneLine } from "./plainText";
 
 /** A failure with what was worked out about it. */
@@ -78,4 +78,15 @@ export function count(amount: number, noun: string): string {
 
 export function grouped(amount: number): string {
   return String(amount).replace(/\B(?=(?:\d{3})+$)/g, ",");
+}
+
+/** `Cause: port in use` */
+export function describeCause({ id }: Cause): string {
+  return `Cause: ${id.replaceAll("-", " ")}`;
+}
+
+/** What a log came to, in a few words. */
+export function outcomeOf(failures: number, { complete, sawTests }: Pick<Analysis, "complete" | "sawTests">): string {
+  const found = failures > 0 ? count(failures, "failure") : sawTests ? "no failures" : "no test results";
+  return complete ? found : `${found}, incomplete`;
 }

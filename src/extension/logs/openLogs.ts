@@ -65,8 +65,9 @@ export class OpenLogs implements Logs, vscode.Disposable {
   }
 
   async showView(log: string, view: ViewKind, placing: Placing = {}): Promise<vscode.TextEditor> {
-    const uri = this.uriOfView(log, view);
     return this.lifetime.hold(log, async () => {
+      const { name, origin } = await this.views.read({ log, name: baseName(vscode.Uri.parse(log)) });
+      const uri = viewUri({ log, name, origin, view });
       const editor = await show(uri, placing);
       if (view.kind === "excerpt") moveTo(editor, (await this.lineInView(uri, view.logLine)) ?? 0);
       return editor;
@@ -89,10 +90,7 @@ export class OpenLogs implements Logs, vscode.Disposable {
     const file = vscode.Uri.parse(log);
     if (file.scheme === "untitled" && !loadedDocument(file)) throw new UserError("That log has been closed.");
     if (file.scheme === "untitled" || (await formOf(file)) === "plain") return moveTo(await show(file), logLine - 1);
-    await this.lifetime.hold(log, async () => {
-      await this.views.read({ log, name: baseName(file) });
-      await this.showView(log, { kind: "excerpt", logLine });
-    });
+    await this.showView(log, { kind: "excerpt", logLine });
   }
 
   async choose(
@@ -112,12 +110,6 @@ export class OpenLogs implements Logs, vscode.Disposable {
 
   dispose(): void {
     vscode.Disposable.from(this.views, this.lifetime, this.store).dispose();
-  }
-
-  private uriOfView(log: string, view: ViewKind): vscode.Uri {
-    const params = this.store.params(log);
-    if (!params) throw new UserError("That log has been closed.");
-    return viewUri({ log, name: params.name, origin: params.origin, view });
   }
 
   private async lineInView(uri: vscode.Uri, logLine: number): Promise<number | null> {

@@ -1,4 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { type CancellationToken, LSPErrorCodes, ResponseError } from "vscode-languageserver";
 
 const SLICE_MILLISECONDS = 10;
 
@@ -18,4 +19,10 @@ const CHUNK_LENGTH = 1 << 16;
 
 export function* chunksOf(text: string): Iterable<string> {
   for (let start = 0; start < text.length; start += CHUNK_LENGTH) yield text.slice(start, start + CHUNK_LENGTH);
+}
+
+export function signalOf(token: CancellationToken): AbortSignal {
+  const controller = new AbortController();
+  token.onCancellationRequested(() => controller.abort(new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled")));
+  return controller.signal;
 }

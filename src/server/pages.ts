@@ -1,0 +1,69 @@
+import { type CancellationToken, Emitter, type TextDocuments } from "vscode-languageserver";
+import type { TextDocument } from "vscode-languageserver-textdocument";
+import { UserError } from "../core/userError";
+import { type Page, pageOfLog, pageOfView } from "./features/page";
+import type { Library } from "./logs/library";
+import { signalOf } from "./logs/slices";
+import type { ViewKind } from "./protocol/views";
+import { drawView } from "./views/draw";
+
+/** The page of each document that shows an open log: the log itself, or a view of it. */
+export class Pages {
+  private readonly ofLogs = new Map<string, Page>();
+  private readonly ofViews = new Map<string, Page>();
+  private readonly changed = new Emitter<string>();
+  /** Fires with the URI of a document whose page is new, or gone. */
+  readonly onDidChange = this.changed.event;
+
+  constructor(
+    private readonly library: Library,
+    private readonly documents: TextDocuments<TextDocument>,
+  ) {
+    library.onDidChange((log) => this.logChanged(log));
+    documents.onDidChangeContent(({ document }) => this.ofLogs.delete(document.uri));
+    documents.onDidClose(({ document }) => {
+      this.ofLogs.delete(document.uri);
+      if (this.ofViews.delete(document.uri)) this.changed.fire(document.uri);
+    });
+  }
+
+  get(uri: string): Page | undefined {
+    return this.ofViews.get(uri) ?? this.ofLogs.get(uri) ?? this.make(uri);
+  }
+
+  /** The page once the read that is due has been done. */
+  async settled(uri: string): Promise<Page | undefined> {
+    await this.library.get(uri)?.settled();
+    return this.get(uri);
+  }
+
+  async draw(uri: string, logUri: string, view: ViewKind, token: CancellationToken): Promise<string> {
+    const log = this.library.get(logUri);
+    await log?.settled();
+    if (!log?.reading || !log.text) throw new UserError("That log has been closed.");
+    const { analysis, report } = log.reading;
+    const lines = await drawView(view, { name: report.name, analysis, text: log.text }, signalOf(token));
+    const page = pageOfView(uri, lines, report);
+    if (this.library.get(logUri) === log) this.ofViews.set(uri, page);
+    this.changed.fire(uri);
+    return page.lines.join("\n");
+  }
+
+  private make(uri: string): Page | undefined {
+    const reading = this.library.get(uri)?.reading;
+    const document = this.documents.get(uri);
+    if (!reading || !document) return undefined;
+    const page = pageOfLog(document.getText(), reading.report, reading.analysis.encoding);
+    this.ofLogs.set(uri, page);
+    return page;
+  }
+
+  private logChanged(log: string): void {
+    this.ofLogs.delete(log);
+    this.changed.fire(log);
+    if (this.library.get(log)) return;
+    for (const [uri, { report }] of this.ofViews) {
+      if (report.uri === log && this.ofViews.delete(uri)) this.changed.fire(uri);
+    }
+  }
+}
