@@ -45,7 +45,8 @@ async function textAtCommit(path: string, commit: string): Promise<string | unde
   }
 }
 
-function followLine(then: string, now: string, line: number): MappedLine | undefined {
+/** Where `line` of the text `then` is in the text `now`. */
+export function followLine(then: string, now: string, line: number): MappedLine | undefined {
   const [before, after] = [codeLines(then), codeLines(now)];
   if (line < 1 || line > before.length) return undefined;
   let passedBefore = 0;
