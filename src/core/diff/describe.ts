@@ -1,6 +1,7 @@
 import type { Change, ObjectDiff, Subtlety } from "./model";
 
 const INDEX = /^\d+$/;
+const LINE = /^line \d+$/;
 const IDENTIFIER = /^[\p{L}_][\p{L}\p{N}_]*$/u;
 const INVISIBLE = /[\p{C}\p{Zl}\p{Zp}\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]/gu;
 const NEEDS_QUOTES = /^$|^\s|\s$|[\p{C}\p{Zl}\p{Zp}]/u;
@@ -25,6 +26,7 @@ export function describePath(path: readonly string[]): string {
   return path
     .map((step, position) => {
       if (INDEX.test(step)) return `[${step}]`;
+      if (LINE.test(step)) return position === 0 ? step : `, ${step}`;
       if (!IDENTIFIER.test(step)) return `[${quote(step)}]`;
       return position === 0 ? step : `.${step}`;
     })

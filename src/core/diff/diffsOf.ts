@@ -1,19 +1,76 @@
 import type { Dump, Failure } from "../model";
-import type { Change, ObjectDiff } from "./model";
+import { CUT_SHORT, leaf } from "../values/model";
+import { replacement } from "./align/nodes";
+import { type Comparison, compareTexts } from "./comparison";
+import type { DiffNode, ObjectDiff } from "./model";
+import { PRINTERS } from "./printers";
+import { rejoinSplitMessages } from "./printers/splitMessages";
+import { changesIn } from "./tree";
 
+const MOST_DIFFS = 200;
+
+/** The comparisons that a failure's messages and dumps show, in log order. */
 export function diffsOf(failure: Failure): ObjectDiff[] {
-  return (failure.dumps ?? []).map(({ a, b }) => compareDumps(a, b));
+  const messages = failure.kind === "panic" ? [] : rejoinSplitMessages(failure.messages);
+  if (messages.length === 0 && (failure.kind === "panic" || failure.kind === "assertion")) {
+    messages.push({ text: failure.message, logLine: failure.logLine });
+  }
+  const diffs: ObjectDiff[] = [];
+  for (const { text, logLine } of messages) {
+    if (diffs.length >= MOST_DIFFS) break;
+    diffs.push(...diffsInMessage(text, logLine));
+  }
+  return [...diffs, ...(failure.dumps ?? []).map(({ a, b }) => compareDumps(a, b))];
 }
 
+export function diffsInMessage(text: string, logLine: number): ObjectDiff[] {
+  for (const read of PRINTERS) {
+    const diffs = attempt(() => read(text)?.map((comparison) => finish(comparison, logLine)));
+    if (diffs) return diffs;
+  }
+  return [];
+}
+
+/** Any two printed values. What has no structure is aligned by lines or by words. */
 export function compareDumps(a: Dump, b: Dump): ObjectDiff {
-  const change: Change | undefined = a.text === b.text ? undefined : { path: [], a: a.text, b: b.text };
-  return {
-    format: "text",
-    labels: { a: a.label, b: b.label },
-    changes: change ? [change] : [],
-    root: { key: "", a: { kind: "text", text: a.text }, b: { kind: "text", text: b.text }, change, children: [] },
-    raw: { a: a.text, b: b.text },
-    logLine: b.logLine,
-    notes: [],
-  };
+  const labels = { a: a.label, b: b.label };
+  const diff = attempt(() => finish(compareTexts(a.text.trim(), b.text.trim(), labels), b.logLine));
+  if (diff) return diff;
+  const root = replacement("", leaf("text", a.text), leaf("text", b.text));
+  return finish({ format: "text", labels, root, raw: { a: a.text, b: b.text } }, b.logLine);
+}
+
+/** Depth is bounded for each value, but strings may nest values in values until the stack ends. */
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+function finish({ format, labels, root, raw, notes = [] }: Comparison, logLine: number): ObjectDiff {
+  const changes = changesIn(root);
+  const found = new Set(notes);
+  addNotesOn(root, found);
+  if (changes.some((change) => change.partialPath)) found.add("The log shows only the end of some paths.");
+  if (changes.every((change) => change.noise) && found.size === 0) {
+    found.add(
+      changes.length > 0
+        ? "Only addresses differ in the log. What they point to was not printed, and may differ."
+        : "Both values print alike. They may differ in a type or a field that this printer does not show.",
+    );
+  }
+  return { format, ...(labels && { labels }), changes, root, raw, logLine, notes: [...found] };
+}
+
+function addNotesOn(node: DiffNode, notes: Set<string>): void {
+  for (const cell of [node.a, node.b]) {
+    if (cell?.kind === "text") notes.add("Some text could not be read as structure, and is compared as words.");
+    if (cell?.kind !== "elided") continue;
+    if (cell.text === CUT_SHORT) notes.add("A value is cut short in the log. What follows the cut is not compared.");
+    if (/removed|inserted|modified/.test(cell.text)) notes.add("The printer left out further differences.");
+  }
+  for (const child of node.children) addNotesOn(child, notes);
 }

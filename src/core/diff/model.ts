@@ -31,7 +31,7 @@ export interface Cell {
 
 /** Two trees aligned into one. A node that only one side has lacks the other's cell, as do its children. */
 export interface DiffNode {
-  /** The step from its parent; empty for the root and for elided parts. */
+  /** The step from its parent; empty for the root, for elided parts, and where the log does not show it. */
   key: string;
   /** A list element's index on side `b`, where it is not `key`. */
   keyB?: string;

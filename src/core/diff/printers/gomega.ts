@@ -1,0 +1,109 @@
+//   Expected
+//       <int>: 2
+//   to equal
+//       <int>: 3
+// The value after `Expected` is the actual one.
+import { parseGoLiteral } from "../../values/goLiteral";
+import { indentOf, isBlank } from "../../values/lines";
+import { isContainer, leaf, Trait, type Value } from "../../values/model";
+import { undoEscapes } from "../../values/quotes";
+import { align, alignUnordered } from "../align/align";
+import type { Comparison } from "../comparison";
+import { readSignedDiff } from "./signedDiff";
+
+const OBJECT = /^\s*<([^|]{1,600}?)(?: \| [^<>]{1,80})?>:(?: (.*))?$/;
+const EQUALITY =
+  /^to (?:equal|be (?:equivalent to|identical to|comparable to|==|true|false|nil)|match (?:JSON|YAML|XML) of|consist of|have exact elements with)(?= *\|?$)/;
+const ENDS_OBJECT =
+  /^(?:(?:not )?to [a-z]|the (?:missing|extra|mismatch) |first mismatched key|Gomega truncated this|Messages: |In \[\w+\] at: )/;
+const COMPARABLE = /Expected object to be comparable, diff: ?/;
+const TRUNCATED = "Gomega truncated this";
+
+interface Printed {
+  type: string;
+  lines: string[];
+  /** The line after it. */
+  end: number;
+}
+
+export function readGomega(message: string): Comparison[] | undefined {
+  if (COMPARABLE.test(message)) {
+    // BeComparableTo passes the actual value first, and prints no legend.
+    const diffs = readSignedDiff(`(-actual +expected):\n${message.split(COMPARABLE, 2)[1]}`);
+    return diffs?.map((diff) => ({ ...diff, format: "Gomega" }));
+  }
+  if (!message.includes(">:")) return undefined;
+  const lines = message.split("\n");
+  const nextFilled = (from: number): number => {
+    let index = from;
+    while (index < lines.length && isBlank(lines[index] ?? "")) index++;
+    return index;
+  };
+  const found: Comparison[] = [];
+  let isGomega = false;
+  for (let at = 0; at < lines.length; at++) {
+    const introduces = /(?:Expected|Unexpected error:|an error:|Expected error:)$/.test(
+      lines[at]?.trimEnd().slice(-20) ?? "",
+    );
+    const actual = introduces ? objectAt(lines, nextFilled(at + 1)) : undefined;
+    if (!actual) continue;
+    isGomega = true;
+    at = actual.end;
+    if (lines[at]?.includes(TRUNCATED)) while (at < lines.length && !/^\s*(?:not )?to /.test(lines[at] ?? "")) at++;
+    const matcher = lines[at]?.trim() ?? "";
+    const words = EQUALITY.exec(matcher)?.[0];
+    if (words === undefined) continue;
+    const constant = /true|false|nil/.exec(words)?.[0];
+    const wanted = constant ? { type: "", lines: [constant], end: at + 1 } : objectAt(lines, nextFilled(at + 1));
+    if (!wanted) continue;
+    found.push(compare(wanted, actual, words, matcher.endsWith("|")));
+    at = wanted.end - 1;
+  }
+  return isGomega ? found : undefined;
+}
+
+function objectAt(lines: readonly string[], start: number): Printed | undefined {
+  const first = lines[start] ?? "";
+  const [, type, text = ""] = OBJECT.exec(first) ?? [];
+  if (type === undefined) return undefined;
+  const indent = indentOf(first);
+  const own = [text];
+  let end = start + 1;
+  for (; end < lines.length; end++) {
+    const line = lines[end] ?? "";
+    const outside = !isBlank(line) && indentOf(line) < indent;
+    if (outside || (ENDS_OBJECT.test(line.trimStart()) && (indent === 0 || line.includes(TRUNCATED)))) break;
+    own.push(line.slice(indent));
+  }
+  return { type, lines: own.slice(0, Math.max(1, own.findLastIndex((line) => !isBlank(line)) + 1)), end };
+}
+
+function compare(wanted: Printed, actual: Printed, words: string, excerpt: boolean): Comparison {
+  const escaped = words === "to equal" && wanted.type === "string" && actual.type === "string";
+  const [a, b] = [readObject(wanted, escaped, excerpt), readObject(actual, escaped, excerpt)];
+  if (words !== "to equal" && words !== "to be identical to") a.type = b.type;
+  return {
+    format: "Gomega",
+    labels: { a: words, b: "actual" },
+    root: words === "to consist of" ? alignUnordered(a, b) : align("", a, b),
+    raw: { a: wanted.lines.join("\n"), b: actual.lines.join("\n") },
+    notes: excerpt ? ["Gomega shows only a few characters around the first difference of two long strings."] : [],
+  };
+}
+
+function readObject({ type, lines }: Printed, escaped: boolean, excerpt: boolean): Value {
+  const text = lines.join("\n");
+  let value: Value | undefined;
+  if (excerpt) value = leaf("string", text.replace(/^"|"$/g, ""));
+  else if (type === "string") value = leaf("string", escaped ? undoEscapes(text) : text);
+  else value = parseGoLiteral(text.replace(/\.\.\.$/, "")) ?? structureOfError(lines);
+  if (value && !isContainer(value) && value.kind !== "string" && text.endsWith("...")) value = undefined;
+  return { ...(value ?? leaf("string", text, Trait.loose)), type: type === "" || type === "nil" ? undefined : type };
+}
+
+/** An error's text stands before its structure or, in older releases, after it. */
+function structureOfError(lines: readonly string[]): Value | undefined {
+  const start = lines.findIndex((line) => line.trimStart().startsWith("{"));
+  const end = lines.findLastIndex((line) => line.trimEnd().endsWith("}"));
+  return start < 0 ? undefined : parseGoLiteral(lines.slice(start, end + 1).join("\n"));
+}

@@ -1,0 +1,34 @@
+import type { PrinterReader } from "../comparison";
+import { readExample } from "./example";
+import { readGocheck } from "./gocheck";
+import { readGomega } from "./gomega";
+import { readGotestToolsEqual } from "./gotestTools";
+import { readHandWritten } from "./handWritten";
+import { readOldGoCmp, readReflectDiff } from "./pathBlocks";
+import { readPathLines } from "./pathLines";
+import { readQuicktest } from "./quicktest";
+import { readSideBySide } from "./sideBySide";
+import { readSignedDiff } from "./signedDiff";
+import { readStringDiff } from "./stringDiff";
+import { readTestify } from "./testify";
+import { readTestifyMock } from "./testifyMock";
+import { readUnified } from "./unified";
+
+/** The first that knows a message reads it, so those with the most distinct shape come first. */
+export const PRINTERS: readonly PrinterReader[] = [
+  readTestifyMock,
+  readTestify,
+  readGocheck,
+  readQuicktest,
+  readGomega,
+  readStringDiff,
+  readReflectDiff,
+  readOldGoCmp,
+  readUnified,
+  readSignedDiff,
+  readSideBySide,
+  readGotestToolsEqual,
+  readExample,
+  readPathLines,
+  readHandWritten,
+];

@@ -1,0 +1,72 @@
+//   Not equal:
+//   expected: &pool.Pool{Size:3, Limits:(*pool.Limits)(0xc000010000)}
+//   actual  : &pool.Pool{Size:3, Limits:(*pool.Limits)(0xc000010008)}
+//
+//   Diff:
+//   --- Expected
+//   +++ Actual
+//   @@ -4,3 +4,3 @@
+import { parsePair } from "../../values/parse";
+import { alignUnordered } from "../align/align";
+import { hasChange } from "../align/nodes";
+import { type Comparison, compareTexts } from "../comparison";
+import { alignHunks } from "./hunks";
+import { mergeHunks } from "./testifyHunks";
+import { hunksIn } from "./unified";
+
+const FORMAT = "testify";
+const UNEQUAL = /^[^\S\n]{0,40}(?:Not equal|Error message not equal|Not same)\b/m;
+const EXPECTED = /\n[^\S\n]{0,40}expected {0,8}: ?/;
+const ACTUAL = /\n[^\S\n]{0,40}(actual|received) {0,8}: ?/;
+const DIFF = /\n[^\S\n]{0,40}Diff:[^\S\n]{0,40}\n/;
+const MESSAGES = /\n[^\S\n]{0,40}Messages:\s/;
+// Before 2017: `Not equal: 1 (expected)`, then `!= 2 (actual)`.
+const OLD_UNEQUAL = /^\s*Not equal: (.*) \(expected\)\s+!= (.*) \(actual\)/;
+const LENGTH = /should have (\d+) item\(s\), but has (\d+)$/;
+// These name an expected value, but nothing that it should equal.
+const NO_COMPARISON =
+  /^\s*(?:Should not be:|Target error should|Relative error is too high|An error is expected|func .* should)/;
+
+export function readTestify(message: string): Comparison[] | undefined {
+  const [error = ""] = message.split(MESSAGES, 1);
+  if (NO_COMPARISON.test(error.slice(0, 200)) && error === message) return [];
+  if (/^\s*elements differ/.test(error)) return readElementsMatch(error);
+  const length = LENGTH.exec(error.trimEnd().slice(-80));
+  if (length) return [compareTexts(length[1] ?? "", length[2] ?? "", { a: "should have", b: "has" }, FORMAT)];
+  if (!UNEQUAL.test(error)) return undefined;
+
+  const [values = "", diff = ""] = error.split(DIFF, 2);
+  const sides = sidesIn(values);
+  if (!sides) return undefined;
+  // `Same` prints each pointer's address beside its value.
+  const printed = (text: string): string =>
+    error.includes("Not same") ? text.replace(/^0x[\da-f]+ | \(\*[^\s()]+\)\(0x[\da-f]+\)$/, "") : text;
+  const comparison = compareTexts(printed(sides.a), printed(sides.b), { a: "expected", b: sides.actual }, FORMAT);
+  const hunks = hunksIn(diff);
+  if (comparison.root.a?.kind !== "string") comparison.root = mergeHunks(comparison.root, hunks);
+  // Of two long strings, only the diff may reach as far as their difference.
+  else if (hunks.length > 0 && values.includes("<... truncated>")) comparison.root = alignHunks(hunks);
+  if (!hasChange(comparison.root) && error.includes("Not same")) {
+    comparison.notes = ["The values are equal, but they are two objects."];
+  }
+  return [comparison];
+}
+
+function sidesIn(values: string): { a: string; b: string; actual: string } | undefined {
+  const [expected, actual] = [EXPECTED.exec(values), ACTUAL.exec(values)];
+  if (!expected || !actual || actual.index < expected.index) {
+    const old = values.length < 20_000 ? OLD_UNEQUAL.exec(values) : null;
+    return old ? { a: old[1] ?? "", b: old[2] ?? "", actual: "actual" } : undefined;
+  }
+  const a = values.slice(expected.index + expected[0].length, actual.index).trim();
+  return { a, b: values.slice(actual.index + actual[0].length).trim(), actual: actual[1] ?? "" };
+}
+
+function readElementsMatch(error: string): Comparison[] | undefined {
+  const [, a, b] = error.split(/\n[^\S\n]{0,40}list[AB]:[^\S\n]{0,40}\n/).map((part) => part.trim());
+  if (a === undefined || b === undefined) return undefined;
+  const pair = parsePair(a, b);
+  return [
+    { format: FORMAT, labels: { a: "list A", b: "list B" }, root: alignUnordered(pair.a, pair.b), raw: { a, b } },
+  ];
+}

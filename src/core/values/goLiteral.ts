@@ -1,0 +1,298 @@
+// The printers that quote their strings and put commas between elements share one grammar:
+//   %#v        &pool.Pool{Name:"a", Size:0x3, Next:(*pool.Pool)(0xc000010000), Tags:[]string(nil)}
+//   go-cmp     pool.Pool{Name: s"a", Size: &3, Tags: Inverse(Sort, []string{...}), ... // 2 identical fields
+//   kr/pretty  {Size: &int32(3), Tags: {"a", "b"}}
+//   Gomega     {Name: "a", Tags: ["a"], Any: <int>3}
+//   godebug    {Tags: {example.com/role: "a",},}
+//   JSON       {"name": "a", "tags": null}
+import { endOfLine } from "./brackets";
+import { Cursor } from "./cursor";
+import { blockString, elisionOf, joinedString } from "./goStrings";
+import { CUT_SHORT, container, elided, has, kindOfType, leaf, MAX_DEPTH, Trait, type Value } from "./model";
+import { keyTextOf } from "./preview";
+import { endOfQuoted, undoEscapes, unquote } from "./quotes";
+import { TIME, timeOfGoDate } from "./time";
+import { endOfTypeBracket, endOfTypeName } from "./typeNames";
+import { goWord } from "./words";
+
+const SPACE = /\s*/y;
+const COMMENT = /\/\/.*/y;
+const BARE_KEY = /[^\s:,{}[\]()"`<&]{1,300}:/y;
+const SPACED_KEY = /[^\n:,{}[\]()"`<&]{1,300}: /y;
+const WORD = /[^\s:,{}[\]()"`]+/y;
+const TIME_HERE = new RegExp(TIME.source, "y");
+const COMPLEX = /\([-+\d.e]{1,60}i\)/y;
+const ELLIPSIS = /(?:\.\.\.|…)(?:,? *\/\/ (.*))?/y;
+const REFERENCE = /⟪[^⟫\n]{0,200}⟫/y;
+const GOMEGA_TYPE = /<([^<>|\n]{1,300}?)(?: \| [^<>\n]{1,80})?>(?=[^\s,}\])])/y;
+const PLACEHOLDER = /<[\w ]{1,40}>|0x[\da-f]{1,16} \((?:cyclic reference|shown above)\)/y;
+const TRIPLE_QUOTE = /[se]?"""[ \t]*\n/y;
+const ENDS_ENTRY = /[ \t]*(?:[,:})\]\n]|$)/y;
+
+export interface LiteralOptions {
+  /** For a side of a go-cmp diff: whether an offset lies on a line that both sides have. */
+  isShared?: (offset: number) => boolean;
+}
+
+/** The value at the start of `text` and the offset after it; undefined where it is not of this grammar. */
+export function readGoLiteral(text: string, options: LiteralOptions = {}): { value: Value; end: number } | undefined {
+  const reader = new LiteralReader(text, options);
+  reader.skipSpace();
+  const value = reader.value(0);
+  return value && { value, end: reader.at };
+}
+
+export function parseGoLiteral(text: string): Value | undefined {
+  const read = readGoLiteral(text);
+  return read && text.slice(read.end).trim() === "" ? read.value : undefined;
+}
+
+class LiteralReader extends Cursor {
+  constructor(
+    text: string,
+    private readonly options: LiteralOptions,
+  ) {
+    super(text);
+  }
+
+  value(depth: number): Value | undefined {
+    if (depth > MAX_DEPTH) return this.restAsText();
+    const start = this.at;
+    switch (this.text[start]) {
+      case undefined:
+        return undefined;
+      case '"':
+      case "`":
+        return this.string(depth);
+      case "{":
+        return this.entries("}", undefined, depth);
+      case "[":
+        return this.typed(depth) ?? (this.at === start ? this.entries("]", undefined, depth) : undefined);
+      case "&":
+        return this.pointer(depth);
+      case "(":
+        return this.parenthesised(depth);
+      case "<":
+        return this.angled(depth);
+      case "⟪":
+        if (!this.skip(REFERENCE)) return undefined;
+        return this.sees(ENDS_ENTRY) ? leaf("scalar", this.since(start), Trait.address) : this.value(depth + 1);
+      default:
+        return this.unquoted(depth);
+    }
+  }
+
+  skipSpace(): void {
+    if (this.text.charCodeAt(this.at) > 32 && this.text[this.at] !== "/" && this.text[this.at] !== "\u00a0") return;
+    do this.skip(SPACE);
+    while (this.skip(COMMENT));
+  }
+
+  private unquoted(depth: number): Value | undefined {
+    const start = this.at;
+    const first = this.text.charAt(start);
+    if (first >= "0" && first <= "9") {
+      if (this.skip(TIME_HERE)) return leaf("scalar", this.since(start));
+      if (this.skip(PLACEHOLDER)) return leaf("scalar", this.since(start), Trait.address);
+    } else if (this.sees(ELLIPSIS)) {
+      return this.elision();
+    } else if ((first === "s" || first === "e") && /["`]/.test(this.text.charAt(start + 1))) {
+      return this.string(depth);
+    } else {
+      const typed = this.typed(depth);
+      if (typed || this.at !== start) return typed;
+    }
+    return this.skip(WORD) ? goWord(this.since(start)) : undefined;
+  }
+
+  private elision(): Value {
+    const traits = this.options.isShared?.(this.at) ? Trait.shared : 0;
+    return elisionOf(this.take(ELLIPSIS)?.[1], traits);
+  }
+
+  private string(depth: number): Value | undefined {
+    if (this.options.isShared && this.sees(TRIPLE_QUOTE)) return this.block();
+    if (this.text[this.at] === "s" || this.text[this.at] === "e") this.at++;
+    const start = this.at;
+    const end = endOfQuoted(this.text, start);
+    if (end < 0) {
+      if (this.text.includes("\n", start)) return undefined;
+      this.at = this.text.length;
+      return leaf("string", undoEscapes(this.text.slice(start + 1).replace(/\\\w{0,8}$/, "")), Trait.cut);
+    }
+    // go-cmp tells two types of one name apart as "import/path".Name.
+    if (this.text[end] === "." && this.text[end + 1] !== ".") return this.typed(depth);
+    const cut = this.text.startsWith("...", end);
+    this.at = cut ? end + 3 : end;
+    return leaf("string", unquote(this.text.slice(start, end)), cut ? Trait.cut : 0);
+  }
+
+  private block(): Value {
+    const shared = this.options.isShared?.(this.at) ?? false;
+    const opening = this.text.slice(this.text.lastIndexOf("\n", this.at) + 1, this.at + 1);
+    this.skip(TRIPLE_QUOTE);
+    const lines: string[] = [];
+    while (this.at < this.text.length) {
+      const end = endOfLine(this.text, this.at);
+      const line = this.text.slice(this.at, end);
+      this.at = Math.min(end + 1, this.text.length);
+      if (/^[se]?""",?$/.test(line.trim())) break;
+      lines.push(line);
+    }
+    return blockString(opening, lines, shared);
+  }
+
+  private pointer(depth: number): Value | undefined {
+    this.at++;
+    const target = this.value(depth + 1);
+    if (target) target.traits |= Trait.pointer;
+    if (target?.type !== undefined) target.type = `*${target.type}`;
+    return target;
+  }
+
+  /** `<nil>`, `<suppressed context>`, or Gomega's `<int>3` for a value in an interface. */
+  private angled(depth: number): Value | undefined {
+    const start = this.at;
+    const type = this.take(GOMEGA_TYPE)?.[1];
+    if (type !== undefined) return withType(this.value(depth + 1), type);
+    return this.skip(PLACEHOLDER) ? goWord(this.since(start)) : undefined;
+  }
+
+  /** `(*T)(0xc000010000)`, `(1+2i)`, or go-cmp's parentheses around a block. */
+  private parenthesised(depth: number): Value | undefined {
+    const start = this.at;
+    if (this.skip(COMPLEX)) return leaf("scalar", this.since(start));
+    const end = endOfTypeBracket(this.text, start);
+    if (end < 0 || (this.text[end] !== "(" && this.text[end] !== "{")) return this.conversion(undefined, depth);
+    const type = this.text.slice(start + 1, end - 1);
+    this.at = end;
+    const address = this.take(/\((0x[\da-f]+)\)/y)?.[1];
+    return address ? withType(leaf("scalar", address, Trait.address), type) : this.afterType(type, depth);
+  }
+
+  /** `T{…}` or `T(…)`. Stays put where no type begins here. */
+  private typed(depth: number): Value | undefined {
+    const start = this.at;
+    this.at = endOfTypeName(this.text, start);
+    const type = this.since(start);
+    if (type !== "" && this.text[this.at] === "⟪") this.skip(REFERENCE);
+    if (type !== "" && (this.text[this.at] === "{" || this.text[this.at] === "(")) return this.afterType(type, depth);
+    // A cut that falls within a type's name leaves nothing to read.
+    if (!(depth > 0 && this.at >= this.text.length)) this.at = start;
+    return undefined;
+  }
+
+  private afterType(type: string, depth: number): Value | undefined {
+    if (this.text[this.at] === "{") return this.entries("}", type, depth);
+    if (type === "time.Date") return this.date();
+    if (type === "Inverse" && this.skip(/\([^\n,]{1,200}, /y)) return this.untilParenthesis(undefined, depth);
+    if (type !== "strings.Join" && type !== "bytes.Join") return this.conversion(type, depth);
+    this.at++;
+    const pieces = this.value(depth + 1);
+    const separator = this.take(/, ("[^"\n]{0,8}")\)/y)?.[1] ?? '"\\n"';
+    return pieces && joinedString(pieces.children, unquote(separator));
+  }
+
+  private date(): Value | undefined {
+    const end = endOfTypeBracket(this.text, this.at);
+    const time = end < 0 ? undefined : timeOfGoDate(this.text.slice(this.at + 1, end - 1));
+    if (time === undefined) return undefined;
+    this.at = end;
+    return withType(leaf("scalar", time), "time.Time");
+  }
+
+  private conversion(type: string | undefined, depth: number): Value | undefined {
+    this.at++;
+    return this.untilParenthesis(type, depth);
+  }
+
+  private untilParenthesis(type: string | undefined, depth: number): Value | undefined {
+    this.skipSpace();
+    const value = this.value(depth + 1);
+    this.skipSpace();
+    if (this.skip(/,/y)) this.skipSpace();
+    if (!value || (!this.skip(/\)/y) && this.at < this.text.length)) return undefined;
+    const vague = type === undefined || /^(?:any|interface ?\{\}|error|<nil>)$/.test(type);
+    return vague || value.type !== undefined ? value : withType(value, type);
+  }
+
+  private entries(closer: string, type: string | undefined, depth: number): Value | undefined {
+    const shared = this.options.isShared?.(this.at);
+    const children: Value[] = [];
+    let kind: "list" | "map" | "struct" | undefined = closer === "]" ? "list" : kindOfType(type);
+    this.at++;
+    for (this.skipSpace(); this.text[this.at] !== closer; this.skipSpace()) {
+      const named = /[\p{L}_]/u.test(this.text.charAt(this.at));
+      const entry = this.entry(depth + 1);
+      if (this.at >= this.text.length) {
+        if (entry && entry.kind !== "scalar") children.push(entry);
+        children.push(elided(CUT_SHORT));
+        if (entry?.key !== undefined) kind ??= named ? "struct" : "map";
+        break;
+      }
+      if (!entry || (entry.kind !== "elided" && !this.sees(ENDS_ENTRY))) return undefined;
+      if (entry.key !== undefined && closer === "]") return undefined;
+      if (entry.key !== undefined) kind ??= named ? "struct" : "map";
+      children.push(entry);
+      this.skip(/\s*,/y);
+    }
+    if (this.at < this.text.length) this.at++;
+    kind ??= children.every((child) => child.kind === "elided") ? "struct" : "list";
+    const traits = shared ? Trait.shared : shared === false && kind === "struct" ? Trait.sparse : 0;
+    return withType(container(kind, children, traits), type);
+  }
+
+  private entry(depth: number): Value | undefined {
+    const start = this.at;
+    const startsLine = (): boolean => /\n\s*$/.test(this.text.slice(Math.max(0, start - 200), start));
+    let key: string;
+    if (this.text[start] !== '"' && !this.sees(TIME_HERE) && !this.sees(ELLIPSIS) && this.skip(BARE_KEY)) {
+      key = goWord(this.text.slice(start, this.at - 1)).text;
+    } else {
+      const first = this.value(depth);
+      if (first?.kind === "scalar" && !this.sees(ENDS_ENTRY) && startsLine()) return this.spacedKey(start, depth);
+      if (!first || this.text[this.at] !== ":") return first;
+      this.at++;
+      key = keyTextOf(first);
+    }
+    return this.valueAfterKey(key, depth);
+  }
+
+  /** godebug prints a map's keys without quotes. */
+  private spacedKey(start: number, depth: number): Value | undefined {
+    this.at = start;
+    return this.skip(SPACED_KEY) ? this.valueAfterKey(this.text.slice(start, this.at - 2), depth) : undefined;
+  }
+
+  private valueAfterKey(key: string, depth: number): Value | undefined {
+    const spaced = this.text[this.at] === " ";
+    this.skipSpace();
+    const start = this.at;
+    let value = this.value(depth);
+    if (spaced && value?.kind === "scalar" && !has(value, Trait.nil) && !this.sees(/[ \t]*(?:[,})\]\n]|$)/y)) {
+      // What a String method returned, on a line of its own.
+      this.at = start;
+      value = this.skip(/.{1,2000}(?=,[ \t]*\n)/y) ? leaf("string", this.since(start), Trait.loose) : undefined;
+    }
+    if (value) value.key = key;
+    return value;
+  }
+
+  private restAsText(): Value {
+    const start = this.at;
+    for (let depth = 0; this.at < this.text.length; this.at++) {
+      const character = this.text.charAt(this.at);
+      if (character === '"') {
+        const end = endOfQuoted(this.text, this.at);
+        this.at = (end < 0 ? endOfLine(this.text, this.at) : end) - 1;
+      } else if ("{[(".includes(character)) depth++;
+      else if ("}])".includes(character) ? depth-- === 0 : character === "," && depth === 0) break;
+    }
+    return leaf("text", this.since(start));
+  }
+}
+
+function withType(value: Value | undefined, type: string | undefined): Value | undefined {
+  if (value) value.type = type;
+  return value;
+}
