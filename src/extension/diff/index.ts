@@ -1,3 +1,43 @@
+import * as vscode from "vscode";
+import { UserError } from "../../core/userError";
+import { titleOf } from "../../core/view/wording";
+import type { SavedPage } from "../../webview/messages";
 import type { App } from "../app";
+import type { Comparison, SelectedDump } from "./comparisons";
+import type { DiffPanels } from "./panels";
 
-export function activate(_app: App): void {}
+const VIEW_TYPE = "flakelens.diff";
+
+export function activate(app: App): void {
+  // Loaded at first use: both pull in the protocol's library, which activation does without.
+  let panels: Promise<DiffPanels> | undefined;
+  const loadPanels = (): Promise<DiffPanels> =>
+    (panels ??= import("./panels").then(({ DiffPanels }) => new DiffPanels(app, VIEW_TYPE)));
+  const comparisons = (): Promise<typeof import("./comparisons")> => import("./comparisons");
+  const show = async (diff: Comparison): Promise<void> => (await loadPanels()).show(diff);
+  let selected: SelectedDump | undefined;
+
+  app.command("showDiff", async (argument: unknown) => {
+    const reported = await app.logs.choose(argument, ({ hasDiff }) => hasDiff);
+    if (!reported) return;
+    const { failure, ref, fingerprint } = reported;
+    await show({ subject: { failure }, title: titleOf(failure), log: ref.log, fingerprint });
+  });
+  app.command("selectForCompare", async () => {
+    selected = (await comparisons()).oneSelectedDump();
+    await vscode.commands.executeCommand("setContext", "flakelens.hasSelectedDump", true);
+  });
+  app.command("compareWithSelected", async () => {
+    if (!selected) throw new UserError("No dump is selected yet.", { hint: "Use Select Dump for Compare on the first." });
+    const { compare, oneSelectedDump } = await comparisons();
+    await show(compare(app, selected, oneSelectedDump()));
+  });
+  app.command("compareSelections", async () => show((await comparisons()).compareSelections(app)));
+  app.command("compareWithPrevious", async () => show(await (await comparisons()).compareWithPrevious(app)));
+
+  app.context.subscriptions.push(
+    vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
+      deserializeWebviewPanel: async (panel, saved?: SavedPage) => (await loadPanels()).restore(panel, saved),
+    }),
+  );
+}

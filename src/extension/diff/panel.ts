@@ -1,0 +1,106 @@
+// One diff panel: it passes the page's questions to the server, and does what the page cannot.
+import * as vscode from "vscode";
+import type { DiffQuery, Side, Summary, TextKind, ViewState } from "../../core/diff/view/model";
+import { describeError, UserError } from "../../core/userError";
+import { oneLine } from "../../core/view/plainText";
+import { firstLineOf, placeOf } from "../../core/view/wording";
+import { CloseDiffRequest, DiffQueryRequest, OpenDiffRequest } from "../../server/protocol/diffs";
+import type { Heading, HostMessage, PageMessage, PageRequest } from "../../webview/messages";
+import type { App } from "../app";
+import { pageHtml } from "./html";
+import type { ShownDiff } from "./shownDiffs";
+import type { TextDiffs, TextSide } from "./textDiff";
+
+export class DiffPanel {
+  /** Unset until the server holds the diff, and again when a new server has taken over. */
+  private opened: Promise<unknown> | undefined;
+
+  constructor(
+    private readonly app: App,
+    private readonly textDiffs: TextDiffs,
+    private readonly name: string,
+    private readonly shown: ShownDiff,
+    panel: vscode.WebviewPanel,
+  ) {
+    const { webview } = panel;
+    const dist = vscode.Uri.joinPath(app.context.extensionUri, "dist");
+    webview.options = { enableScripts: true, localResourceRoots: [dist] };
+    webview.html = pageHtml(webview, dist);
+    panel.iconPath = vscode.Uri.joinPath(app.context.extensionUri, "media", "icon.png");
+
+    const listeners = vscode.Disposable.from(
+      app.server.onDidStart(() => {
+        this.opened = undefined;
+      }),
+      webview.onDidReceiveMessage(async ({ id, request }: PageMessage) => {
+        const reply: HostMessage = await this.serve(request).then(
+          (result) => ({ id, result }),
+          (error: unknown) => ({ id, error: describeError(error) }),
+        );
+        await webview.postMessage(reply).then(undefined, () => "The panel was closed meanwhile.");
+      }),
+    );
+    panel.onDidDispose(() => {
+      listeners.dispose();
+      if (app.server.running) void app.server.request(CloseDiffRequest, { panel: name });
+    });
+    // The server works while the page loads. A fault reaches the page with its first question.
+    this.open().catch(() => {});
+  }
+
+  private open(): Promise<unknown> {
+    this.opened ??= this.app.server.request(OpenDiffRequest, { panel: this.name, subject: this.shown.subject });
+    return this.opened;
+  }
+
+  private async serve(request: PageRequest): Promise<unknown> {
+    switch (request.type) {
+      case "heading":
+        return this.heading();
+      case "query":
+        return this.query(request.query);
+      case "copy":
+        return vscode.env.clipboard.writeText(await this.text(request.state, request.kind));
+      case "openTextDiff":
+        return this.openTextDiff(request.state, request.swapped);
+      case "goToLog":
+        return this.shown.log && this.app.logs.reveal(this.shown.log, request.logLine);
+      case "goToSource":
+        return this.goToSource();
+    }
+  }
+
+  private heading(): Heading {
+    const { subject, title, log } = this.shown;
+    const failure = "failure" in subject ? subject.failure : undefined;
+    const message = oneLine(firstLineOf(failure?.message ?? ""), 300);
+    const source = failure?.location && placeOf(failure.location);
+    return { panel: this.name, title, message, source, hasLog: log !== undefined };
+  }
+
+  private async query<Result>(query: DiffQuery): Promise<Result> {
+    await this.open();
+    return (await this.app.server.request(DiffQueryRequest, { panel: this.name, query })) as Result;
+  }
+
+  private text(state: ViewState, kind: TextKind): Promise<string> {
+    return this.query({ name: "text", args: [state, kind] });
+  }
+
+  private async openTextDiff(state: ViewState, swapped: boolean): Promise<void> {
+    const { labels } = await this.query<Summary>({ name: "summary", args: [state] });
+    const side = async (name: Side): Promise<TextSide> => ({
+      label: labels[name],
+      text: await this.text(state, `tree-${name}`),
+    });
+    await this.textDiffs.show(this.shown.title, await side(swapped ? "b" : "a"), await side(swapped ? "a" : "b"));
+  }
+
+  private async goToSource(): Promise<void> {
+    const { subject, log, fingerprint } = this.shown;
+    const location = "failure" in subject ? subject.failure.location : undefined;
+    if (!location) throw new UserError("This diff names no source line.");
+    const reported = this.app.logs.get(log ?? "")?.failures.find((each) => each.fingerprint === fingerprint);
+    await vscode.commands.executeCommand("flakelens.goToSource", reported?.ref ?? null, location);
+  }
+}
