@@ -1,8 +1,10 @@
 // Bundles the four programs into dist/. Plain JavaScript, because npm runs it when installing from git.
 import { cpSync, existsSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import { noticesFor } from "./notices.mjs";
 
-const common = { bundle: true, minify: true, keepNames: false, metafile: true, logLevel: "warning" };
+const minify = !process.env.FLAKELENS_DEBUG_BUILD;
+const common = { bundle: true, minify, outdir: "dist", metafile: true, logLevel: "warning" };
 const node = { ...common, platform: "node", target: "node20", mainFields: ["module", "main"] };
 
 const bundles = [
@@ -13,9 +15,8 @@ const bundles = [
 ];
 
 rmSync("dist", { recursive: true, force: true });
-const present = bundles.filter((bundle) => Object.values(bundle.entryPoints).every(existsSync));
-const results = await Promise.all(
-  present.map((bundle) => build({ ...bundle, minify: !process.env.FLAKELENS_DEBUG_BUILD, outdir: "dist" })),
-);
-if (existsSync("src/loop/go")) cpSync("src/loop/go", "dist/go", { recursive: true });
-writeFileSync("dist/inputs.json", JSON.stringify(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+const results = await Promise.all(bundles.map(build));
+if (existsSync("src/loop/go"))
+  cpSync("src/loop/go", "dist/go", { recursive: true, filter: (path) => !/(_test\.go|testdata)$/.test(path) });
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(inputs));

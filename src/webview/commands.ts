@@ -46,7 +46,8 @@ export const COMMANDS = {
     title: "Open in the text diff",
     key: "d",
     icon: "diff",
-    run: () => request(({ layout, sides }) => ({ type: "openTextDiff", state: layout.state, swapped: sides[0] === "b" })),
+    run: () =>
+      request(({ layout, sides }) => ({ type: "openTextDiff", state: layout.state, swapped: sides[0] === "b" })),
   },
   markdown: {
     title: "Copy the diff as Markdown",

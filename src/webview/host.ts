@@ -19,7 +19,9 @@ window.addEventListener("message", ({ data }: MessageEvent<HostMessage>) => {
 
 export function ask<Result>(request: PageRequest): Promise<Result> {
   return new Promise((resolve, reject) => {
-    waiting.set(++lastId, (reply) => ("error" in reply ? reject(new Error(reply.error)) : resolve(reply.result as Result)));
+    waiting.set(++lastId, (reply) =>
+      "error" in reply ? reject(new Error(reply.error)) : resolve(reply.result as Result),
+    );
     vscode.postMessage({ id: lastId, request });
   });
 }

@@ -13,7 +13,10 @@ export function RawText({ page }: { page: Page }): JSX.Element {
   const { state } = page.layout;
   const [texts, setTexts] = useState<Record<Side, string>>({ a: "", b: "" });
   useEffect(() => {
-    Promise.all([query("text", state, "raw-a"), query("text", state, "raw-b")]).then(([a, b]) => setTexts({ a, b }), fail);
+    Promise.all([query("text", state, "raw-a"), query("text", state, "raw-b")]).then(
+      ([a, b]) => setTexts({ a, b }),
+      fail,
+    );
   }, [state.diff]);
 
   return (

@@ -1,6 +1,13 @@
 // The page's state, and what can be done to it.
 import { useEffect, useReducer } from "preact/hooks";
-import { type Action, INITIAL_STATE, type Layout, type Side, type Summary, type TextKind } from "../core/diff/view/model";
+import {
+  type Action,
+  INITIAL_STATE,
+  type Layout,
+  type Side,
+  type Summary,
+  type TextKind,
+} from "../core/diff/view/model";
 import { ask, query, save, savedPage } from "./host";
 import type { Heading, PageRequest } from "./messages";
 

@@ -22,6 +22,7 @@ export function Heading({ page: { heading, summary, layout } }: { page: Page }):
             <button
               type="button"
               role="tab"
+              class="tab"
               aria-selected={diff === layout.state.diff}
               onClick={() => act({ type: "set", options: { diff } })}
             >
@@ -50,6 +51,7 @@ export function ChangedPaths({ page }: { page: Page }): JSX.Element {
           <li>
             <button
               type="button"
+              class="change"
               // N and P reach these without a tab stop for each.
               tabIndex={index === Math.max(0, layout.changeAt) ? 0 : -1}
               aria-current={index === layout.changeAt}

@@ -37,7 +37,9 @@ function Half({ row, side, showsRemark }: { row: Row; side: Side; showsRemark: b
   return (
     <span class={`half ${differs ? side : ""}`}>
       <span class="sign">{differs ? SIGNS[side] : row.status === "ignored" ? "≈" : ""}</span>
-      <span class="twistie">{row.open !== undefined && <Icon name={row.open ? "chevron-down" : "chevron-right"} />}</span>
+      <span class="twistie">
+        {row.open !== undefined && <Icon name={row.open ? "chevron-down" : "chevron-right"} />}
+      </span>
       <span class="content">
         {cell && plain(cell.key) && (
           <span class="key">

@@ -24,7 +24,10 @@ export function selectedDumps(): SelectedDump[] {
     .map((selection) => {
       const logLine = selection.start.line + 1;
       const label = `${editor.document.uri.path.split("/").at(-1)}:${logLine}`;
-      return { dump: { label, logLine, text: editor.document.getText(selection) }, source: editor.document.uri.toString() };
+      return {
+        dump: { label, logLine, text: editor.document.getText(selection) },
+        source: editor.document.uri.toString(),
+      };
     });
 }
 

@@ -28,7 +28,8 @@ export function activate(app: App): void {
     await vscode.commands.executeCommand("setContext", "flakelens.hasSelectedDump", true);
   });
   app.command("compareWithSelected", async () => {
-    if (!selected) throw new UserError("No dump is selected yet.", { hint: "Use Select Dump for Compare on the first." });
+    if (!selected)
+      throw new UserError("No dump is selected yet.", { hint: "Use Select Dump for Compare on the first." });
     const { compare, oneSelectedDump } = await comparisons();
     await show(compare(app, selected, oneSelectedDump()));
   });

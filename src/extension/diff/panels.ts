@@ -32,7 +32,11 @@ export class DiffPanels {
     // Beside the log, or with the other diffs, so that the columns do not multiply.
     const column = [...this.open.values()].at(-1)?.viewColumn ?? besideColumn();
     this.shownDiffs.keep(name, shown);
-    this.adopt(name, shown, vscode.window.createWebviewPanel(this.viewType, `Diff: ${oneLine(shown.title, 40)}`, column));
+    this.adopt(
+      name,
+      shown,
+      vscode.window.createWebviewPanel(this.viewType, `Diff: ${oneLine(shown.title, 40)}`, column),
+    );
   }
 
   restore(panel: vscode.WebviewPanel, saved: SavedPage | undefined): void {

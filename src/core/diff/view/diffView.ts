@@ -110,7 +110,8 @@ export class DiffView implements DiffQueries {
   private leave(state: ViewState): ViewState {
     const [row, folding] = [this.selected(state), this.folding(state)];
     if (folding.isOpen(row)) return this.toggle(state);
-    const holder = (isFold(row) ? undefined : folding.foldAround(row)) ?? this.outline(state).parentOf(firstNodeOf(row));
+    const holder =
+      (isFold(row) ? undefined : folding.foldAround(row)) ?? this.outline(state).parentOf(firstNodeOf(row));
     return { ...state, cursor: row === 0 ? 0 : this.visibleRows(state).indexOf(holder) };
   }
 
@@ -129,7 +130,8 @@ export class DiffView implements DiffQueries {
 
   private set(state: ViewState, options: Partial<ViewOptions>): ViewState {
     const next = { ...state, ...options };
-    if (next.diff !== state.diff) return this.reveal({ ...next, toggled: [], cursor: 0 }, this.outline(next).changed[0]);
+    if (next.diff !== state.diff)
+      return this.reveal({ ...next, toggled: [], cursor: 0 }, this.outline(next).changed[0]);
     const node = firstNodeOf(this.selected(state));
     if (next.query !== state.query) {
       const matches = this.matches(next);

@@ -45,7 +45,15 @@ export function drawRow(outline: Outline, folding: Folding, id: number, query: s
     };
   };
   const status = statusOf(outline, id);
-  return { id, level, open, status, a: side("a", node.key), b: side("b", node.keyB ?? node.key), remark: remarkOn(node) };
+  return {
+    id,
+    level,
+    open,
+    status,
+    a: side("a", node.key),
+    b: side("b", node.keyB ?? node.key),
+    remark: remarkOn(node),
+  };
 }
 
 export function drawDetail(outline: Outline, id: number, query: string): Detail {
@@ -93,7 +101,9 @@ function describeFold(outline: Outline, members: number[]): string {
   const parent = outline.node(outline.parentOf(members[0] ?? 0));
   const noun = MEMBERS[(parent.a ?? parent.b)?.kind ?? "struct"] ?? "line";
   const names = members.slice(0, 12).map((id) => outline.node(id).key);
-  const named = names.every((name) => /^\D/.test(name)) ? `: ${names.join(", ")}${members.length > 12 ? ", …" : ""}` : "";
+  const named = names.every((name) => /^\D/.test(name))
+    ? `: ${names.join(", ")}${members.length > 12 ? ", …" : ""}`
+    : "";
   const [drawn] = makeVisible([{ text: `${count(members.length, `equal ${noun}`)}${named}` }], false);
   return drawn?.text ?? "";
 }

@@ -14,7 +14,7 @@ export function printSide(outline: Outline, root: number, side: Side): string {
     const node = outline.node(id);
     const cell = node[side];
     if (!cell) continue;
-    const indent = "  ".repeat((outline.levels[id] ?? 0) - (outline.levels[root] ?? 0));
+    const indent = "  ".repeat(Math.max(0, (outline.levels[id] ?? 0) - (outline.levels[root] ?? 0) - 1));
     // An index would make every element after an insertion differ.
     const inList = outline.nodes[outline.parentOf(id)]?.[side]?.kind === "list";
     const key = id === root || !node.key ? "" : inList ? "-" : `${node.key}:`;

@@ -1,0 +1,157 @@
+import assert from "node:assert/strict";
+import { copyOfExamples, sharedEditor } from "../support/editor";
+import { eventually } from "../support/eventually";
+import { writeFiles } from "../support/files";
+
+const HOSTILE = '<img src=x onerror="document.title=1">](command:workbench.action.quit)';
+const failure = (test: string, want: unknown, got: unknown) =>
+  `--- FAIL: ${test} (0.00s)\n    x_test.go:9: got ${JSON.stringify(got)}, want ${JSON.stringify(want)}\nFAIL\n`;
+const pods = (restarted: number) =>
+  Array.from({ length: 3000 }, (_, n) => ({ name: `pod-${n}`, restarts: n === restarted ? 1 : 0 }));
+
+describe("the diff page", () => {
+  const editor = sharedEditor(() => {
+    const folder = copyOfExamples();
+    writeFiles(folder, {
+      "hostile.log": failure("TestHostile", { [HOSTILE]: "plain" }, { [HOSTILE]: HOSTILE }),
+      "long.log": failure("TestLong", pods(-1), pods(2900)),
+    });
+    return { folder, file: "logs/unit-tests.log" };
+  });
+  const page = () => editor().webview;
+  const press = (key: string) => page().getByRole("tree").press(key);
+  const selected = (name: RegExp) => page().getByRole("treeitem", { name, selected: true }).waitFor();
+  const changes = () => page().locator(".change").allInnerTexts();
+  const copied = (text: string | RegExp) =>
+    eventually(async () => {
+      const clipboard = await editor().clipboard();
+      typeof text === "string" ? assert.equal(clipboard, text) : assert.match(clipboard, text);
+    });
+  const showDiffOf = async (log: string) => {
+    await editor().run("View: Close All Editors");
+    await editor().openFile(log);
+    await editor().lens("Show diff").click();
+    await page().getByRole("treeitem").first().waitFor();
+  };
+
+  it("lists the one changed field, and opens the trees on it with the rest folded", async () => {
+    await editor().lens("Show diff").click();
+    await selected(/^ReadyReplicas, changed: want 3, got 2$/);
+    assert.deepEqual(await changes(), ["Status.ReadyReplicas: 3 → 2"]);
+    await page().getByRole("treeitem", { name: "2 equal fields: Meta, Spec", expanded: false }).waitFor();
+  });
+
+  it("lets no inline script run", async () => {
+    const ran = await page()
+      .locator("body")
+      .evaluate((body) => {
+        const script = body.ownerDocument.createElement("script");
+        script.textContent = "document.body.dataset.ran = 'yes'";
+        body.append(script);
+        return body.dataset.ran;
+      });
+    assert.equal(ran, undefined);
+  });
+
+  it("copies the path, a value and Markdown from the keyboard", async () => {
+    await press("c");
+    await copied("Status.ReadyReplicas");
+    await press("2");
+    await copied("2");
+    await press("m");
+    await copied(/^\*\*1 change\*\* \(want → got\)\n\n```text\nStatus\.ReadyReplicas: 3 → 2\n```/);
+  });
+
+  it("finds a value in a folded part, and returns to the change", async () => {
+    await press("/");
+    await page().getByRole("textbox").pressSequentially("8443");
+    await selected(/8443/);
+    await page().getByRole("textbox").press("Escape");
+    await press("n");
+    await selected(/^ReadyReplicas/);
+  });
+
+  it("swaps the sides with their labels", async () => {
+    await press("s");
+    await selected(/changed: got 2, want 3/);
+    assert.deepEqual(await page().locator(".labels span").allInnerTexts(), ["+ got", "− want"]);
+  });
+
+  it("is the same after a reload of the window", async () => {
+    await press("ArrowUp");
+    await selected(/equal fields: ObservedGeneration/);
+    // The workbench stores a webview's state a moment after it changes, and for certain when asked to reload.
+    await editor().run("Developer: Reload Window");
+    await editor().page.waitForEvent("load");
+    await selected(/equal fields: ObservedGeneration/);
+    assert.deepEqual(await changes(), ["Status.ReadyReplicas: 2 → 3"]);
+    assert.equal(await page().getByRole("textbox").inputValue(), "8443");
+  });
+
+  it("opens in the editor's text diff, and is the same after being hidden", async () => {
+    await press("d");
+    await editor().activeTab("got ↔ want").waitFor();
+    await editor()
+      .page.locator(".monaco-diff-editor .view-line", { hasText: /ReadyReplicas:\s2/ })
+      .first()
+      .waitFor();
+    await editor().run("View: Close Editor");
+    await selected(/equal fields: ObservedGeneration/);
+  });
+
+  it("shows the raw text", async () => {
+    await page().getByRole("button", { name: "Show the raw text" }).click();
+    await page()
+      .locator(".raw pre", { hasText: /^\{Meta:\{Name:storefront.*ReadyReplicas:2/ })
+      .waitFor();
+    await page().getByRole("button", { name: "Show the raw text" }).click();
+  });
+
+  it("jumps to the log and to the source", async () => {
+    await press("l");
+    await editor().activeTab("unit-tests.log").waitFor();
+    await page().getByRole("button", { name: "Go to the source" }).click();
+    await editor().activeTab("rollout_test.go").waitFor();
+    await editor().statusItem("Ln 13,").waitFor();
+  });
+
+  it("shows markup in a value as that text", async () => {
+    await showDiffOf("hostile.log");
+    assert.ok((await page().locator(".detail").innerText()).includes(HOSTILE));
+    assert.equal(await page().locator("img, a").count(), 0);
+  });
+
+  it("draws only the rows in view of a long tree", async () => {
+    await showDiffOf("long.log");
+    await press("e");
+    await page().locator('[aria-label="Show equal parts"][aria-pressed=true]').waitFor();
+    await press("End");
+    await page().getByRole("treeitem", { name: "name, pod-2999" }).waitFor();
+    assert.ok((await page().getByRole("treeitem").count()) < 100);
+  });
+
+  it("compares a dump with the previous one from its log site", async () => {
+    await editor().run("View: Close All Editors");
+    await editor().openFile("logs/reaper.log", 6);
+    await editor().lens("Show diff").waitFor();
+    await editor().run("Flakelens: Compare with Previous Dump");
+    await eventually(async () =>
+      assert.deepEqual(await changes(), ["ResourceVersion: 41 → 42", "Finalizers[0]: example.com/snapshots → absent"]),
+    );
+    await press("h");
+    await eventually(async () => assert.equal((await changes()).length, 1));
+  });
+
+  it("compares two selections", async () => {
+    await editor().run("View: Close All Editors");
+    for (const [line, command] of [
+      [3, "Select Dump for Compare"],
+      [4, "Compare with Selected Dump"],
+    ] as const) {
+      await editor().openFile("logs/unit-tests.log", line);
+      await editor().page.keyboard.press("Shift+End");
+      await editor().run(`Flakelens: ${command}`);
+    }
+    await eventually(async () => assert.deepEqual(await changes(), ["Status.ReadyReplicas: 2 → 3"]));
+  });
+});
