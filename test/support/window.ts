@@ -54,7 +54,7 @@ export async function openWindow(options: WindowOptions): Promise<EditorWindow> 
     const app = await _electron.launch({
       executablePath: editor.executable,
       args: ["--no-sandbox", "--skip-welcome", ...flags, ...profileArguments(profile), ...paths],
-      env: { ...process.env, ...env } as Record<string, string>,
+      env: JSON.parse(JSON.stringify({ ...process.env, ...env })),
     });
     const page = await app.firstWindow();
     await page.setViewportSize(viewport);
