@@ -15,7 +15,7 @@ const TYPED_FIELD = /[\p{L}_][\p{L}\d_]{0,200}:(?=[(<])/uy;
 const MAP_KEY = /(?:"[^"\n]{0,300}"|\{[^{}\n]{0,300}\}|[^\s:{[]{0,300}):(?!\/\/)/y;
 const GENERATED_KEY = /[^\s:{[,]{1,300}: /y;
 const TIME_HERE = new RegExp(TIME.source, "y");
-const POINTER = /&|<\*+>|\(0x[\da-f]+(?:->0x[\da-f]+)*\)/y;
+const POINTER = /&|(?:<\*+>)?(?:\(0x[\da-f]+(?:->0x[\da-f]+)*\))?/y;
 const SPEW_START = /^\([*\w[][^\n]{0,300}?\)(?:[{[(<]|map\[)/;
 
 /** A range of the text. */
@@ -61,13 +61,12 @@ class LooseReader {
       return leaf("string", unquote(this.text.slice(start, end)));
     }
     if (type === "string") return leaf("string", this.text.slice(start, end), Trait.loose);
-    const from = type?.startsWith("*") ? Math.max(start, this.after(POINTER, start)) : start;
-    return looseWord(this.text.slice(from, end));
+    const isPointer = type?.startsWith("*") || this.text.startsWith("<*", start);
+    return looseWord(this.text.slice(isPointer ? this.afterPointer(start) : start, end));
   }
 
   private structure(from: number, end: number, type: string | undefined, depth: number): Value | undefined {
-    let start = from;
-    for (let next = this.after(POINTER, start); next > 0; next = this.after(POINTER, start)) start = next;
+    const start = this.afterPointer(from);
     const nameEnd = start < end && this.text[start] !== "{" ? endOfTypeName(this.text, start) : start;
     const generated = nameEnd > start && this.text[nameEnd] === "{";
     const isMap = !generated && this.text.startsWith("map[", start);
@@ -185,6 +184,10 @@ class LooseReader {
 
   private trimmed({ start, end }: Span): Span {
     return { start: start < end && this.text[start] === " " ? start + 1 : start, end };
+  }
+
+  private afterPointer(at: number): number {
+    return Math.max(at, this.after(POINTER, at));
   }
 
   private after(pattern: RegExp, at: number): number {

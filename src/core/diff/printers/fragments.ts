@@ -36,7 +36,16 @@ export function readFragment(hunk: readonly SignedLine[], atStart: boolean): Fra
     (isSpew ? parseSpewDump : parseGoLiteral)(`${openers.join("")}${textOf(sideOf(lines, sign)).trimStart()}\n`);
   const a = parse("-");
   const b = a && parse("+");
+  if (a && b) agreeOnKinds(a, b, brackets.length);
   return a && b && { a, b, depth: atStart ? 0 : Math.max(0, depthOf(lines, brackets.length)) };
+}
+
+/** A made-up brace holds a list unless it shows a key, which only one side may do. */
+function agreeOnKinds(a: Value | undefined, b: Value | undefined, levels: number): void {
+  if (!a || !b || levels === 0) return;
+  if (a.kind === "list" && b.kind !== "list") a.kind = b.kind;
+  else if (b.kind === "list") b.kind = a.kind;
+  agreeOnKinds(a.children[1], b.children[1], levels - 1);
 }
 
 /** +1 for a line that opens a container, -1 for one that closes it. */

@@ -13,12 +13,10 @@ import { legendIn } from "../legend";
 import { type Label, labelsIn, type Range, type Sides, sidesOfPair, sidesOfUnequal, sidesOfWantAlone } from "./sides";
 import { Skeleton } from "./skeleton";
 
-const MOST_LABELS = 400;
-
 export function readHandWritten(message: string): Comparison[] | undefined {
   if (!/want|exp|got|should|!=|instead of/i.test(message)) return undefined;
   const skeleton = new Skeleton(message);
-  const labels = labelsIn(skeleton.text, MOST_LABELS);
+  const labels = labelsIn(skeleton.text);
   const found: Comparison[] = [];
   let from = 0;
   for (let index = 0; index < labels.length; index++) {

@@ -46,6 +46,10 @@ export function termsIn(phrase: string): Term[] {
 export const NOT_EQUALITY =
   /(?:^|[\s(])(?:[<>]=?|!=|~|[≤≥≈±])(?=[\s\d])|\b(?:at (?:least|most)|up to|(?:more|less|fewer|greater|larger|smaller|higher|lower|longer|shorter|later|earlier|other) than|or|not|non|no|never|within|between|around|about|roughly|approx\w*|contain\w*|includ\w*|match\w*|mention\w*|regexp?|pattern|substring|prefix|suffix|(?:start|end|begin)\w* with|(?:one|any|some|multiple|subset) of|close to|above|below|under|over|minimum|maximum|differ\w*)\b/i;
 
+/** The same, where a text that is otherwise taken whole begins with them. */
+export const BEGINS_MATCHER =
+  /^(?:[<>]=? ?\d|!= |at (?:least|most) |(?:more|less|fewer|greater) than |not |non-|between |one of |(?:is )?anything|(?:something |to )?(?:contain|match|start|end|includ)(?:s|es|ing|e)? |(?:prefix|suffix|substring|regexp?) )/i;
+
 /** Single words that describe an outcome. */
 export const VAGUE =
   /^(?:an?|the|it|one|none|nothing|something|anything|some|any|more|less|fewer|errors?|err|panic|failure|success|timeout|result|value|values|output|response|data|to|this|that|instead|here|stuck|called|non-\w+|different|same|both|neither|empty|zero|unexpected|object|diff|vs\.?|and|but|is|was|[-+]\w+|[^\w\ue000\ue001]+)$/;

@@ -1,7 +1,7 @@
 // Where the two values lie in a hand-written message. All offsets are those of its skeleton.
 import { endOfLine } from "../../values/brackets";
 import type { ObjectDiff } from "../model";
-import { NOT_EQUALITY, type Term, termsIn, VAGUE } from "./phrases";
+import { BEGINS_MATCHER, NOT_EQUALITY, type Term, termsIn, VAGUE } from "./phrases";
 
 export interface Range {
   start: number;
@@ -31,13 +31,14 @@ const WEAK_GOT = "(?<!to )have|has|had|found|saw|get|returned|result(?= ?[:=])|w
 // `expected value:`, `Actual output was:`
 const NOUN = String.raw`(?: (?!got|want|actual|expected|error\b)[A-Za-z]{2,20}){0,2}?`;
 const LABEL = new RegExp(
-  String.raw`(?<![\w.+/]|(?:^|[^-])-)(?:(${WANT})|(${GOT})|(${WEAK_GOT}))(?![\w/-]|\.\w|\()(${NOUN}[ \t]{0,12}(?::=?|==?|=>|->)|[ \t]{0,12}(?:-{3,}[ \t]{0,12})?(?=\n))?`,
+  String.raw`(?<![\w.+/]|(?:^|[^-])-)(?:(${WANT})|(${GOT})|(${WEAK_GOT}))(?![\w/-]|\.\w|\([A-Za-z)])([ \t]{0,12}(?::=?|=>|==?|->)|${NOUN}(?::(?=\s)| ?=(?!=))|[ \t]{0,12}(?:-{3,}[ \t]{0,12})?(?=\n))?`,
   "gi",
 );
 const JOINT = /(?:[\s,;.(|/-]|!=|\b(?:but|and|yet|however|while|whereas|vs|versus|instead|we|I|it|only)\b){0,40}$/i;
 const LONGEST_PHRASE = 400;
+const MOST_LABELS = 400;
 
-export function labelsIn(text: string, most: number): Label[] {
+export function labelsIn(text: string): Label[] {
   const labels: Label[] = [];
   for (const match of text.matchAll(LABEL)) {
     const [whole, want, got, weak, mark] = match;
@@ -49,9 +50,15 @@ export function labelsIn(text: string, most: number): Label[] {
     const range = { start: match.index, end: match.index + whole.length };
     const word = want ?? got ?? weak ?? "";
     labels.push({ ...range, word, role: want ? "want" : "got", strong: !weak, formal: mark !== undefined, startsLine });
-    if (labels.length >= most) break;
   }
-  return labels;
+  // Between two labels that head lines, these words belong to the values.
+  const heads = labels.filter((label) => label.formal && label.startsLine && label.strong);
+  const firstHead = heads[0]?.start ?? 0;
+  const isBlock = heads.some((label) => label.role !== heads[0]?.role);
+  const sameLine = (label: Label): boolean =>
+    label.formal && label.start < endOfLine(text, firstHead) && label.start > firstHead;
+  const areHeads = isBlock && !labels.slice(0, MOST_LABELS).some(sameLine);
+  return (areHeads ? heads : labels).slice(0, MOST_LABELS);
 }
 
 /** `got X, want Y`, in either order. */
@@ -73,10 +80,11 @@ export function sidesOfPair(text: string, first: Label, second: Label, later: re
   const [wanted, actual] = first.role === "want" ? [firstRange, secondRange] : [secondRange, firstRange];
   const labels = { a: want.word, b: got.word };
   const formal = first.formal && second.formal;
+  if (areWholeTexts(text, wanted, actual)) return { a: [wanted], b: [actual], labels };
   if (isBlock) {
     const values = multiline ? undefined : valuesIn(text, wanted, actual, true);
     if (values) return { ...values, labels };
-    const isMatcher = NOT_EQUALITY.test(text.slice(wanted.start, wanted.start + 12)) && !multiline;
+    const isMatcher = BEGINS_MATCHER.test(text.slice(wanted.start, wanted.start + 20)) && !multiline;
     return isMatcher || wanted.start + actual.start === wanted.end + actual.end
       ? undefined
       : { a: [wanted], b: [actual], labels };
@@ -84,7 +92,10 @@ export function sidesOfPair(text: string, first: Label, second: Label, later: re
   if (between.length > LONGEST_PHRASE && !formal) return undefined;
   const values = valuesIn(text, wanted, actual, false);
   if (values) return { ...values, labels };
-  return isComparableProse(text, wanted, actual, formal) ? { a: [wanted], b: [actual], labels } : undefined;
+  const error = /^err(?:or)?:? /.exec(text.slice(actual.start, actual.start + 8))?.[0].length ?? 0;
+  const outcome = { start: actual.start + error, end: actual.end };
+  const stated = formal || (error > 0 && first === got);
+  return isComparableProse(text, wanted, outcome, stated) ? { a: [wanted], b: [outcome], labels } : undefined;
 }
 
 /** `Sum(1, 2) = 2, want 3`, `wrong status 500 (expected 200)` */
@@ -96,8 +107,9 @@ export function sidesOfWantAlone(text: string, from: number, want: Label, limit:
   const wanted = rangeAfter(text, want, limit, false);
   const labels = undefined;
 
+  const outsideCalls = clause.replace(/\([^()]*\)/g, (call) => `(${"_".repeat(call.length - 2)})`);
   const verb = Array.from(
-    clause.matchAll(/ ==?\s|\)=|\s(?:=>|->)\s|\b(?:returned|returns|is|was|gave|gives|yielded|produced):?\s/g),
+    outsideCalls.matchAll(/ ==?\s|\)=|\s(?:=>|->)\s|\b(?:returned|returns|is|was|gave|gives|yielded|produced):?\s/g),
   );
   const equals = verb.find((match) => match[0].includes("=")) ?? verb.at(-1);
   if (equals) {
@@ -118,7 +130,9 @@ export function sidesOfWantAlone(text: string, from: number, want: Label, limit:
     return undefined;
   const actual = { start: end - clause.length + last.start, end };
   if (last.kind === "word" && !/[:=]\s*$/.test(clause.slice(0, last.start))) return undefined;
-  if (!isLast && !/^\W*\d/.test(text.slice(wanted.start, wanted.start + 8))) return undefined;
+  // `has 2 items, want 3` counts one thing, and `after 2 tries, want 3 items` two.
+  const counted = /^\d+(?: (\w+)|\W*$)/.exec(text.slice(wanted.start, Math.min(wanted.end, wanted.start + 40)));
+  if (!isLast && (!counted || !clause.slice(last.end).includes(counted[1]?.replace(/s$/, "") ?? ""))) return undefined;
   const values = valuesIn(text, wanted, actual, false);
   return values && { ...values, labels };
 }
@@ -222,9 +236,9 @@ function valuesIn(text: string, wanted: Range, actual: Range, whole: boolean): P
   if (VAGUE.test(wordA) || VAGUE.test(wordB)) return undefined;
   const isName = (word: string): boolean => /[A-Z\d_./:-]/.test(word);
   const [leadA, leadB] = [want.slice(0, a.start), got.slice(0, b.start)];
-  if (wordsB.length > 1 && !(isName(wordA) && isName(wordB) && wordsB.length <= 3 && leadA.endsWith(leadB)))
+  if (wordsB.length > 1 && !(isName(wordA) && isName(wordB) && wordsB.length <= 3 && /^[a-z ]*$/.test(leadB)))
     return undefined;
-  if (a.kind === "word" && b.kind !== "word" && !isName(wordA)) return undefined;
+  if (a.kind === "word" && b.kind !== "word" && (!isName(wordA) || /^\d+(?:-|\.\.)\d+$/.test(wordA))) return undefined;
   const introduced =
     /(?:\bto (?:be|equal)|[:=])\s*$/.test(leadA) && a.kind === b.kind && isName(wordA) === isName(wordB);
   const named =
@@ -234,6 +248,14 @@ function valuesIn(text: string, wanted: Range, actual: Range, whole: boolean): P
     (isName(wordA) || wordsA.length === 2) &&
     !/^(?:an?|the) /.test(leadA);
   return wordsA.length === 1 || introduced || named ? sides([a], [b]) : undefined;
+}
+
+/** `200 OK`, and the fields of a protocol buffer, hold values but are one value. */
+function areWholeTexts(text: string, wanted: Range, actual: Range): boolean {
+  const [want, got] = [text.slice(wanted.start, wanted.end), text.slice(actual.start, actual.end)];
+  return [/^\d{3}(?: [A-Z][A-Za-z]*){1,4}$/, /^[a-z_]\w*:\S+ +[a-z_]\w*:\S/].some(
+    (shape) => shape.test(want) && shape.test(got),
+  );
 }
 
 /** Takes in a type that follows the value: `3 (int64)`. */
@@ -246,7 +268,7 @@ function withType(phrase: string, term: Term): Range {
 function isComparableProse(text: string, wanted: Range, actual: Range, formal: boolean): boolean {
   const [want, got] = [text.slice(wanted.start, wanted.end), text.slice(actual.start, actual.end)];
   if (/^(?:<nil>|nil)$/.test(want)) return got !== "";
-  if (VAGUE.test(want) || NOT_EQUALITY.test(want.slice(0, 16)) || /^(?:an?|the|to|it|some) /.test(want)) return false;
+  if (VAGUE.test(want) || BEGINS_MATCHER.test(want) || /^(?:an?|the|to|it|some|no) /.test(want)) return false;
   if (/^[&\w.*]{0,100}[{[]/.test(want) || /^[&\w.*]{0,100}[{[]/.test(got)) return true;
   if (formal) return want !== "" || got !== "";
   const [wordsA, wordsB] = [want.split(/\s+/), got.split(/\s+/)];
