@@ -8,6 +8,8 @@ export interface Clue {
   line: number;
   /** What a call on that line printed. */
   message?: string;
+  /** Set where a logger printed the message, and not the testing package. */
+  logged?: boolean;
   /** The function that holds the line, as a stack prints it. */
   func?: string;
   /** The Go test that was running, with its subtests. */
@@ -23,7 +25,8 @@ export function clueFor(location: SourceLocation & { func?: string }, failure: F
   const test = failure.framework ? undefined : failure.test;
   const own = here(failure.location) && (failure.kind === "assertion" || failure.kind === "log-error");
   const said = [...(failure.messages ?? []), ...(failure.before ?? [])].find((each) => here(each.location));
-  return { line, test, message: own ? failure.message : said?.text };
+  const logged = own ? failure.kind === "log-error" : said && "level" in said;
+  return { line, test: logged ? undefined : test, logged, message: own ? failure.message : said?.text };
 }
 
 /** Every stack frame of a failure. */

@@ -29,8 +29,8 @@ function fitFrame(file: GoFile, line: number, func: string): Fit {
   return changed(file, line, file.declarations.find(isNamed));
 }
 
-function fitMessage(file: GoFile, { line, test }: Clue, message: string): Fit {
-  const likeness = likenessJudge(file, message);
+function fitMessage(file: GoFile, { line, test, logged }: Clue, message: string): Fit {
+  const likeness = likenessJudge(file, message, logged);
   const testNames = test?.split("/") ?? [];
   const ownTest = file.declarations.findLast(({ name, receiver }) => name === testNames[receiver ? 1 : 0]);
   const canRun = (at: number): boolean => !isAnotherTest(file, declarationAt(file, at), testNames);
@@ -61,7 +61,7 @@ function reportsOtherwise(file: GoFile, line: number, likeness: (call: Call) => 
 
 function isAnotherTest(file: GoFile, holder: Declaration | undefined, testNames: string[]): boolean {
   if (!holder?.name.startsWith("Test") || holder.name === "TestMain") return false;
-  if (testNames.length === 0 || testNames.includes(holder.name) || !file.code.includes("func Test")) return false;
+  if (testNames.length === 0 || testNames.includes(holder.name)) return false;
   return !file.calls.some((call) => call.name === holder.name);
 }
 

@@ -27,6 +27,8 @@ export interface GoFile {
   text: string;
   /** `text` with comments and the insides of literals blanked, offset for offset. */
   code: string;
+  /** The value of each string literal, by its offset. In `code`, a literal is one `"` and spaces. */
+  literals: Map<number, string>;
   lineStarts: number[];
   declarations: Declaration[];
   /** In source order. */
@@ -47,7 +49,7 @@ export function parseGo(text: string): GoFile {
   const declarations = declarationsOf(code, lineStarts);
   const heads = new Set(declarations.map(({ line, name }) => `${line} ${name}`));
   const calls = callsOf(code, literals).filter((call) => call.qualifier || !heads.has(`${call.line} ${call.name}`));
-  return { text, code, lineStarts, declarations, calls };
+  return { text, code, literals, lineStarts, declarations, calls };
 }
 
 /** A line (1-based) without its comments and the insides of its literals; empty beyond the end. */
@@ -104,14 +106,12 @@ function unescapeGo(body: string): string {
   );
 }
 
-/** gofmt puts a function's `func` and its closing brace in the first column, which survives unbalanced edits. */
+/** A function starts in the first column and ends before the next, so an unbalanced edit spoils only its own. */
 function declarationsOf(code: string, lineStarts: number[]): Declaration[] {
   const heads = [...code.matchAll(FUNC_HEAD)];
   return heads.map((head, index) => {
     const body = code.slice(head.index, heads[index + 1]?.index);
-    const firstLine = body.split("\n", 1)[0]?.trimEnd() ?? "";
-    const close = firstLine.endsWith("}") ? firstLine.length : /\n\}[ \t\r]*(?:\n|$)/.exec(body)?.index;
-    const length = close === undefined ? body.trimEnd().length : close + (firstLine.endsWith("}") ? 0 : 2);
+    const length = lengthOfFunction(body);
     const receiver = head[1]?.split("[", 1)[0]?.trim().split(/[\s*]/).at(-1);
     return {
       name: head[2] ?? "",
@@ -122,6 +122,17 @@ function declarationsOf(code: string, lineStarts: number[]): Declaration[] {
       end: head.index + length,
     };
   });
+}
+
+/** Up to the brace that closes everything and ends its line; `interface{}` in a signature does not end one. */
+function lengthOfFunction(code: string): number {
+  let depth = 0;
+  for (const { 0: token, index } of code.matchAll(/[({[]|[)\]]|\}(?:[ \t\r]*$)?/gm)) {
+    depth += "({[".includes(token) ? 1 : -1;
+    const endsLine = (code[index + token.length] ?? "\n") === "\n" || token.endsWith("\r");
+    if (depth <= 0 && token.startsWith("}") && endsLine) return index + 1;
+  }
+  return code.trimEnd().length;
 }
 
 function callsOf(code: string, literals: Map<number, string>): Call[] {

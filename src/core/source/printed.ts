@@ -17,13 +17,15 @@ const SILENT_PACKAGE =
   /^(?:time|fmt|errors|strings|strconv|bytes|context|sync|atomic|reflect|cmp|os|filepath|json|sort|slices|maps|rand|http|io)$/;
 const SILENT_METHOD =
   /^(?:R?Lock|R?Unlock|Add|Done|Load|Store|Len|String|Err|Parallel|Helper|Name|Context|DeepCopy|V)$/;
+const CONSTRUCTOR = /^(?:New|Make|With)(?:[A-Z]|$)/;
+const LOGS = /log|err|warn|handle|report|event|trace/i;
 const MARKS_HELPER = /\bHelper\(\)|\bGinkgoHelper\(\)|WithOffset\(/;
 const PASSES_TEST = /[(,]\s*(?:t|tb|b|tt|tCtx|\w+\.t|\w+\.T\(\))\s*[,)]/;
 /** Fewer letters than this turn up in a message by chance. */
 const TELLING_LENGTH = 6;
 const READ_OF_MESSAGE = 8000;
 
-export function likenessJudge(file: GoFile, message: string): (call: Call) => Likeness {
+export function likenessJudge(file: GoFile, message: string, logged = false): (call: Call) => Likeness {
   const head = message.slice(0, READ_OF_MESSAGE);
   const folded = fold(head);
   const cut = message.length > head.length;
@@ -43,9 +45,11 @@ export function likenessJudge(file: GoFile, message: string): (call: Call) => Li
       const format = call.literals.find(({ direct }) => direct);
       return format && printedLength(format.text, folded, cut) < 0 ? "cannot" : "may";
     }
+    if (logged) return LOGS.test(`${call.qualifier} ${call.name}`) ? "may" : "cannot";
+    if (call.qualifier && CONSTRUCTOR.test(call.name) && !passesTest) return "cannot";
     // Go reports a caller's line only if the function that it calls is marked as a helper.
     const callee = call.qualifier ? undefined : functions.get(call.name);
-    if (callee && !helpers.has(callee)) return "cannot";
+    if (callee) return helpers.has(callee) ? "may" : "cannot";
     return passesTest && !/^(?:assert|require)$/.test(call.qualifier ?? "") ? "delegates" : "may";
   }
 

@@ -2,12 +2,8 @@ import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { isSourceFile } from "./printedPath";
 
-export interface FileIndex {
-  /** For each file name, the folders that hold one. */
-  folders: Map<string, string[]>;
-  /** False where the walk stopped at its limit. */
-  complete: boolean;
-}
+/** For each file name, the folders that hold one. */
+export type FileIndex = Map<string, string[]>;
 
 const MOST_FOLDERS = 200_000;
 const AT_ONCE = 64;
@@ -39,5 +35,5 @@ export async function indexFiles(roots: string[], mostFolders = MOST_FOLDERS): P
     await Promise.all(batch.map(list));
     done += batch.length;
   }
-  return { folders, complete: done === queue.length };
+  return folders;
 }

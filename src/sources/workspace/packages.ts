@@ -2,8 +2,8 @@
 import { filesIn, readSource } from "./files";
 
 export interface PackageFacts {
-  /** For each test function and suite method, the file that declares it. */
-  tests: Map<string, string>;
+  /** Test functions and suite methods. */
+  tests: Set<string>;
   imports: Set<string>;
 }
 
@@ -12,6 +12,10 @@ const IMPORT = /^(?:import)?[ \t]+(?:[\w.]+ )?"([^"\n]+)"[ \t\r]*(?:\/\/|$)/gm;
 
 export class Packages {
   private readonly facts = new Map<string, Promise<PackageFacts>>();
+
+  async exists(directory: string): Promise<boolean> {
+    return (await filesIn(directory, ".go")).length > 0;
+  }
 
   /** From the folder's `_test.go` files. */
   at(directory: string): Promise<PackageFacts> {
@@ -25,10 +29,10 @@ export class Packages {
 }
 
 async function readFacts(directory: string): Promise<PackageFacts> {
-  const facts: PackageFacts = { tests: new Map(), imports: new Set() };
+  const facts: PackageFacts = { tests: new Set(), imports: new Set() };
   for (const file of await filesIn(directory, "_test.go")) {
     const text = (await readSource(file)) ?? "";
-    for (const [, name = ""] of text.matchAll(TEST_HEAD)) facts.tests.set(name, file);
+    for (const [, name = ""] of text.matchAll(TEST_HEAD)) facts.tests.add(name);
     for (const [, path = ""] of text.split(/^func /m, 1)[0]?.matchAll(IMPORT) ?? []) facts.imports.add(path);
   }
   return facts;

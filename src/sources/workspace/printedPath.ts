@@ -8,6 +8,8 @@ export interface PrintedPath {
   absolute: boolean;
   /** The package that it must belong to: it lies in `vendor/`, or in a module with a version. */
   dependency?: string;
+  /** Bazel's name for its repository, and its folders in there, all joined by `_`. */
+  inBazelRepository?: string;
   /** Its place below the module cache. */
   inModuleCache?: string[];
   /** Its place below `GOROOT/src`. */
@@ -24,6 +26,8 @@ const STANDARD_ROOTS = new Set(
   hash html image index internal io iter log maps math mime net os path plugin reflect regexp runtime slices sort
   strconv strings sync syscall testing text time unicode unique unsafe vendor weak`.split(/\s+/),
 );
+/** `com_github_a_b`, behind `gazelle++go_deps+` where Bazel's modules are used. */
+const BAZEL_REPOSITORY = /(?:^|[~+])((?:com|org|net|io|in|dev|tools)_\w+)$/;
 const LONGEST_PATH = 4096;
 
 export function isSourceFile(name: string): boolean {
@@ -62,6 +66,13 @@ export function readPrintedPath(path: string): PrintedPath | undefined {
       at < moduleLength ? part.replace(/[A-Z]/g, (c) => `!${c.toLowerCase()}`) : part,
     );
     return { name, folders, absolute: false, dependency: folders.join("/"), inModuleCache: [...escaped, name] };
+  }
+
+  const external = parts.lastIndexOf("external");
+  const repository = external < 0 ? undefined : BAZEL_REPOSITORY.exec(parts[external + 1] ?? "")?.[1];
+  if (repository) {
+    const inBazelRepository = [repository, ...parts.slice(external + 2)].join("_").replace(/\W/g, "_").toLowerCase();
+    return { name, folders: parts, absolute, inBazelRepository };
   }
 
   const vendor = parts.lastIndexOf("vendor");

@@ -1,0 +1,141 @@
+// The words on a marked line, and in its hover.
+import { describeChange } from "../../core/diff/describe";
+import type { RaceAccess, SourceLocation } from "../../core/model";
+import { loopArgumentsOf } from "../../core/reproduce";
+import type { Mark } from "../../core/source/marks";
+import { clip, codeBlock, commandUri, escapeMarkdown, oneLine } from "../../core/view/plainText";
+import { count, describeAccess, KIND_NAMES, placeOf, shortFunction, titleOf } from "../../core/view/wording";
+import type { ReportedFailure } from "../../server/protocol/logs";
+import type { Placed } from "./placement";
+
+export interface PlacedMark {
+  reported: ReportedFailure;
+  logName: string;
+  mark: Mark;
+  placed: Placed;
+}
+
+export const HOVER_COMMANDS = ["goToSource", "revealInLog", "showDiff", "openIssue", "loop"].map(
+  (name) => `flakelens.${name}`,
+);
+
+const MOST_IN_HOVER = 3;
+const MESSAGE_LINES = 8;
+
+/** For marks on one line, the most telling first. */
+export function inlineText([first, ...others]: PlacedMark[]): string {
+  if (!first) return "";
+  const { mark, placed } = first;
+  const doubt = {
+    firm: "",
+    moved: `was line ${mark.location.line} in the log · `,
+    edited: "edited since the log · ",
+    changed: `file changed since the log · line ${mark.location.line} said: `,
+  }[placed.state];
+  const more = others.filter((other) => other.mark.role !== "origin" && other.reported !== first.reported).length;
+  return `${doubt}${oneLine(gistOf(first), 140)}${more > 0 ? ` (+${more} more)` : ""}`;
+}
+
+export function doubtOf({ state, line }: Placed, logged: number): string | undefined {
+  return {
+    firm: undefined,
+    moved: `The file has changed since the log: its line ${logged} is now line ${line}.`,
+    edited: "This line has been edited since the log.",
+    changed: `The file has changed since the log: line ${logged} no longer fits what the log says.`,
+  }[state];
+}
+
+export function hoverText(marks: PlacedMark[]): string {
+  const kinds = new Map<string, PlacedMark[]>();
+  for (const each of marks) {
+    const key = `${each.reported.fingerprint} ${each.mark.role} ${"access" in each.mark ? each.mark.access.op : ""}`;
+    const alike = kinds.get(key) ?? [];
+    kinds.set(key, alike);
+    alike.push(each);
+  }
+  const sections = [...kinds.values()].slice(0, MOST_IN_HOVER).map(section);
+  if (kinds.size > MOST_IN_HOVER)
+    sections.push(`And ${count(kinds.size - MOST_IN_HOVER, "more failure")} on this line.`);
+  return sections.join("\n\n---\n\n");
+}
+
+export function commandLink(title: string, command: string, ...args: unknown[]): string {
+  return `[${escapeMarkdown(title)}](${commandUri(`flakelens.${command}`, args)})`;
+}
+
+function gistOf({ reported: { failure, changes, changeCount }, mark }: PlacedMark): string {
+  if (mark.role === "origin") return `racing ${mark.access.goroutine} began here`;
+  if (mark.role === "access") {
+    const other = mark.other && `${mark.other.op}${mark.other.frame ? ` at ${placeOf(mark.other.frame)}` : ""}`;
+    return `data race: this ${mark.access.op}${other ? ` against the ${other}` : ""}`;
+  }
+  const [change] = changes;
+  if (change && change.path.length > 0 && mark.primary && failure.kind === "assertion") {
+    return `${describeChange(change)}${changeCount > 1 ? ` and ${count(changeCount - 1, "more change")}` : ""}`;
+  }
+  const needsKind = failure.kind === "panic" && !/^(?:panic|fatal error)/.test(mark.message);
+  return `${needsKind ? "panic: " : ""}${mark.message}`.trim() || KIND_NAMES[failure.kind];
+}
+
+function section(alike: PlacedMark[]): string {
+  const [first] = alike;
+  if (!first) return "";
+  const { reported, logName, mark, placed } = first;
+  const { failure, ref, hasDiff, knownIssues } = reported;
+  const occurrences = new Set(alike.map((each) => each.reported)).size;
+  const kind = failure.test ? `${KIND_NAMES[failure.kind]}: ` : "";
+  const times = occurrences > 1 ? `, ${occurrences} times` : "";
+  const doubt = doubtOf(placed, mark.location.line);
+  const [issue] = knownIssues;
+  const issueKind = issue?.confidence === "same" ? "Known issue" : "Related issue";
+  const actions = [
+    commandLink("Show in log", "revealInLog", ref, mark.logLine),
+    hasDiff && commandLink("Show diff", "showDiff", ref),
+    issue && commandLink(`${issueKind}: ${oneLine(issue.title, 50)}`, "openIssue", ref),
+    loopArgumentsOf(failure) && commandLink("Loop until it fails", "loop", ref),
+  ];
+  return [
+    `**${escapeMarkdown(kind + titleOf(failure))}** in ${escapeMarkdown(oneLine(logName, 80))}${times}`,
+    doubt && `*${doubt}*`,
+    mark.role === "failure" ? failureBody(reported, mark) : raceBody(reported, mark.access),
+    actions.filter(Boolean).join(" · "),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function failureBody({ failure, changes, changeCount }: ReportedFailure, mark: Mark & { role: "failure" }): string {
+  const shown = mark.primary ? changes.filter((change) => change.path.length > 0) : [];
+  // Where the changes are known, the dumps below the message's first line would only hide them.
+  const limit = shown.length > 0 ? 1 : MESSAGE_LINES;
+  const lines = mark.message.trim().split("\n", limit + 1);
+  const text = [
+    ...lines.slice(0, limit).map((line) => clip(line, 240)),
+    ...(lines.length > limit && shown.length === 0 ? ["…"] : []),
+    ...shown.map((change) => `  ${describeChange(change)}`),
+    ...(shown.length > 0 && changeCount > changes.length
+      ? [`  and ${count(changeCount - changes.length, "more change")}`]
+      : []),
+  ];
+  const advice = mark.primary && failure.cause ? `\n\n${escapeMarkdown(failure.cause.advice)}` : "";
+  return `${mark.message.trim() ? codeBlock(text.join("\n")) : ""}${advice}`;
+}
+
+function raceBody({ failure, ref }: ReportedFailure, own: RaceAccess): string {
+  const link = ({ file, line }: SourceLocation): string =>
+    commandLink(oneLine(placeOf({ file, line }), 80), "goToSource", ref, { file, line });
+  const accesses = [own, ...(failure.accesses ?? []).filter((access) => access !== own)];
+  return accesses
+    .map((access) => {
+      const { frame, origin, originStack } = access;
+      const at = frame ? ` at ${link(frame)} in ${escapeMarkdown(oneLine(shortFunction(frame.func), 80))}` : "";
+      const isTest = originStack[0]?.func === "testing.(*T).Run";
+      const began = origin
+        ? `The goroutine began at ${link(origin)}.`
+        : isTest
+          ? "It is the test's own goroutine."
+          : "";
+      return `- ${escapeMarkdown(oneLine(describeAccess(access), 60))}${at}${began ? `  \n  ${began}` : ""}`;
+    })
+    .join("\n");
+}

@@ -1,0 +1,76 @@
+// Where a log's line is in a file as it is now. No vscode, so that unit tests can edit the text.
+import type { Clue } from "../../core/source/clue";
+import { type Fit, fitLine } from "../../core/source/fit";
+import { type GoFile, parseGo } from "../../core/source/goFile";
+import { followLine, mapLineFromCommit } from "../../sources/ci/commitLines";
+
+export interface Placed {
+  line: number;
+  /**
+   * - `firm`: the line is the one that the log means.
+   * - `moved`: the log's line does not fit, and the statement is on this one.
+   * - `edited`: this was the line, and it has been edited or removed.
+   * - `changed`: the log's line does not fit, and it is not clear which one does.
+   */
+  state: "firm" | "moved" | "edited" | "changed";
+}
+
+const STATES = { fits: "firm", moved: "moved", changed: "changed" } as const;
+let lastParsed: GoFile | undefined;
+
+/** A place in one version of a file, which it follows into later ones. */
+export class Placement {
+  private last: { text: string; placed: Placed };
+
+  private constructor(
+    private readonly clue: Clue,
+    private baseline: string,
+    private first: Placed,
+  ) {
+    this.last = { text: baseline, placed: first };
+  }
+
+  /** With `commit`, git is run. */
+  static async of(path: string, text: string, clue: Clue, commit?: string): Promise<Placement> {
+    const mapped = commit ? await mapLineFromCommit({ path, line: clue.line, commit, text }) : undefined;
+    if (mapped && !mapped.changed && fitText(text, { ...clue, line: mapped.line }).verdict === "fits") {
+      return new Placement(clue, text, { line: mapped.line, state: "firm" });
+    }
+    // A pull request's job runs on a merge commit, whose lines may not be those of the commit that it names.
+    const found = fitText(text, clue);
+    const isEdited = mapped?.changed && !(found.verdict === "fits" && found.certain) && found.verdict !== "moved";
+    const placed: Placed = isEdited
+      ? { line: mapped.line, state: "edited" }
+      : { line: found.line, state: STATES[found.verdict] };
+    return new Placement(clue, text, placed);
+  }
+
+  in(text: string): Placed {
+    if (text !== this.last.text) this.last = { text, placed: this.follow(text) };
+    return this.last.placed;
+  }
+
+  private follow(text: string): Placed {
+    const followed = followLine(this.baseline, text, this.first.line);
+    if (this.first.state === "firm" && followed)
+      return { line: followed.line, state: followed.changed ? "edited" : "firm" };
+
+    // Checking out the log's commit makes its line fit again.
+    const found = fitText(text, this.clue);
+    if (found.verdict === "fits" && found.certain && this.clue.func === undefined) {
+      this.baseline = text;
+      this.first = { line: found.line, state: "firm" };
+      return this.first;
+    }
+    if (!followed) return { line: found.line, state: found.verdict === "moved" ? "moved" : "changed" };
+    return {
+      line: followed.line,
+      state: followed.changed && this.first.state === "moved" ? "edited" : this.first.state,
+    };
+  }
+}
+
+function fitText(text: string, clue: Clue): Fit {
+  if (lastParsed?.text !== text) lastParsed = parseGo(text);
+  return fitLine(lastParsed, clue);
+}

@@ -1,0 +1,49 @@
+import { basename, dirname } from "node:path";
+import * as vscode from "vscode";
+import { LOG_LANGUAGE } from "../../core/view/names";
+import { withoutIcons } from "../../core/view/plainText";
+
+/** Shows a 1-based line, beside the log and not over it. */
+export async function showSource(document: vscode.TextDocument, line: number, preserveFocus = false): Promise<void> {
+  const text = document.lineAt(Math.max(0, Math.min(line, document.lineCount) - 1));
+  const start = new vscode.Position(text.lineNumber, text.firstNonWhitespaceCharacterIndex);
+  const editor = await vscode.window.showTextDocument(document, { viewColumn: columnFor(document), preserveFocus });
+  editor.selection = new vscode.Selection(start, start);
+  editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+}
+
+/** Where a new log goes, so that it does not cover the source. */
+export function columnForLog(): vscode.ViewColumn {
+  const editors = vscode.window.visibleTextEditors;
+  const source = editors.find(({ document }) => document.languageId === "go")?.viewColumn;
+  const log = editors.find(({ document }) => document.languageId === LOG_LANGUAGE)?.viewColumn;
+  return log ?? (source ? otherColumn(source) : vscode.ViewColumn.Active);
+}
+
+/** The only path, or the one that the user picks. */
+export async function pickPath(paths: string[], question: string): Promise<string | undefined> {
+  if (paths.length < 2) return paths[0];
+  const items = paths.map((path) => ({
+    path,
+    label: withoutIcons(basename(path)),
+    description: withoutIcons(vscode.workspace.asRelativePath(dirname(path))),
+  }));
+  return (await vscode.window.showQuickPick(items, { placeHolder: question, matchOnDescription: true }))?.path;
+}
+
+export function isDocumentOf(document: vscode.TextDocument, path: string): boolean {
+  return document.uri.toString() === vscode.Uri.file(path).toString();
+}
+
+function columnFor(document: vscode.TextDocument): vscode.ViewColumn {
+  const editors = vscode.window.visibleTextEditors.filter(({ viewColumn }) => viewColumn !== undefined);
+  const source =
+    editors.find((editor) => editor.document === document) ??
+    editors.find((editor) => editor.document.languageId === "go");
+  const log = editors.find((editor) => editor.document.languageId === LOG_LANGUAGE)?.viewColumn;
+  return source?.viewColumn ?? (log ? otherColumn(log) : vscode.ViewColumn.Active);
+}
+
+function otherColumn(column: vscode.ViewColumn): vscode.ViewColumn {
+  return vscode.window.tabGroups.all.find((group) => group.viewColumn !== column)?.viewColumn ?? column + 1;
+}

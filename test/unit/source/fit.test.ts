@@ -1,0 +1,228 @@
+import assert from "node:assert/strict";
+import fc from "fast-check";
+import type { Clue } from "../../../src/core/source/clue";
+import { fitLine } from "../../../src/core/source/fit";
+import { parseGo } from "../../../src/core/source/goFile";
+import { findStatement } from "../../../src/core/source/statement";
+
+/** `// log` is on the line that the log names, and `// now` on the line that is expected, if it is another. */
+function check(source: string, clue: Omit<Clue, "line">, verdict: string) {
+  const lineOf = (tag: string) => source.split("\n").findIndex((line) => line.includes(`// ${tag}`)) + 1;
+  const fit = fitLine(parseGo(source), { line: lineOf("log"), ...clue });
+  assert.deepEqual([fit.verdict, fit.line], [verdict, lineOf("now") || lineOf("log")]);
+}
+
+const inTest = (body: string, rest = "") => `package p\n\nfunc TestA(t *testing.T) {\n${body}\n}\n\n${rest}`;
+const helper = 'func wait(t *testing.T) {\n\tt.Helper()\n\tt.Fatalf("gave up waiting for %s", what)\n}\n';
+
+describe("a message's line", () => {
+  const cases: [behaviour: string, source: string, message: string, verdict: string][] = [
+    ["fits its format", inTest('t.Fatalf("pod %q is %-8.2f%% late", p, x) // log'), 'pod "a" is 1.00% late', "fits"],
+    [
+      "fits a call of several lines",
+      inTest('t.Errorf( // log\n"got %d, " +\n"want %d", a, b)'),
+      "got 1, want 2",
+      "fits",
+    ],
+    [
+      "fits a raw string, however it was indented",
+      inTest("t.Errorf(`lists differ: // log\n\t%v`, d)"),
+      "lists differ: // log\n [1]",
+      "fits",
+    ],
+    ["fits a call that only passes an error on", inTest("t.Fatal(err) // log"), "connection refused", "fits"],
+    ["fits a helper of another file", inTest('expectPods(t, "a") // log'), "no pods", "fits"],
+    ["fits a fixture's method", inTest("f.run(key) // log"), "2 unexpected actions", "fits"],
+    ["fits the caller of a helper that says it", inTest("wait(t) // log", helper), "gave up waiting for x", "fits"],
+    [
+      "fits a helper, though the test has the same words",
+      inTest('check(t, x) // log\nt.Fatalf("unexpected error: %v", err)'),
+      "unexpected error: EOF",
+      "fits",
+    ],
+    ["fits testify's assertion", inTest("require.Equalf(t, a, b, `x`) // log"), "Not equal: \nexpected: 1", "fits"],
+    [
+      "fits a suite's assertion",
+      inTest('s.Require().Error(err, "must refuse") // log'),
+      "An error is expected but got nil.",
+      "fits",
+    ],
+    [
+      "fits testify's assertion in words that are not known",
+      inTest('s.Contains(a, "b") // log'),
+      '"a" does not contain "b"',
+      "fits",
+    ],
+    [
+      "fits the end of Gomega's Eventually",
+      inTest("Eventually(func() int {\nreturn n\n}).Should(Equal(2)) // log"),
+      "Timed out after 1s.\nExpected\n    <int>: 1\nto equal\n    <int>: 2",
+      "fits",
+    ],
+    [
+      "fits a structured log call",
+      inTest('logger.Error(err, "Failed to sync \\"set\\"", "key", k) // log'),
+      '"Failed to sync \\"set\\"" err="x"',
+      "fits",
+    ],
+    [
+      "fits the brace at which a deferred check ran",
+      "func TestA(t *testing.T) {\n\tdefer goleak.VerifyNone(t)\n} // log\n",
+      "found unexpected goroutines",
+      "fits",
+    ],
+    [
+      "fits where a literal is only an option's",
+      inTest('t.Error(cmp.Diff(a, b, ignore("Name"))) // log'),
+      "  T{\n- A: 1",
+      "fits",
+    ],
+
+    [
+      "has moved, from a line with no call",
+      inTest('x := 1 // log\nt.Fatalf("not attached: %v", v) // now'),
+      "not attached: a",
+      "moved",
+    ],
+    [
+      "has moved, from another message's call",
+      inTest('t.Fatalf("not detached: %v", v) // log\nt.Fatalf("not attached: %v", v) // now'),
+      "not attached: a",
+      "moved",
+    ],
+    [
+      "has moved, from some other call",
+      inTest('x := newThing() // log\nt.Fatalf("not attached: %v", v) // now'),
+      "not attached: a",
+      "moved",
+    ],
+    [
+      "has moved, to a helper's caller and not into the helper",
+      inTest("x := 1 // log\nwait(t) // now", helper),
+      "gave up waiting for x",
+      "moved",
+    ],
+    [
+      "has moved, from another test with the same words",
+      inTest('t.Fatal("not attached") // now', 'func TestB(t *testing.T) {\n\tt.Fatal("not attached") // log\n}\n'),
+      "not attached",
+      "moved",
+    ],
+    [
+      "has moved, to the one assertion of its kind",
+      inTest("assert.NoError(t, err) // log\nassert.True(t, ok) // now"),
+      "Should be true",
+      "moved",
+    ],
+    [
+      "has moved, from a helper that says other things",
+      inTest('wait(t) // log\nt.Fatal("not attached") // now', helper),
+      "not attached",
+      "moved",
+    ],
+
+    [
+      "is in doubt where two calls say it",
+      inTest('x := 1 // log\nt.Fatal("not attached")\nt.Fatal("not attached")'),
+      "not attached",
+      "changed",
+    ],
+    ["is in doubt on a comment", inTest('// t.Fatal("not attached") // log'), "not attached", "changed"],
+    ["is in doubt on a string", inTest('s := "t.Fatal(err)" // log'), "EOF", "changed"],
+    ["is in doubt on a call that prints nothing", inTest("time.Sleep(time.Duration(len(x))) // log"), "EOF", "changed"],
+    ["is in doubt on other words", inTest('t.Errorf("wrong size: %v", describe(x)) // log'), "EOF", "changed"],
+    [
+      "is in doubt on another matcher",
+      inTest("Expect(ok).To(BeTrue()) // log"),
+      "Expected\n    <int>: 1\nto equal\n    <int>: 2",
+      "changed",
+    ],
+    [
+      "is in doubt on a function that is no helper",
+      inTest("setUp(t) // log", "func setUp(t *testing.T) {\n\tt.Fatal(err)\n}\n"),
+      "EOF",
+      "changed",
+    ],
+    ["is in doubt on a constructor", inTest("c := fake.NewClientset(pod) // log"), "EOF", "changed"],
+    ["is in doubt on a test's head", "func TestA(t *testing.T) { // log\n}\n", "EOF", "changed"],
+  ];
+  for (const [behaviour, source, message, verdict] of cases) {
+    it(behaviour, () => check(source, { message, test: "TestA/sub" }, verdict));
+  }
+
+  it("is the test's head where the log's line is now in another test", () => {
+    check(
+      "func TestB(t *testing.T) {\n\tt.Fatal(err) // log\n}\nfunc TestA(t *testing.T) { // now\n}\n",
+      { message: "EOF", test: "TestA" },
+      "changed",
+    );
+  });
+
+  it("is in doubt beyond the end of the file", () => {
+    assert.deepEqual(fitLine(parseGo("package p"), { line: 400, message: "EOF" }), { verdict: "changed", line: 1 });
+  });
+
+  it("fits with CRLF line ends", () => {
+    check(inTest('t.Fatal("not attached") // log').replaceAll("\n", "\r\n"), { message: "not attached" }, "fits");
+  });
+});
+
+describe("a frame's line", () => {
+  const pool = (first: string, second: string) =>
+    `package p\n\nfunc (p *Pool[T]) Free() { ${first}\n\tp.n--\n}\n\nfunc (q *Queue) Free() {\n\tq.n-- ${second}\n}\n`;
+
+  it("fits inside its method", () => check(pool("", "// log"), { func: "a.b/p.(*Queue).Free" }, "fits"));
+  it("fits inside its closure", () => check(pool("", "// log"), { func: "a.b/p.TestX.(*Queue).Free.func1" }, "fits"));
+  it("points to its method, from another type's", () =>
+    check(pool("// now", "// log"), { func: "a.b/p.(*Pool[...]).Free" }, "changed"));
+  it("fits a Ginkgo spec", () =>
+    check('var _ = It("x", func() {\n\tn++ // log\n})\n', { func: "a.b/p_test.init.func1" }, "fits"));
+  it("is in doubt on a comment", () => check("func F() {\n\t// log\n}\n", { func: "p.F" }, "changed"));
+});
+
+describe("a replay's statement", () => {
+  const file = parseGo(
+    "func (p *Pool) Free() {\n\tp.mu.Lock()\n\tsend(a,\n\t\tb)\n\tp.mu.Lock()\n}\nfunc Free() {\n\tp.mu.Lock()\n}\n",
+  );
+  const find = (statement: string, line: number) => findStatement(file, { func: "(*Pool).Free", statement, line });
+
+  it("is the nearest of its kind in its own function", () =>
+    assert.deepEqual(find("p.mu.Lock()", 8), { line: 5, gone: false }));
+  it("may have several lines", () => assert.deepEqual(find("send(a, b)", 1), { line: 3, gone: false }));
+  it("is gone, at its function's head", () => assert.deepEqual(find("close(c)", 4), { line: 1, gone: true }));
+});
+
+describe("any text", () => {
+  it("gives a line inside the file", () => {
+    const pieces = fc.constantFrom(
+      "func ",
+      "TestA",
+      "(",
+      ")",
+      "{",
+      "}",
+      '"',
+      "`",
+      "'",
+      "\\",
+      "/*",
+      "*/",
+      "//",
+      "\n",
+      "t.Fatal",
+      "é",
+      "😀",
+    );
+    const property = fc.property(
+      fc.array(pieces, { maxLength: 40 }),
+      fc.integer({ min: 1, max: 20 }),
+      (parts, line) => {
+        const file = parseGo(parts.join(""));
+        const fit = fitLine(file, { line, message: "x", test: "TestA" });
+        assert.equal(file.code.length, file.text.length);
+        assert.ok(fit.line >= 1 && fit.line <= file.text.split("\n").length);
+      },
+    );
+    fc.assert(property, { seed: 1, numRuns: 2000 });
+  });
+});
