@@ -1,16 +1,103 @@
-import { readLogFile, readLogStream } from "../../sources/logs/read";
-import { failureJson } from "./json";
+import type { KnownIssue } from "../../core/issues/model";
+import type { Failure } from "../../core/model";
+import { Gate, unexplainedPackages } from "../../core/triage/gate";
+import { Triage } from "../../core/triage/triage";
+import { grouped } from "../../core/view/wording";
+import { openTracker, type Tracker } from "../../sources/issues/tracker";
+import type { FoundLog, Inputs } from "../../sources/many/model";
+import { readEach } from "../../sources/many/readEach";
+import { inputsOf } from "./inputs";
+import { JsonWriter } from "./jsonWriter";
+import type { ExplainOptions, LogStatus, Report } from "./model";
+import { ProgressLine } from "./progress";
+import { print, screenOf, warn } from "./screen";
 
-export async function explain(names: string[], options: { issues?: string }): Promise<number> {
-  const { openTracker } = await import("../../sources/issues/tracker");
-  const tracker = options.issues ? await openTracker({ path: options.issues, directory: process.cwd() }) : undefined;
-  const failures = [];
-  const logs = [];
-  for (const log of names) {
-    const analysis = await (log === "-" ? readLogStream(process.stdin) : readLogFile(log));
-    for (const failure of analysis.failures) failures.push(failureJson(failure, log, tracker?.match(failure) ?? []));
-    logs.push({ log, complete: analysis.complete, notes: analysis.notes });
+const EXIT = { passed: 0, failed: 1, couldNotRun: 2 };
+
+/** Runs `flakelens explain`, and returns its exit status. */
+export async function explain(names: string[], options: ExplainOptions): Promise<number> {
+  const tracker = await openTracker({ path: options.issues, repositories: options.repo, directory: process.cwd() });
+  for (const note of tracker.notes) warn(note);
+  if (options.failOn === "new" && !tracker.checked) warn("No issues to check against, so every failure is new.");
+  const inputs = await inputsOf(names, options);
+
+  const json = options.json || options.format === "json" ? new JsonWriter() : undefined;
+  const isOneFile = names.length === 1 && inputs.logs.length === 1 && inputs.logs[0]?.name === names[0];
+  // One file's JSON has no ranking, which spares the reader its passes.
+  const ranked = !(json && isOneFile);
+  const report = await read(inputs, { tracker, json, ranked, gate: options.failOn === "new" ? new Gate() : undefined });
+
+  const nothingRead = report.logs.length > 0 && report.logs.every(({ error }) => error);
+  if (json) json.finish(report, ranked);
+  else if (!nothingRead) await present(report, options);
+  return nothingRead ? EXIT.couldNotRun : exitStatusOf(report);
+}
+
+interface Listeners {
+  tracker: Tracker;
+  ranked: boolean;
+  json?: JsonWriter;
+  gate?: Gate;
+}
+
+async function read(inputs: Inputs, { tracker, ranked, json, gate }: Listeners): Promise<Report> {
+  const triage = new Triage<FoundLog>();
+  const match = remembering(tracker);
+  const logs: LogStatus[] = [];
+  const unexplained = new Set<string>();
+  let failureCount = 0;
+
+  const progress = new ProgressLine();
+  const show = (bytes: number): void =>
+    progress.show(() => {
+      const position = inputs.logs.length > 1 ? `${grouped(logs.length + 1)}/${grouped(inputs.logs.length)} ` : "";
+      return `Reading ${position}(${(bytes / 1e6).toFixed(1)} MB) ${inputs.logs[logs.length]?.name}`;
+    });
+  const how = { onPass: ranked ? triage.onPass : undefined, onStart: () => show(0), onProgress: show };
+  for await (const { log, analysis, error } of readEach(inputs.logs, how)) {
+    const { failures, complete, notes } = analysis;
+    if (error || json) progress.clear();
+    if (error) warn(error);
+    const matches = json || gate ? failures.map(match) : [];
+    await json?.add(log.name, failures, matches);
+    gate?.add(log.name, analysis, matches);
+    if (ranked) triage.add(log, analysis);
+    logs.push({ ...log, complete, notes, error });
+    for (const name of unexplainedPackages(analysis)) unexplained.add(name);
+    failureCount += failures.length;
   }
-  console.log(JSON.stringify({ schema: 1, failures, logs, issuesChecked: tracker?.checked ?? false }, null, 2));
-  return failures.length > 0 ? 1 : 0;
+  progress.clear();
+
+  const ranking = triage.rank();
+  return {
+    logs,
+    ranking,
+    failureCount,
+    match,
+    issuesChecked: tracker.checked,
+    unexplained: [...unexplained],
+    objections: gate?.objections(),
+    notes: [...inputs.notes, ...ranking.notes],
+  };
+}
+
+function remembering(tracker: Tracker): (failure: Failure) => KnownIssue[] {
+  const matches = new WeakMap<Failure, KnownIssue[]>();
+  return (failure) => {
+    const known = matches.get(failure) ?? tracker.match(failure);
+    matches.set(failure, known);
+    return known;
+  };
+}
+
+async function present(report: Report, { format, all = false }: ExplainOptions): Promise<void> {
+  if (format === "markdown") return print((await import("./markdown")).summaryMarkdown(report));
+  print((await import("./terminalReport")).describeReport(report, all, screenOf()));
+  if (format === "github") await (await import("./github")).reportToGitHub(report);
+}
+
+function exitStatusOf({ objections, failureCount, logs }: Report): number {
+  if (objections) return objections.length > 0 ? EXIT.failed : EXIT.passed;
+  if (failureCount > 0) return EXIT.failed;
+  return logs.some(({ error }) => error) ? EXIT.couldNotRun : EXIT.passed;
 }

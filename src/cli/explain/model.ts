@@ -1,0 +1,39 @@
+import type { KnownIssue } from "../../core/issues/model";
+import type { Failure } from "../../core/model";
+import type { Ranking } from "../../core/triage/model";
+import type { FoundLog } from "../../sources/many/model";
+
+export interface ExplainOptions {
+  issues?: string;
+  repo?: string[];
+  json?: boolean;
+  format: "text" | "json" | "github" | "markdown";
+  failOn: "any" | "new";
+  all?: boolean;
+  failedChecks?: boolean;
+  /** Megabytes. */
+  maxSize: number;
+  /** Seconds. */
+  timeout: number;
+}
+
+export interface LogStatus extends FoundLog {
+  complete: boolean;
+  notes: string[];
+  /** Why it could not be read at all. */
+  error?: string;
+}
+
+/** All that is left once the logs are read: examples and counts, whatever their number and size. */
+export interface Report {
+  logs: LogStatus[];
+  ranking: Ranking<FoundLog>;
+  failureCount: number;
+  issuesChecked: boolean;
+  match(failure: Failure): KnownIssue[];
+  /** Packages that failed with no failure found in them. */
+  unexplained: string[];
+  /** With `--fail-on new`: why the job stays red. */
+  objections?: string[];
+  notes: string[];
+}

@@ -1,0 +1,69 @@
+// A ranking as the terminal, the job summary and the editor show it.
+import { realChanges } from "../diff/describe";
+import { diffsOf } from "../diff/diffsOf";
+import type { KnownIssue } from "../issues/model";
+import type { Failure } from "../model";
+import { placeOf, summaryOf, titleOf } from "../view/wording";
+import type { Flake, Row, Tally } from "./model";
+
+/** A row, or one flake of a row, in words and without its example. */
+export interface DescribedRow extends Tally {
+  /** The fingerprint of its most frequent flake. */
+  id: string;
+  title: string;
+  summary: string;
+  place?: string;
+  /** Best first. */
+  knownIssues: KnownIssue[];
+  /** The flakes that were folded into it. */
+  parts: DescribedRow[];
+}
+
+export function describeRow({ flakes, ...tally }: Row, match: (failure: Failure) => KnownIssue[]): DescribedRow {
+  const [first, ...others] = flakes;
+  const main = describeFlake(first, match);
+  if (others.length === 0) return main;
+  const parts = [main, ...others.map((flake) => describeFlake(flake, match))];
+  return {
+    ...main,
+    ...tally,
+    title: sharedTitle(tally),
+    place: parts.every(({ place }) => place === main.place) ? main.place : undefined,
+    knownIssues: pooledIssues(parts.map(({ knownIssues }) => knownIssues)),
+    parts,
+  };
+}
+
+export function summaryLine(failure: Failure): string {
+  const changes = realChanges(diffsOf(failure));
+  return summaryOf({ failure, changes, changeCount: changes.length, hasDiff: changes.length > 0, knownIssues: [] });
+}
+
+function describeFlake(flake: Flake, match: (failure: Failure) => KnownIssue[]): DescribedRow {
+  const { example, fingerprint, occurrences, tests, verdict, strip } = flake;
+  return {
+    occurrences,
+    tests,
+    verdict,
+    strip,
+    id: fingerprint,
+    title: tests.length > 1 ? sharedTitle(flake) : titleOf(example),
+    summary: summaryLine(example),
+    place: example.location && placeOf(example.location),
+    knownIssues: match(example),
+    parts: [],
+  };
+}
+
+function sharedTitle({ tests }: Tally): string {
+  return `One cause under ${tests.length} tests`;
+}
+
+function pooledIssues(matches: KnownIssue[][]): KnownIssue[] {
+  const isSame = (issue: KnownIssue): number => Number(issue.confidence === "same");
+  const pooled = new Map<string, KnownIssue>();
+  for (const issue of matches.flat().sort((a, b) => isSame(b) - isSame(a))) {
+    if (!pooled.has(issue.id)) pooled.set(issue.id, issue);
+  }
+  return [...pooled.values()];
+}

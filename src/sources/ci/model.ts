@@ -1,0 +1,39 @@
+import type { GitHubHost } from "../github/repository";
+
+export interface Limits {
+  /** The most to download of one log. */
+  megabytes: number;
+  /** How long a server may send nothing. */
+  silentSeconds: number;
+}
+
+export const DEFAULT_LIMITS: Limits = { megabytes: 1000, silentSeconds: 30 };
+
+/** What the terminal or the editor lends to a download. */
+export interface Session {
+  limits: Limits;
+  env: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+  /** `needed` says that nothing can be read without one, so that it is worth asking the user to sign in. */
+  githubToken(host: GitHubHost, needed: boolean): Promise<string | undefined>;
+  /** Called before a rate limit is waited out. */
+  onWait?(seconds: number): void;
+}
+
+export interface RemoteLog {
+  name: string;
+  /** The page of its job. */
+  url: string;
+  commit?: string;
+  time?: string;
+  /** Set for an archive of logs. */
+  zipped?: boolean;
+  /** Throws a UserError where there is no log to be had, and LogCutShort after the part of it that there is. */
+  bytes(): AsyncIterable<Uint8Array>;
+}
+
+export interface RemoteLogs {
+  logs: RemoteLog[];
+  /** What was left out, and why. Where there is no log, they say why not. */
+  notes: string[];
+}
