@@ -126,6 +126,8 @@ export interface RunOptions {
 export interface RunManyOptions extends RunOptions {
   /** Lets runs share a process where that is known to be safe: faster, but unlike `go test -count=1`. */
   batch?: boolean;
+  /** Runs this many processes for each worker, for runs that mostly sleep; not where workers collide or were chosen. */
+  crowd?: number;
   /** Called as each run ends. Returning `"stop"` ends the rest. */
   onRun?(run: Run, index: number): "stop" | undefined;
 }
@@ -217,6 +219,8 @@ export interface Harness {
   readonly buildSeconds: number;
   /** Whether the binary has the race detector. */
   readonly race: boolean;
+  /** How many processes may run side by side: 1 once they are found to collide. */
+  readonly workers: number;
   /** The plain run, alone, that opening made. It may have failed. */
   readonly firstRun: Run;
   /** The top-level tests that the target's pattern runs, and the package's others. */

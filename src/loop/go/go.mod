@@ -1,0 +1,3 @@
+module flakelens
+
+go 1.19

@@ -1,0 +1,7 @@
+//go:build !race
+// +build !race
+
+package hook
+
+func raceDisable() {}
+func raceEnable()  {}

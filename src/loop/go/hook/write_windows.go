@@ -1,0 +1,8 @@
+package hook
+
+import "syscall"
+
+func writeTo(file uintptr, bytes []byte) {
+	_, err := syscall.Write(syscall.Handle(file), bytes)
+	must(err)
+}

@@ -1,0 +1,205 @@
+// Tells a flake from a failure that the loop itself brought about. All other work is paused meanwhile.
+import { availableParallelism } from "node:os";
+import type { Run } from "../model";
+import type { Plan, PlannedRun } from "../run/hookProtocol";
+import { inLanes } from "../run/lanes";
+import type { Batch } from "../run/verdicts";
+import type { Subject } from "./subject";
+
+export interface Suspect {
+  run: Run;
+  plan: Plan;
+  batch: Batch;
+  /** What other processes were doing meanwhile. */
+  beside: Plan[];
+  overloaded: boolean;
+}
+
+export type Verdict =
+  /** `run` is the suspect, or a run of the check that failed alone in a fresh process. */
+  { cause: "flake"; run: Run; caveat?: string } | { cause: "reuse" | "collision" | "crowding" | "overload" | "slow" };
+
+interface Tally {
+  runs: number;
+  /** With the index of each in its process. */
+  hits: { run: Run; index: number }[];
+}
+
+const PORT_TAKEN = /address already in use|Only one usage of each socket address/i;
+/** A mode is blamed once the safe one has passed as many runs as would give this many failures at the same rate. */
+const EXPECTED_FAILURES = 7;
+const ENOUGH_HITS = 4;
+const TRIAL_MILLIS = 400;
+const AFFORDABLE_MILLIS = 2500;
+
+export class Check {
+  private readonly planned: PlannedRun;
+  private readonly index: number;
+
+  constructor(
+    private readonly subject: Subject,
+    private readonly suspect: Suspect,
+    /** Whether another failing run is a repeat of the suspect. */
+    private readonly repeats: (run: Run) => boolean,
+    private readonly signal: AbortSignal | undefined,
+  ) {
+    this.index = suspect.batch.runs.length - 1;
+    const { contention: _, ...schedule } = suspect.run.schedule;
+    const budgetMillis = suspect.plan.runs[this.index]?.budgetMillis ?? subject.conditions.budgetMillis;
+    this.planned = { schedule, budgetMillis, profile: true };
+  }
+
+  async verdict(): Promise<Verdict> {
+    const { run, beside, batch } = this.suspect;
+    if (run.timedOut) return this.ofHang();
+    if (this.index === 0 && beside.length === 0 && !this.wasSlow()) return { cause: "flake", run };
+
+    const alone =
+      (await this.fresh(this.isCheap() ? 3 : 1)) ?? (batch.failedAfterTests ? await this.eachFresh() : undefined);
+    if (alone) return { cause: "flake", run: alone };
+    if (beside.length > 0 && PORT_TAKEN.test(run.output)) return { cause: "collision" };
+    return (await this.ofReuse()) ?? (await this.ofCollision()) ?? this.ofSingleFailure();
+  }
+
+  private async ofHang(): Promise<Verdict> {
+    const { conditions, runner } = this.subject;
+    const { run, beside, overloaded } = this.suspect;
+    const plan = { runs: [this.planned], limitMillis: conditions.patienceMillis };
+    const [again] = (await runner.execute(plan, { signal: this.signal })).runs;
+    if (again?.outcome === "failed") return { cause: "flake", run: again };
+    if (again && again.millis > this.suspect.plan.limitMillis / 2) {
+      conditions.notePass(again.millis);
+      return { cause: "slow" };
+    }
+    const mode = (await this.ofReuse()) ?? (beside.length > 0 ? await this.ofCollision() : undefined);
+    if (mode) return mode;
+    // Apart from the alarm's own, a goroutine that could run was only waiting for a core.
+    const starved = (run.output.match(/^goroutine \d+ .*\[(?:runnable|running)[\],]/gm)?.length ?? 0) > 1;
+    if (starved && (overloaded || this.wasCrowded())) return { cause: "overload" };
+    return { cause: "flake", run, caveat: "The hang did not happen again when its schedule was run alone." };
+  }
+
+  private async ofReuse(): Promise<Verdict | undefined> {
+    if (this.index === 0) return undefined;
+    const { run, plan } = this.suspect;
+    const again = [...plan.runs.slice(0, this.index), ...Array<PlannedRun>(this.index + 4).fill(this.planned)];
+    const tally = await this.trial([again], 2);
+    const [first] = tally.hits;
+    if (!first) return undefined;
+    const early = tally.hits.find(({ index }) => index === 0);
+    if (early) return { cause: "flake", run: early.run };
+    // With a single run, the process would end before the late goroutine could do harm. In CI, other tests follow.
+    if (/ after Test\S* has completed/.test(run.output)) {
+      return {
+        cause: "flake",
+        run,
+        caveat: "A goroutine outlives the test, so this shows only while the process goes on.",
+      };
+    }
+
+    const alwaysThere = tally.hits.length > 1 && tally.hits.every(({ index }) => index === this.index);
+    const needed = alwaysThere ? EXPECTED_FAILURES : this.runsToClear(tally);
+    if (needed > 4 * EXPECTED_FAILURES && needed * this.freshMillis() > AFFORDABLE_MILLIS)
+      return { cause: "flake", run };
+    const alone = await this.fresh(this.isCheap() ? needed : 2);
+    return alone ? { cause: "flake", run: alone } : { cause: "reuse" };
+  }
+
+  private async ofCollision(): Promise<Verdict | undefined> {
+    const { beside, run } = this.suspect;
+    if (beside.length === 0) return undefined;
+    const { reuse, typicalMillis } = this.subject.conditions;
+    const runMillis = typicalMillis + run.delayedMillis + 0.02;
+    const length = reuse && !run.schedule.neighbours ? Math.min(2000, Math.ceil(100 / runMillis)) : 1;
+    const same = Array<PlannedRun>(length).fill(this.planned);
+    const others = beside.map(({ runs }, at) => (at % 2 === 0 || runs[0]?.schedule.neighbours ? same : runs));
+    const together = await this.trial([same, ...others], 1);
+    if (together.hits.length === 0) return undefined;
+
+    const needed = this.isCheap() ? this.runsToClear(together) : 2;
+    const cost = needed * (length > 1 ? runMillis : this.freshMillis());
+    if (needed > 4 * EXPECTED_FAILURES && cost > AFFORDABLE_MILLIS) return undefined;
+    for (let done = 0; done < needed && !this.stopped; ) {
+      const alone = await this.trial([same.slice(0, needed - done)], 1, 0);
+      if (alone.hits.length > 0) return { cause: "flake", run };
+      done += Math.max(1, alone.runs);
+    }
+    return { cause: this.wasSlow() && this.wasCrowded() ? "crowding" : "collision" };
+  }
+
+  /** Too rare to repeat. It is believed, unless it looks like a deadline missed on a busy machine. */
+  private ofSingleFailure(): Verdict {
+    const { run, overloaded } = this.suspect;
+    const missedDeadline = this.wasSlow() && !run.failures.some(({ kind }) => kind === "race");
+    if (missedDeadline && (overloaded || this.wasCrowded())) return { cause: "overload" };
+    return { cause: "flake", run };
+  }
+
+  /** The first of `count` runs, alone and each in a fresh process, that fails. */
+  private async fresh(count: number, planned = this.planned): Promise<Run | undefined> {
+    for (let made = 0; made < count && !this.stopped; made++) {
+      const [hit] = (await this.trial([[planned]], 1, 0)).hits;
+      if (hit) return hit.run;
+    }
+    return undefined;
+  }
+
+  /** A check after all tests does not say which run of the process was at fault. */
+  private async eachFresh(): Promise<Run | undefined> {
+    const until = performance.now() + 2 * AFFORDABLE_MILLIS;
+    for (const planned of this.suspect.plan.runs.slice(0, this.index)) {
+      const hit = planned.schedule.delays.length > 0 && performance.now() < until && (await this.fresh(1, planned));
+      if (hit) return hit;
+    }
+    return undefined;
+  }
+
+  /** Repeats each list of runs in a process of its own, all at once, until it has seen enough. */
+  private async trial(lists: PlannedRun[][], leastRounds: number, millis = TRIAL_MILLIS): Promise<Tally> {
+    const { runner, conditions } = this.subject;
+    const tally: Tally = { runs: 0, hits: [] };
+    const until = performance.now() + millis;
+    const goesOn = (round: number): boolean =>
+      !this.stopped && tally.hits.length < ENOUGH_HITS && (round < leastRounds || performance.now() < until);
+    await inLanes(lists.length, async (lane) => {
+      for (let round = 0; goesOn(round); round++) {
+        const sliceMillis = 2 * this.suspect.batch.millis + TRIAL_MILLIS;
+        const plan = { runs: lists[lane] ?? [], limitMillis: conditions.limitMillis, sliceMillis };
+        const { runs } = await runner.execute(plan, { signal: this.signal });
+        tally.runs += runs.length;
+        const run = runs.at(-1);
+        if (run?.outcome === "failed" && this.repeats(run)) tally.hits.push({ run, index: runs.length - 1 });
+      }
+    });
+    return tally;
+  }
+
+  private runsToClear({ runs, hits }: Tally): number {
+    return Math.ceil((EXPECTED_FAILURES * runs) / hits.length);
+  }
+
+  private get stopped(): boolean {
+    return this.subject.runner.closed || this.signal?.aborted === true;
+  }
+
+  private freshMillis(): number {
+    return (
+      (this.subject.runner.startMillis ?? 0) + this.subject.conditions.typicalMillis + this.suspect.run.delayedMillis
+    );
+  }
+
+  private isCheap(): boolean {
+    return this.freshMillis() < 2000;
+  }
+
+  private wasSlow(): boolean {
+    const { millis, delayedMillis } = this.suspect.run;
+    return millis - delayedMillis > 1.2 * this.subject.conditions.typicalMillis + 80;
+  }
+
+  private wasCrowded(): boolean {
+    const { plan, beside } = this.suspect;
+    const contended = [plan, ...beside].some(({ runs }) => runs[0]?.schedule.contention);
+    return contended || this.subject.conditions.workers > availableParallelism();
+  }
+}
