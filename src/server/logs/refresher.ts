@@ -16,8 +16,9 @@ export class Refresher {
   ) {}
 
   request(delay: number): void {
+    const wasFresh = this.staleSince === undefined;
     this.staleSince ??= performance.now();
-    if (performance.now() - this.staleSince < this.patience) {
+    if (wasFresh || performance.now() - this.staleSince < this.patience) {
       this.stop();
       this.timer = setTimeout(() => this.run(), delay);
     } else if (this.running) {
@@ -46,7 +47,7 @@ export class Refresher {
     if (run.signal.aborted) return;
 
     const delay = this.queuedDelay;
-    this.stop();
+    this.running = this.queuedDelay = undefined;
     this.release();
     if (delay !== undefined) this.request(delay);
   }
