@@ -1,5 +1,6 @@
 import { createConnection, TextDocuments } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import { serveDiffs } from "./diffs";
 import { createIssueService } from "./issues";
 import { Library } from "./logs/library";
 import { Pages } from "./pages";
@@ -10,6 +11,7 @@ const documents = new TextDocuments(TextDocument);
 const issues = createIssueService(connection);
 const library = new Library(connection, documents, issues);
 servePages(connection, new Pages(library, documents), library);
+serveDiffs(connection);
 
 connection.onInitialize(() => ({ capabilities }));
 documents.listen(connection);

@@ -215,10 +215,10 @@ describe("a log in the editor", () => {
     });
 
     it("when it was fetched", async () => {
-      const origin = { url: "http://127.0.0.1/job/7" };
+      const origin = { url: "http://127.0.0.1/job/7", cutShort: "The connection dropped." };
       const report = await app.logs.open(file("cached", failing("TestA")), { name: "unit / linux", origin });
       assert.deepEqual([report.name, report.origin], ["unit / linux", origin]);
-      assert.match(activeDocument().getText(), /^# unit \/ linux: 1 failure/);
+      assert.match(activeDocument().getText(), /^# unit \/ linux: 1 failure, incomplete .*\n# The connection dropped/);
     });
 
     it("on request, and follows the log's edits", async () => {

@@ -2,7 +2,6 @@ import * as vscode from "vscode";
 import { nameAt } from "../../core/failures/mentions";
 import { UserError } from "../../core/userError";
 import { LOG_LANGUAGE } from "../../core/view/names";
-import type { LogReport } from "../../server/protocol/logs";
 import type { App } from "../app";
 import type { FailuresView } from "../failures/view";
 import type { OpenLogs } from "./openLogs";
@@ -19,18 +18,15 @@ interface LogPlace {
 }
 
 export function addLogCommands(app: App, logs: OpenLogs, failures: FailuresView): void {
-  const list = async (report: LogReport): Promise<LogReport> => {
-    await failures.reveal(report.uri);
-    return report;
-  };
-  const explain = async (content: string): Promise<LogReport> => {
+  const open = async (file: vscode.Uri): Promise<void> => failures.reveal((await logs.open(file)).uri);
+  const explain = async (content: string): Promise<void> => {
     const { uri } = await vscode.workspace.openTextDocument({ content, language: LOG_LANGUAGE });
-    return list(await logs.open(uri));
+    await open(uri);
   };
 
   app.command("openLog", async (file?: unknown) => {
     const files = file instanceof vscode.Uri ? [file] : await askForLogs();
-    for (const chosen of files) await list(await logs.open(chosen));
+    for (const chosen of files) await open(chosen);
   });
 
   app.command("explainClipboard", async () => {

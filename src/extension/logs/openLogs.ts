@@ -49,6 +49,8 @@ export class OpenLogs implements Logs, vscode.Disposable {
     return this.lifetime.hold(log, async () => {
       const form = file.scheme === "untitled" ? "plain" : await formOf(file);
       if (form !== "plain" || origin) {
+        // A second download can be more complete than the first.
+        if (origin && this.store.params(log)?.origin?.cutShort !== origin.cutShort) await this.lifetime.close(log);
         const report = await this.views.read({ log, name, origin });
         await this.showView(log, { kind: "failures" }, placing);
         return report;

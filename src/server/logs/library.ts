@@ -1,14 +1,9 @@
 import { type Connection, Emitter, type TextDocuments } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { URI } from "vscode-uri";
-import { diffsOf } from "../../core/diff/diffsOf";
-import type { ObjectDiff } from "../../core/diff/model";
-import type { Failure } from "../../core/model";
-import type { Analyses } from "../analyses";
 import type { IssueService } from "../issues";
 import {
   CloseLogNotification,
-  type FailureRef,
   LogProgressNotification,
   LogReportNotification,
   type OpenLogParams,
@@ -24,12 +19,9 @@ const TYPING_PAUSE_MILLISECONDS = 200;
  * The open logs. The extension says when one opens and closes: the editor keeps a document for minutes
  * after its tab has gone, and drops one whose log is still listed.
  */
-export class Library implements Analyses {
+export class Library {
   private readonly logs = new Map<string, OpenLog>();
-  private readonly diffCache = new WeakMap<Failure, ObjectDiff[]>();
-  private readonly forgot = new Emitter<string>();
   private readonly changed = new Emitter<string>();
-  readonly onDidForget = this.forgot.event;
   /** Fires with a log's URI when it has a new report, or is closed. */
   readonly onDidChange = this.changed.event;
 
@@ -54,18 +46,6 @@ export class Library implements Analyses {
     return this.logs.get(uri);
   }
 
-  failure(ref: FailureRef): Failure | undefined {
-    return this.logs.get(ref.log)?.reading?.analysis.failures[ref.index];
-  }
-
-  diffs(ref: FailureRef): ObjectDiff[] {
-    const failure = this.failure(ref);
-    if (!failure) return [];
-    const diffs = this.diffCache.get(failure) ?? diffsOf(failure);
-    this.diffCache.set(failure, diffs);
-    return diffs;
-  }
-
   private async open(params: OpenLogParams): Promise<null> {
     const log = this.logs.get(params.uri) ?? this.add(params);
     await log.settled();
@@ -78,8 +58,7 @@ export class Library implements Analyses {
 
   private add(params: OpenLogParams): OpenLog {
     const { uri } = params;
-    const log = new OpenLog(params, this.issues, ({ analysis, report }, previous) => {
-      if (previous && previous.analysis !== analysis) this.forgot.fire(uri);
+    const log = new OpenLog(params, this.issues, (report) => {
       this.changed.fire(uri);
       void this.connection.sendNotification(LogReportNotification, report);
     });
@@ -105,8 +84,6 @@ export class Library implements Analyses {
 
   private close(uri: string): void {
     this.logs.get(uri)?.dispose();
-    if (!this.logs.delete(uri)) return;
-    this.forgot.fire(uri);
-    this.changed.fire(uri);
+    if (this.logs.delete(uri)) this.changed.fire(uri);
   }
 }

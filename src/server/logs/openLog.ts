@@ -33,7 +33,7 @@ export class OpenLog {
   constructor(
     readonly params: OpenLogParams,
     private readonly issues: IssueService,
-    private readonly onRead: (reading: Reading, previous: Reading | undefined) => void,
+    private readonly onRead: (report: LogReport) => void,
   ) {}
 
   setText(text: LogText): void {
@@ -68,7 +68,7 @@ export class OpenLog {
     const previous = this.reading;
     try {
       const kept = version === this.readVersion ? previous : undefined;
-      const analysis = kept?.analysis ?? (await this.text?.analyse(signal));
+      const analysis = kept?.analysis ?? (await this.analyse(signal));
       if (!analysis) return;
       this.reading = { analysis, report: await this.report(analysis, kept?.report, signal) };
       this.readVersion = version;
@@ -82,8 +82,14 @@ export class OpenLog {
         report: { ...previous.report, complete: false, notes: [`Not up to date: ${describeError(error)}`] },
       };
     }
-    if (this.reading) this.onRead(this.reading, previous);
+    if (this.reading) this.onRead(this.reading.report);
     this.resolveFirst();
+  }
+
+  private async analyse(signal: AbortSignal): Promise<Analysis | undefined> {
+    const analysis = await this.text?.analyse(signal);
+    const cutShort = this.params.origin?.cutShort;
+    return analysis && cutShort ? { ...analysis, complete: false, notes: [cutShort, ...analysis.notes] } : analysis;
   }
 
   private async report(analysis: Analysis, kept: LogReport | undefined, signal: AbortSignal): Promise<LogReport> {

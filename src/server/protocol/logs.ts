@@ -31,6 +31,8 @@ export interface LogOrigin {
   url: string;
   /** The commit that the job ran on. */
   commit?: string;
+  /** Why the download is partial, which the saved file does not show. */
+  cutShort?: string;
 }
 
 export interface OpenLogParams {

@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { copyOfExamples, sharedEditor } from "../support/editor";
+import { eventually } from "../support/eventually";
+import { projectRoot, scratch, writeFiles } from "../support/files";
+
+const example = (name: string) => readFileSync(join(projectRoot, "examples", "logs", name), "utf8");
+
+describe("reading logs in a multi-root workspace", () => {
+  let examples: string;
+  const editor = sharedEditor(() => {
+    examples = copyOfExamples();
+    const logs = scratch({
+      "build-log.txt": example("unit-tests.log").replace(/^(?=.)/gm, "2026-03-01T10:00:00.1234567Z "),
+      "markup.log": "--- FAIL: TestMarkup (0.00s)\n    a_test.go:3: [run](command:flakelens.loop) <b>bold</b>\nFAIL\n",
+      "reaper.log.gz": gzipSync(example("reaper.log")),
+    });
+    const folders = [{ name: "ci", path: logs }, { path: examples }];
+    writeFiles(logs, { "both.code-workspace": JSON.stringify({ folders }) });
+    return { folder: join(logs, "both.code-workspace"), file: "../build-log.txt" };
+  });
+
+  it("marks and lists a log's failures without a word", async () => {
+    await editor().page.locator(".squiggly-error").first().waitFor();
+    await editor().statusItem("Go Test Log").waitFor();
+    await editor().lens("Known: #101").waitFor();
+    await editor().page.locator('.activitybar .badge[aria-label*="3 failures"]').waitFor();
+    await editor().showViews();
+    await editor()
+      .treeRow(/build-log.txt\s*3 failures/)
+      .waitFor();
+    assert.equal(await editor().notification().count(), 0);
+  });
+
+  it("goes from a row to its line, and explains the failure there", async () => {
+    await editor().treeRow("TestBoundPodHasEvent").locator(".label-name").click();
+    await editor().statusItem("Ln 9,").waitFor();
+    await editor().run("Show or Focus Hover");
+    await editor()
+      .hover(/has no Scheduled event.*Known:.*#101/s)
+      .waitFor();
+    await editor().page.keyboard.press("Escape");
+  });
+
+  it("follows a link to a line that is only context", async () => {
+    await eventually(async () => {
+      const link = editor().page.locator(".detected-link", { hasText: "scheduler_test.go:39" });
+      await link.click({ modifiers: ["ControlOrMeta"], timeout: 5000 });
+      await editor().activeTab("scheduler_test.go").waitFor({ timeout: 10_000 });
+    });
+    await editor().statusItem("Ln 39,").waitFor();
+  });
+
+  it("shows a log's markup as text in a hover", async () => {
+    await editor().openFile("../markup.log", 2);
+    await editor().lens("New failure").waitFor();
+    await editor().run("Show or Focus Hover");
+    const hover = editor().hover(/Failed: TestMarkup.*\[run\]\(command:flakelens\.loop\) <b>bold<\/b>/s);
+    await hover.waitFor();
+    assert.equal(await hover.locator('a[data-href*="flakelens.loop"], b').count(), 0);
+    await editor().page.keyboard.press("Escape");
+  });
+
+  it("opens a zipped log condensed, and follows a name from there", async () => {
+    await editor().run("Go to File...");
+    await editor().quickInput.fill("reaper.log.gz");
+    await editor().quickPickRow("reaper.log.gz").click();
+    await editor().activeTab("reaper.log.gz (failures)").waitFor();
+    await editor().lens("Known: #103").waitFor();
+    await editor().page.keyboard.press("ControlOrMeta+f");
+    await editor().page.keyboard.type("shop-data");
+    await editor().page.keyboard.press("Escape");
+    await editor().run("Flakelens: Follow This Name");
+    await editor().line("3 lines of reaper.log.gz mention shop-data").waitFor();
+  });
+
+  it("closes a log and its views from the Failures view", async () => {
+    const row = editor().treeRow("reaper.log.gz");
+    await row.hover();
+    await row.getByLabel("Close Log").click();
+    await row.waitFor({ state: "hidden" });
+    await editor().tab("reaper.log.gz").waitFor({ state: "hidden" });
+  });
+});
+
+describe("reading logs with no folder open", () => {
+  const editor = sharedEditor(() => ({}));
+
+  it("says what to do, and explains the clipboard", async () => {
+    await editor().showViews();
+    await editor().copy(example("maintenance.log"));
+    await editor().page.locator(".welcome-view .monaco-button", { hasText: "Explain the Clipboard" }).click();
+    await editor().treeRow("Cause: conflict").waitFor();
+    await editor()
+      .treeRow(/Stderr.*has been modified/)
+      .waitFor();
+    await editor().lens("Not checked").waitFor();
+  });
+
+  it("names the cause where a file is binary", async () => {
+    const folder = scratch({ "pool.test": Buffer.from("7f454c46020101000000", "hex") });
+    await editor().run("Flakelens: Open Log");
+    await eventually(async () => assert.match(await editor().quickInput.inputValue(), /\//));
+    await editor().answer(join(folder, "pool.test"));
+    await editor()
+      .notification(/pool\.test.*binary/)
+      .waitFor();
+  });
+});
