@@ -1,3 +1,18 @@
+/** An issue of any tracker, as it was written. */
+export interface Issue {
+  /** As in `KnownIssue`. */
+  id: string;
+  title: string;
+  body: string;
+  comments: string[];
+  labels: string[];
+  state: "open" | "closed";
+  closedAt?: string;
+  url?: string;
+  /** The file that holds it: its own, or an export of many. */
+  file?: { path: string; exported?: true };
+}
+
 /** An issue that a failure resembles. */
 export interface KnownIssue {
   /** `417`; `owner/name#417` where several repositories are in use; a file's name without its extension. */
@@ -9,8 +24,18 @@ export interface KnownIssue {
   reasons: string[];
   state: "open" | "closed";
   closedAt?: string;
-  /** For an issue that is a local file: its path, and the 1-based line that matched. */
-  local?: { path: string; line: number };
+  /** For a local issue: its file, and the 1-based line that matched. In an export, that is a line of `issueText`. */
+  local?: { path: string; line: number; exported?: true };
   /** Set where a person confirmed the match. */
   confirmed?: true;
+}
+
+/** `#417`, `owner/name#417`, or a file's name. */
+export function issueLabel({ id }: { id: string }): string {
+  return /^\d+$/.test(id) ? `#${id}` : id;
+}
+
+/** Names an issue for good: an id changes when a second repository comes into use. */
+export function issueKey({ id, url }: { id: string; url?: string }): string {
+  return url ?? id;
 }

@@ -1,5 +1,5 @@
 // Which functions of a stack say where a failure is, by names that survive another Go version or checkout.
-import { isStandardLibrary } from "../failures/frames";
+import { isUserFrame } from "../failures/frames";
 import type { Failure, Frame, RaceAccess } from "../model";
 
 const DEPENDENCY = /\/pkg\/mod\/|@v\d|(?:^|\/)vendor\//;
@@ -18,15 +18,14 @@ export function functionName(frame: Frame): string {
     .replace(GENERATED_NAME, "");
 }
 
-export function isTestFunction(name: string): boolean {
-  return /\.(?:Test|Benchmark|Fuzz|Example)[^.]*$/.test(name);
+export function isOwnFrame(frame: Frame): boolean {
+  return isUserFrame(frame) && !DEPENDENCY.test(frame.file);
 }
 
 /** The project's own frames, innermost first; a dependency's only where it has none. */
 export function tellingFrames(stack: Frame[]): Frame[] {
-  const outside = stack.filter((frame) => !isStandardLibrary(frame) && baseName(frame.file) !== "_testmain.go");
-  const own = outside.filter((frame) => !DEPENDENCY.test(frame.file) && !MESSENGER.test(frame.func));
-  return own.length > 0 ? own : outside;
+  const own = stack.filter((frame) => isOwnFrame(frame) && !MESSENGER.test(frame.func));
+  return own.length > 0 ? own : stack.filter(isUserFrame);
 }
 
 /** An atomic access may have no frame of the user's; then the goroutine's origin stands for it. */

@@ -1,33 +1,41 @@
+// A small tracker cannot show which words are common, so some are known to be.
+// A message made only of these singles nothing out.
 import { maskVolatile } from "./mask";
 
-/**
- * The vocabulary of English, of assertion libraries and of the errors that every Go program meets. A small tracker
- * cannot show that these words are common, and a message made only of them singles nothing out.
- */
-const STOCK = new Set(
-  `a about after again all already also an and any are as at be because been before being but by can cannot could did
-  do does doesn didn don during each for from had has have if in instead into is isn it its more must never no none not
-  of on once one only or other out over should so some still than that the their then there these they this to too two
-  under until up was wasn we were when where which while will with within without would yet
-  actual assert assertion bool byte cap check code condition contain desc diff differ element empty equal equivalent err
-  error eventually consistently exp expect expectation fail failure false fatal find found get go got greater int item
-  least len length less list map match matcher message mismatch most msg nil non obtain occur ok receive result return
-  satisfy satisfied status string struct succeed success test time true type unable unexpected value want zero
-  address apply bind broken call cancel canceled cancelled change channel close concurrent conflict connect connection
-  context deadline deadlineexceeded dereference dial directory eof exceed exit file fulfill goroutine header await client
-  http https index invalid kill latest listen memory modify modified network object operation panic peer pipe please
-  pointer post put range read recover refuse request reset rpc runtime send server signal such tcp timeout try udp
-  unavailable unknown use version wait write your tempdir removeall cleanup unlinkat statuserror errstatus errorstring
-  wraperror reason metadata fmt flake flaky`
-    .split(/\s+/)
-    .map(stem),
-);
+/** What assertion libraries, and assertions written by hand, say about any failure. */
+const ASSERTION = `actual assert assertion bool byte cap check code desc diff differ element equal equivalent err error
+  exp expect expectation fail failure fatal get go got int item len length list map match matcher message mismatch msg
+  obtain occur ok receive result return rpc should status string struct succeed success test type unable unexpected
+  value want statuserror errstatus errorstring wraperror reason metadata fmt flake flaky`;
 
-const MAX_TEXT = 20_000;
+const GRAMMAR = `a about again also an and any are as at be because been being but by can could did do does during each
+  for from had has have if in instead into is it its must of on or other out over so some than that the their then there
+  these they this to under until up was we were when where which while will with within would`;
+
+/** Common, but they turn a sentence's meaning. */
+const QUALIFIERS = `after all already before cannot condition consistently contain didn doesn don empty eventually false
+  find found greater isn least less more most never nil no non none not once one only satisfy satisfied still too true
+  two wasn without yet zero`;
+
+/** The errors that every Go program meets. */
+const COMMON_ERRORS = `address apply await bind broken call cancel cancelled change channel cleanup client close
+  concurrent conflict connect connection context deadline deadlineexceeded denied dereference dial directory eof exceed
+  exit file fulfill goroutine header http https index invalid kill latest listen memory modify modified network object
+  open operation panic peer permission pipe please pointer post put range read recover refuse removeall request reset
+  runtime send server signal such tcp tempdir time timeout try udp unavailable unknown unlinkat use version wait write your`;
+
+const STOCK_WEIGHTS = new Map([
+  ...weighed(ASSERTION, 0.1),
+  ...weighed(GRAMMAR, 0.2),
+  ...weighed(QUALIFIERS, 0.5),
+  ...weighed(COMMON_ERRORS, 0.4),
+]);
+
+const FILLER = new Set(splitWords(`${ASSERTION} ${GRAMMAR} ${QUALIFIERS} time`));
 
 /** The masked text's words, in lower case and without their endings. */
 export function wordsOf(text: string): string[] {
-  return splitWords(maskVolatile(text.slice(0, MAX_TEXT)));
+  return splitWords(maskVolatile(text));
 }
 
 export function splitWords(masked: string): string[] {
@@ -35,10 +43,25 @@ export function splitWords(masked: string): string[] {
 }
 
 export function isStock(word: string): boolean {
-  return STOCK.has(word);
+  return STOCK_WEIGHTS.has(word);
+}
+
+/** Whether a word says nothing about what went wrong. */
+export function isFiller(word: string): boolean {
+  return FILLER.has(word);
+}
+
+/** How much a common word says, where the rarest word says 1. */
+export function stockWeight(word: string): number | undefined {
+  return STOCK_WEIGHTS.get(word);
+}
+
+function weighed(words: string, weight: number): [string, number][] {
+  return splitWords(words).map((word) => [word, weight]);
 }
 
 /** Just enough to let a title's "leaks" meet a log's "leaked". */
 function stem(word: string): string {
-  return word.length > 3 && word.length < 30 ? word.replace(/(?<=...)(?:ing|ed|es|e|(?<!s)s)$/, "") : word;
+  const ending = ["ing", "ed", "es", "e", "s"].find((end) => word.endsWith(end) && word.length - end.length >= 3);
+  return ending && !word.endsWith("ss") ? word.slice(0, -ending.length) : word;
 }

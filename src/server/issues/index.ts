@@ -1,6 +1,9 @@
 import type { Connection } from "vscode-languageserver";
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
+import { describeError } from "../../core/userError";
+import { FindIssueRequest, LoadIssuesRequest } from "../protocol/issues";
+import { LiveTracker } from "./liveTracker";
 
 export interface IssueService {
   checked(): boolean;
@@ -8,6 +11,19 @@ export interface IssueService {
   onDidChange(listener: () => void): void;
 }
 
-export function createIssueService(_connection: Connection): IssueService {
-  return { checked: () => false, match: () => [], onDidChange: () => {} };
+export function createIssueService(connection: Connection): IssueService {
+  const listeners: (() => void)[] = [];
+  const live = new LiveTracker({
+    onChange: () => {
+      for (const listener of listeners) listener();
+    },
+    onError: (error) => connection.console.error(`Reading the issues: ${describeError(error)}`),
+  });
+  connection.onRequest(LoadIssuesRequest, ({ folders }) => live.load(folders));
+  connection.onRequest(FindIssueRequest, ({ typed }) => live.index.find(typed) ?? null);
+  return {
+    checked: () => live.tracker.checked,
+    match: (failure) => live.tracker.match(failure),
+    onDidChange: (listener) => void listeners.push(listener),
+  };
 }

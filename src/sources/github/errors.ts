@@ -13,6 +13,9 @@ export interface RequestContext {
   hasToken: boolean;
 }
 
+/** A refusal that a token, or another token, may lift. */
+export class SignInWouldHelp extends UserError {}
+
 /** The HTTP status of a request that failed. Octokit gives 500 where there was no answer. */
 export function statusOf(error: unknown): number | undefined {
   return isRequestFault(error) ? error.status : undefined;
@@ -22,8 +25,9 @@ export function statusOf(error: unknown): number | undefined {
 export function explainGitHubError(error: unknown, { host, subject, hasToken }: RequestContext): unknown {
   if (!isRequestFault(error)) return error;
   const { status, response } = error;
-  const fault = (message: string, hint: string): UserError => new UserError(message, { hint });
   const signIn = signInHint(host);
+  const fault = (message: string, hint: string): UserError =>
+    new (hint.endsWith(signIn) ? SignInWouldHelp : UserError)(message, { hint });
   if (!response) return fault(`Could not reach ${host.name}: ${error.message}.`, "Check the network and try again.");
 
   const { headers } = response;

@@ -1,18 +1,33 @@
+import type { Decision } from "../../core/issues/decisions";
+import { IssueIndex } from "../../core/issues/matching/issueIndex";
+import { matchFailure } from "../../core/issues/matching/match";
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
+import { loadDecisions, loadIssues } from "./load";
+import type { LoadedIssues } from "./local";
+import type { TrackerOptions } from "./scope";
 
-export interface TrackerOptions {
-  path?: string;
-  repositories?: string[];
-  directory: string;
-}
+export type { TrackerOptions };
 
 export interface Tracker {
+  /** False while the tracker is absent, empty or partly synced: then no failure can be called new. */
   checked: boolean;
   notes: string[];
   match(failure: Failure): KnownIssue[];
 }
 
-export async function openTracker(_options: TrackerOptions): Promise<Tracker> {
-  return { checked: false, notes: [], match: () => [] };
+/** Works offline, from a folder, an export or the synced cache. */
+export async function openTracker(options: TrackerOptions): Promise<Tracker> {
+  const [sources, { decisions, notes }] = await Promise.all([loadIssues(options), loadDecisions(options)]);
+  const index = new IssueIndex();
+  for (const issue of sources.flatMap(({ issues }) => issues)) index.add(issue);
+  return trackerOf(index, sources, decisions, notes);
+}
+
+export function trackerOf(index: IssueIndex, sources: LoadedIssues[], decisions: Decision[], notes: string[]): Tracker {
+  return {
+    checked: index.size > 0 && sources.every(({ complete }) => complete),
+    notes: [...new Set([...sources.flatMap((source) => source.notes), ...notes])],
+    match: (failure) => (index.size > 0 ? matchFailure(failure, index, decisions) : []),
+  };
 }

@@ -1,0 +1,114 @@
+// Finds the few issues worth comparing with a failure, and knows how rare each word is in this tracker.
+import { type Issue, issueKey } from "../model";
+import type { Evidence } from "../reading/evidence";
+import { type Profile, profileOf } from "../reading/profile";
+import { isStock, splitWords, stockWeight } from "../words";
+
+/** A tracker counts as this much larger, so that being in two of four issues does not make a word common. */
+const UNSEEN_ISSUES = 20;
+const BY_NAME = 200;
+const BY_WORDS = 30;
+const BY_CAUSE = 5;
+const RAREST_WORDS = 10;
+/** A word in more issues than this finds none of them. */
+const MAX_POSTINGS = 2000;
+
+export class IssueIndex {
+  /** The issues that have watchflakes rules. */
+  readonly scripted: Profile[] = [];
+  private readonly profiles = new Map<string, Profile>();
+  private readonly byName = new Map<string, Profile[]>();
+  private readonly byWord = new Map<string, Profile[]>();
+  private readonly failuresWithWord = new Map<string, number>();
+
+  get size(): number {
+    return this.profiles.size;
+  }
+
+  /** Reads an issue, unless `previous` has read it as it is now. */
+  add(issue: Issue, previous?: IssueIndex): void {
+    const key = issueKey(issue);
+    if (this.get(key)) return;
+    const known = previous?.get(key);
+    const profile = known && JSON.stringify(known.issue) === JSON.stringify(issue) ? known : profileOf(issue);
+    this.profiles.set(key.toLowerCase(), profile);
+    if (profile.rules.length > 0) this.scripted.push(profile);
+
+    const shown = profile.sightings.map(({ evidence }) => evidence);
+    const names = [...shown.flatMap(namesOf), ...profile.mentions.map(({ test }) => test.key)];
+    for (const name of new Set([...names, ...shown.flatMap(causeOf)])) post(this.byName, name, profile);
+    const inFailures = new Set(shown.flatMap(messageWords));
+    for (const word of inFailures) this.failuresWithWord.set(word, (this.failuresWithWord.get(word) ?? 0) + 1);
+    const inProse = profile.passages.flatMap(({ words }) => words.trim().split(" "));
+    for (const word of new Set([...inFailures, ...inProse, ...shown.flatMap(phraseWords)])) {
+      if (!isStock(word)) post(this.byWord, word, profile);
+    }
+  }
+
+  /** By `issueKey`. */
+  get(key: string): Profile | undefined {
+    return this.profiles.get(key.toLowerCase());
+  }
+
+  /** By its id as a person would type it, or its URL. */
+  find(typed: string): Issue | undefined {
+    const id = typed.trim().replace(/^#/, "");
+    return (this.get(id) ?? [...this.profiles.values()].find(({ issue }) => issue.id === id))?.issue;
+  }
+
+  readonly weigh = (word: string): number => {
+    const all = this.size + UNSEEN_ISSUES;
+    return stockWeight(word) ?? Math.max(0.2, Math.log(all / (this.failuresWithWord.get(word) ?? 1)) / Math.log(all));
+  };
+
+  candidates(evidence: Evidence): Set<Profile> {
+    const named = (names: string[], limit: number): Profile[] =>
+      names.flatMap((name) => this.byName.get(name)?.slice(0, limit) ?? []);
+    const siteWords = evidence.sites.flatMap(({ name }) => splitWords(name));
+    return new Set([
+      ...named(namesOf(evidence), BY_NAME),
+      ...[messageWords(evidence), phraseWords(evidence), siteWords].flatMap((words) => this.sharingMost(words)),
+      ...named(causeOf(evidence), BY_CAUSE),
+    ]);
+  }
+
+  private sharingMost(words: string[]): Profile[] {
+    const postings = [...new Set(words)]
+      .map((word) => this.byWord.get(word) ?? [])
+      .filter(({ length }) => length > 0 && length <= Math.max(MAX_POSTINGS, this.size / 20))
+      .sort((a, b) => a.length - b.length);
+    const scores = new Map<Profile, number>();
+    for (const profiles of postings.slice(0, RAREST_WORDS)) {
+      const rarity = Math.log(1 + this.size / profiles.length);
+      for (const profile of profiles) scores.set(profile, (scores.get(profile) ?? 0) + rarity);
+    }
+    const least = Float64Array.from(scores.values()).sort().at(-BY_WORDS) ?? 0;
+    const best = [...scores].filter(([, score]) => score >= least).sort((a, b) => b[1] - a[1]);
+    return best.slice(0, BY_WORDS).map(([profile]) => profile);
+  }
+}
+
+/** What two failures must share exactly, unless their messages tell. */
+function namesOf({ kind, test, sites, complaints, package: where }: Evidence): string[] {
+  const file = complaints[0]?.file;
+  const subject = test ? [test.key || test.printed] : [`${kind} in ${where?.split("/").at(-1) ?? file}`];
+  return [...subject, ...sites.slice(0, kind === "leak" ? 10 : 2).map(({ name }) => name)];
+}
+
+function causeOf({ cause }: Evidence): string[] {
+  return cause ? [`cause ${cause}`] : [];
+}
+
+function messageWords({ complaints }: Evidence): string[] {
+  return complaints.flatMap(({ wording }) => wording.sequence);
+}
+
+function phraseWords({ test }: Evidence): string[] {
+  return test?.isPhrase ? test.key.split(" ") : [];
+}
+
+function post(postings: Map<string, Profile[]>, key: string, profile: Profile): void {
+  const profiles = postings.get(key);
+  if (profiles) profiles.push(profile);
+  else postings.set(key, [profile]);
+}

@@ -1,0 +1,133 @@
+// Two failures that are known by what they say: assertions, logged errors, tasks, build errors.
+import type { Complaint, Evidence } from "../reading/evidence";
+import { relateTests, samePackage, type TestRelation } from "../reading/testName";
+import { proseWords } from "../reading/wording";
+import { related, same, type Verdict, type Weigh } from "./finding";
+import { DISTINCTIVE, distinctionOf, type Likeness, likenessOf } from "./likeness";
+
+interface Pair extends Likeness {
+  ours: Complaint;
+  theirs: Complaint;
+  sameFile: boolean;
+  /** How many lines apart, in one file. */
+  drift: number;
+}
+
+/** One format string gives the same words but for a value or two. */
+const ALIKE = 0.78;
+const EQUAL = 0.92;
+/** Enough on the very same line, where it must be the same assertion. */
+const ALIKE_IN_PLACE = 0.55;
+/** Further than this, two messages that say nothing are taken for two assertions. */
+const MAX_DRIFT = 80;
+const WAITED = /\b(?:timeout|tim out|deadlin exceed|never satisfi)\b/;
+
+/** Whether it is one test. Two failures outside any test count as one where their package is. */
+export function relationOf(a: Evidence, b: Evidence): TestRelation {
+  const inPackage = samePackage(a.package, b.package);
+  if (inPackage === false) return "other";
+  if (a.test && b.test) return relateTests(a.test, b.test);
+  return !a.test && !b.test && inPackage ? "same" : "other";
+}
+
+export function describeRelation({ test, package: where }: Evidence, relation: TestRelation): string {
+  if (!test) return `same package, ${where}`;
+  if (relation === "table") return `another case of ${test.key}`;
+  return `same ${test.isPhrase ? "name" : "test"}, ${test.printed}`;
+}
+
+export function compareMessages(a: Evidence, b: Evidence, weigh: Weigh): Verdict | undefined {
+  const relation = relationOf(a, b);
+  const pair = closestPair(a, b, relation !== "other", weigh);
+  if (!pair) return undefined;
+  const difference = differenceOf(a, b, pair);
+  if (relation === "other") return difference ? undefined : acrossTests(a, b, pair, weigh);
+
+  const test = describeRelation(a, relation);
+  const objection = difference ?? objectionInTest(a, b, pair, relation, weigh);
+  if (objection) return related(2 + pair.share, test, objection);
+  const basis = pair.share >= EQUAL ? "exact" : "near";
+  return same(basis, pair.share + Number(relation === "same") - pair.drift / 1e4, test, ...agreements(a, b, pair));
+}
+
+/** A test that fails on several lines may have been pasted from any of them. */
+function closestPair(a: Evidence, b: Evidence, anyLine: boolean, weigh: Weigh): Pair | undefined {
+  const pairs = a.complaints.flatMap((ours, i) =>
+    b.complaints
+      .filter((_, j) => i === 0 || (anyLine && j === 0))
+      .map((theirs) => {
+        const sameFile = ours.file !== undefined && ours.file === theirs.file;
+        const drift = sameFile ? Math.abs((ours.line ?? 0) - (theirs.line ?? 0)) : 0;
+        return { ours, theirs, sameFile, drift, ...likenessOf(ours.wording, theirs.wording, weigh) };
+      }),
+  );
+  return pairs.sort((x, y) => y.share - x.share)[0];
+}
+
+/** What makes them two failures, whichever tests they are in. */
+function differenceOf(a: Evidence, b: Evidence, pair: Pair): string | undefined {
+  if (pair.otherError || (a.cause && b.cause && a.cause !== b.cause && pair.share < EQUAL)) return "but another error";
+  if (a.fields.length > 0 && b.fields.length > 0 && sharedFields(a, b).length <= a.fields.length / 2) {
+    return `but there ${listed(b.fields)} changed, and here ${listed(a.fields)}`;
+  }
+  if (a.reordered === false && b.reordered) return "but there only the order differs";
+  return undefined;
+}
+
+function objectionInTest(a: Evidence, b: Evidence, pair: Pair, relation: TestRelation, weigh: Weigh): string | undefined {
+  const { ours, theirs, sameFile, drift, share, distinction, otherWrapping } = pair;
+  if (distinction >= DISTINCTIVE && share >= 0.5) return undefined;
+  const inPlace = sameFile && drift <= 2;
+  const saysLittle = [ours, theirs].every(({ wording }) => distinctionOf(proseWords(wording), weigh) < 0.5);
+  // "context deadline exceeded" comes bare, from gRPC or from net/http, as the race falls.
+  const oneCause = saysLittle && a.cause !== undefined && a.cause === b.cause;
+  if (otherWrapping || share < (inPlace || oneCause ? ALIKE_IN_PLACE : ALIKE)) return "but it fails in another way";
+  if (distinction >= 1 || sharedFields(a, b).length > 0 || inPlace) return undefined;
+
+  const otherFile = ours.file !== undefined && theirs.file !== undefined && !sameFile;
+  const otherWant = a.wanted !== undefined && b.wanted !== undefined && a.wanted !== b.wanted;
+  const elsewhere = otherFile || drift > MAX_DRIFT || (otherWant && relation === "same");
+  return elsewhere ? `but at another assertion, ${theirs.file}:${theirs.line}` : undefined;
+}
+
+/** Only the message can tell: a helper that fails under any test, a renamed test, a controller's log. */
+function acrossTests(a: Evidence, b: Evidence, pair: Pair, weigh: Weigh): Verdict | undefined {
+  const { ours, theirs, share, distinction, sameFile } = pair;
+  const inPackage = samePackage(a.package, b.package);
+  const reasons = agreements(a, b, pair);
+  if (a.kind === "log-error" && b.kind === "log-error") {
+    if (sameFile && share >= ALIKE && !pair.otherWrapping) return same("message", share, ...reasons);
+    return share >= ALIKE || distinction >= DISTINCTIVE ? related(share, ...reasons, "but logged elsewhere") : undefined;
+  }
+  const unnamed = !a.test || !b.test;
+  const atOneLine = unnamed && inPackage !== false && sameFile && pair.drift <= MAX_DRIFT && share >= EQUAL;
+  // What was waited for is a symptom of many causes, and another package has its own bugs.
+  const waited = WAITED.test(ours.wording.sequence.join(" "));
+  const far = !sameFile && inPackage !== true;
+  const copied = inPackage === false && ours.file?.endsWith("_test.go") && a.test?.key === b.test?.key;
+  const needed = (atOneLine ? 1 : DISTINCTIVE) + Number(waited) + Number(far || Boolean(copied));
+  const where = unnamed ? [] : [`there in ${b.test?.printed}`];
+  const fields = distinctionOf(sharedFields(a, b), weigh) > 0 ? 0.5 : 0;
+  if (distinction + fields >= needed) return same("message", share + distinction / 10, ...reasons, ...where);
+  const worthSaying = distinction >= 1.5 || (share >= ALIKE && (theirs.file === ours.file || (waited && inPackage)));
+  return worthSaying ? related(share + distinction / 10, ...reasons, ...where, "too common to tell by") : undefined;
+}
+
+function agreements(a: Evidence, b: Evidence, { share, sameFile, ours }: Pair): string[] {
+  const fields = sharedFields(a, b);
+  const message = share >= EQUAL ? "same message" : share >= ALIKE ? "nearly the same message" : "same error";
+  return [
+    sameFile ? `${message}, in ${ours.file}` : message,
+    ...(fields.length > 0 ? [`same changed field${fields.length > 1 ? "s" : ""}, ${listed(fields)}`] : []),
+  ];
+}
+
+/** A diff with little context shows only the end of a path. */
+function sharedFields(a: Evidence, b: Evidence): string[] {
+  const fits = (ours: string, theirs: string): boolean => `.${ours}`.endsWith(`.${theirs}`) || theirs.endsWith(`.${ours}`);
+  return a.fields.filter((ours) => b.fields.some((theirs) => fits(ours.toLowerCase(), theirs.toLowerCase())));
+}
+
+function listed(fields: string[]): string {
+  return fields.slice(0, 3).join(", ") + (fields.length > 3 ? " and more" : "");
+}

@@ -1,0 +1,57 @@
+// What an issue's watchflakes rules say about a failure.
+import type { Failure } from "../../model";
+import { excerptOf } from "../excerpt";
+import type { Issue } from "../model";
+import type { Profile } from "../reading/profile";
+import { evaluate, type Fields } from "../rules/evaluate";
+import { type Finding, related, same } from "./finding";
+
+export interface RuleResult {
+  action: string;
+  /** False where it also asks about what a log does not show, such as the builder. */
+  certain: boolean;
+  fitsTest: boolean;
+  fitsOutput: boolean;
+}
+
+const OUTPUT_LENGTH = 20_000;
+const OUTPUT_FIELDS = ["output", "snippet", "log"];
+const SYSTEMS: [string, RegExp][] = [
+  ["windows", /\b[A-Z]:[\\/]\w/],
+  ["darwin", /\s\/(?:Users|(?:private\/)?var\/folders|opt\/homebrew)\//],
+  ["linux", /\s\/(?:home\/(?:runner|prow)|opt\/hostedtoolcache)\//],
+];
+
+/** A failing subtest fails its test too, and a rule may name either. */
+export function ruleFieldsOf(failure: Failure): Fields[] {
+  const output = excerptOf(failure, { everyMessage: true }).slice(0, OUTPUT_LENGTH);
+  const goos = SYSTEMS.find(([, sign]) => sign.test(output))?.[0];
+  const mode = failure.kind === "build" ? "build" : "test";
+  const { test = "" } = failure;
+  const names = new Set([test, test.split("/")[0]]);
+  return [...names].map((name) => ({ pkg: failure.package, test: name, output, snippet: output, log: output, goos, mode }));
+}
+
+/** The first rule of the issue that can hold. */
+export function applyRules({ rules }: Profile, variants: Fields[]): RuleResult | undefined {
+  for (const { action, expression } of rules) {
+    for (const fields of variants) {
+      const { holds, fitting } = evaluate(expression, fields);
+      const fitsTest = fitting.includes("test");
+      const fitsOutput = fitting.some((field) => OUTPUT_FIELDS.includes(field));
+      if (holds === true || (holds && fitsTest)) return { action, certain: holds === true, fitsTest, fitsOutput };
+    }
+  }
+  return undefined;
+}
+
+/** A `default` rule that only names the test gives nothing here: it counts as a mention. */
+export function byRule({ action, certain, fitsTest, fitsOutput }: RuleResult, { state }: Issue): Finding | undefined {
+  const place = { line: 2, inComment: false };
+  const reason = `its watchflakes ${action} rule matches${certain ? "" : ", as far as this log shows"}`;
+  // A closed issue's rule was written for what has been fixed since, so an open issue's evidence beats it.
+  if (action === "post" && certain) return { ...same(state === "open" ? "post-rule" : "near", Number(fitsTest) + Number(fitsOutput), reason), ...place };
+  if (action !== "post" && action !== "default") return undefined;
+  if (fitsOutput) return { ...same("default-rule", Number(fitsTest), reason), ...place };
+  return action === "post" ? { ...related(2, reason), ...place } : undefined;
+}

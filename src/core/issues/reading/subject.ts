@@ -1,0 +1,127 @@
+// What an issue is about, by its title, labels and prose.
+import type { FailureKind } from "../../model";
+import type { Issue } from "../model";
+import { isFiller, splitWords, wordsOf } from "../words";
+import { type TestName, testNameOf } from "./testName";
+
+/** A line of an issue that is no part of a pasted failure. */
+export interface ProseLine {
+  text: string;
+  line: number;
+  inComment: boolean;
+}
+
+export interface Mention {
+  test: TestName;
+  /** As in `pkg/crane.TestX`, or a title that starts `pkg/crane:`. */
+  package?: string;
+  line: number;
+  /** The issue is about this test; it does not just refer to it. */
+  isSubject: boolean;
+}
+
+export interface Subject {
+  /** It says that something fails; a request or a question does not. */
+  isReport: boolean;
+  /** A list of many flakes. */
+  isUmbrella: boolean;
+  mentions: Mention[];
+  /** The kinds of failure that it speaks of. */
+  kinds: FailureKind[];
+  /** What its title, or an error quoted in its body, says goes wrong. */
+  symptom: string[];
+}
+
+export const FLAKE_LABEL = /flak|intermittent|(?:test|ci)s?[-_ /:]*fail|fail\w*[-_ /:]*test|unstable[-_ ]test/i;
+const FAILS = /flak|\bfail|intermittent|sporadic|unstable|unreliable|\brac[ey]|\bpanic|\bhang|tim(?:es?|ed|ing) ?out|deadlock|\bleak|sometimes|occasional|\bbroken|\bred\b/i;
+const REQUEST_LABEL = /feature|enhancement|cleanup|clean-up|documentation|\bdocs?\b|proposal|refactor|question|chore/i;
+const REQUEST_TITLE = /^(?:[\w/.-]+: )?(?:add|move|rename|remove|delete|document|refactor|support|speed|split|replace|migrate|rewrite|port|convert|improve|make|use|run|extend|proposal)\b/i;
+const UMBRELLA = /umbrella|tracking|tracker|\bmeta\b|\bepic\b|flak\w+ (?:tests? )?(?:report|list|summary)|list of|top \w* ?flak|weekly/i;
+const MAX_SUBJECTS = 2;
+const MAX_MENTIONS = 200;
+const MENTION = /(?:(?<![\w./-])([\w./-]{1,200})(?:\.|: ?| ))?\b((?:Test|Fuzz|Benchmark|Example)(?:[A-Z_\d]\w*|(?=\/\w))(?:\/[^\s`"'*|<>]+)?)/g;
+const PACKAGE_PATH = /(?<![\w./:-])(?:\.\/)?((?:[\w.-]+\/)*(?:pkg|internal|cmd|tests?|staging)(?:\/[a-z][\w-]*)+)/;
+const TITLE_PREFIX = /^([a-z][\w.-]*(?:\/[\w.-]+)+): /;
+const FORM_QUESTION = /which tests?\b|(?:failing|flak\w+) tests?:|test name/i;
+const QUOTED_ERROR = /"([^"]{12,200})"|`([^`]{12,200})`/g;
+const COMMAND = /^(?:go|make|stress|bazel|gotestsum|ginkgo)\b|\s-{1,2}\w|^\S+$/;
+const KINDS: [FailureKind, RegExp][] = [
+  ["race", /data race|race detect|\brace (?:between|in|on)\b|-race report/i],
+  ["panic", /\bpanic|nil pointer|segfault|SIGSEGV|fatal error|\bcrash/i],
+  ["timeout", /\bhang(?:s|ing)?\b|\bhung\b|deadlock|tim(?:es?|ed|ing) ?outs?\b/i],
+  ["leak", /goleak|goroutine leak|leak\w* (?:a )?goroutine/i],
+];
+/** A title's ways of saying that, when and where a test fails, without saying how. */
+const SAYS_ONLY_FLAKY = new Set(
+  splitWords(`flakey flakiness deflake intermittent intermittently sporadic sporadically occasional occasionally sometimes
+  often rarely frequently random randomly unstable unreliable racy broken red seems very fix investigate bug issue ci unit
+  integration job jobs build builder run runs runner nightly periodic presubmit main master branch release pr pull kind sig
+  linux windows macos darwin arm amd github actions prow jenkins travis new now recently lately since seen keeps load slow
+  machine stress race mode suite spec case pkg package skip skipped disabled enable re`),
+);
+
+export function subjectOf(issue: Issue, prose: ProseLine[]): Subject {
+  const { title, labels } = issue;
+  const body = prose.filter(({ inComment }) => !inComment);
+  const bodyText = body.map(({ text }) => text).join("\n");
+  const labelled = labels.some((label) => FLAKE_LABEL.test(label));
+  const isRequest = labels.some((label) => REQUEST_LABEL.test(label)) || REQUEST_TITLE.test(title);
+  const isReport = labelled || (isRequest ? /flak/i.test(title) : FAILS.test(title) || /flak|intermittent/i.test(bodyText));
+
+  const inTitle = mentionsIn({ text: title, line: 1, inComment: false });
+  const inBody = body.flatMap(mentionsIn);
+  const tests = new Set([...inTitle, ...inBody].map(({ test }) => test.key)).size;
+  const saysUmbrella = [title, ...labels].some((text) => UMBRELLA.test(text));
+  const isUmbrella = inTitle.length > 0 ? inTitle.length > MAX_SUBJECTS + 1 : saysUmbrella || tests > MAX_SUBJECTS;
+  const subjects = isReport && !isUmbrella ? (inTitle.length > 0 ? inTitle : subjectsOfBody(body, inBody)) : [];
+  const titlePackage = TITLE_PREFIX.exec(title)?.[1] ?? PACKAGE_PATH.exec(title)?.[1];
+  for (const mention of subjects) {
+    mention.isSubject = true;
+    mention.package ??= inBody.find((other) => other.package && other.test.key === mention.test.key)?.package;
+    mention.package ??= titlePackage;
+  }
+  const inComments = prose.filter(({ inComment }) => inComment).flatMap(mentionsIn);
+  return {
+    isReport,
+    isUmbrella,
+    mentions: [...inTitle, ...inBody, ...inComments].slice(0, MAX_MENTIONS),
+    kinds: kindsIn(title) ?? kindsIn(bodyText) ?? [],
+    symptom: symptomOf(title, bodyText),
+  };
+}
+
+/** The packages that prose names by a path. */
+export function packagesIn(lines: string[]): string[] {
+  return lines.flatMap((text) => PACKAGE_PATH.exec(text)?.[1] ?? []);
+}
+
+/** With no test in the title: the answer to an issue form's question, or one that is said to fail or stands alone. */
+function subjectsOfBody(body: ProseLine[], mentions: Mention[]): Mention[] {
+  return mentions.filter(({ line, test }) => {
+    const at = body.findIndex((other) => other.line === line);
+    const text = body[at]?.text ?? "";
+    const standsAlone = text.length < test.printed.length + 8;
+    return standsAlone || FAILS.test(text) || FORM_QUESTION.test(`${body[at - 1]?.text} ${text}`);
+  });
+}
+
+function mentionsIn({ text, line }: ProseLine): Mention[] {
+  if (!/Test|Fuzz|Benchmark|Example/.test(text)) return [];
+  return [...text.matchAll(MENTION)].flatMap(([whole, before = "", name = ""]) => {
+    const test = testNameOf(name.replace(/[.,:;)\]]+$/, ""));
+    const isPackage = before.includes("/") || (/^[a-z]/.test(before) && whole[before.length] === ".");
+    return test.key && name !== "TestGrid" ? { test, package: isPackage ? before : undefined, line, isSubject: false } : [];
+  });
+}
+
+function kindsIn(text: string): FailureKind[] | undefined {
+  const kinds = KINDS.filter(([, pattern]) => pattern.test(text)).map(([kind]) => kind);
+  return kinds.length > 0 ? kinds : undefined;
+}
+
+function symptomOf(title: string, body: string): string[] {
+  const quoted = [...body.matchAll(QUOTED_ERROR)].map(([, a, b]) => a ?? b ?? "").filter((text) => !COMMAND.test(text));
+  const said = [title.replace(/^(?:[\w./-]+: )+|\[[^[\]]*\]|\S*\/\S*/g, " "), ...quoted].join(" ");
+  const words = wordsOf(said.replace(MENTION, " ").replace(/\b(?:in|on|under) [\w-]+$/, ""));
+  return [...new Set(words)].filter((word) => !SAYS_ONLY_FLAKY.has(word) && !isFiller(word));
+}

@@ -1,0 +1,80 @@
+// A message as the clauses that its author wrote and the values that were printed into them.
+//
+//   starting receiver: listen udp 127.0.0.1:43783: address already in use
+//   └── wrapping ───┘  └─────── wrapping ───────┘  └─────── final ──────┘
+import { maskVolatile } from "../mask";
+import { splitWords } from "../words";
+
+export interface Clause {
+  words: string[];
+  /** The last of its line: in a wrapped Go error, the error itself. */
+  final: boolean;
+}
+
+export interface Wording {
+  clauses: Clause[];
+  /** Names, paths and the insides of dumps. They differ between occurrences more often than prose does. */
+  values: string[];
+  /** Every word in order, for finding the message quoted in a sentence. */
+  sequence: string[];
+}
+
+const SCANNED_LINES = 2000;
+const PROSE_LINES = 12;
+const LINE_LENGTH = 800;
+const MAX_VALUES = 24;
+
+const STARTS_DIFF = /^\s*(?:Diff:\s*$|--- |@@ |[-+][\s\u00a0]|[AB]: )|\(-\w+,? \+\w+\)|[{[(]\s*$/;
+const INSIDE_DIFF = /^(?:$|[\s+@})\]-]|[AB]: )/;
+const ENDS_PROSE = /^\s*\[?[gG]oroutine \d/;
+const VALUE = new RegExp(
+  [
+    String.raw`\{[^{}]*\}|(?<!^)\[[^[\]]*\]|<[^<>]*>`,
+    String.raw`\\?"[^\s"]*"|'[^\s']*'`,
+    String.raw`(?<![^\s=(])[^\s/=(]*\/\S*[^\s:]`,
+    String.raw`(?<=\w=)[^\s"]+`,
+    String.raw`(?<=(?:\b(?:got|actual|was|obtained)|  ?=) ?:? )[\w-]+(?=$|[,;)])`,
+    String.raw`(?<=[a-z,] )[A-Z][a-z]+\b(?![.:(])`,
+  ].join("|"),
+  "g",
+);
+const TEST_NAME = /\bTest[A-Z_]\w*/g;
+
+export function wordingOf(message: string): Wording {
+  const lines = proseLines(message).map((line) => maskVolatile(line.slice(0, LINE_LENGTH)).replace(TEST_NAME, "#"));
+  const values = new Set<string>();
+  const takeValues = (text: string): string =>
+    text.replace(VALUE, (value) => {
+      for (const word of splitWords(value)) values.add(word);
+      return "#";
+    });
+  // Twice, for a value that holds another.
+  const clauses = lines.flatMap((line) => clausesOf(takeValues(takeValues(line))));
+  return { clauses, values: [...values].slice(0, MAX_VALUES), sequence: lines.flatMap(splitWords) };
+}
+
+export function proseWords({ clauses }: Wording): string[] {
+  return clauses.flatMap(({ words }) => words);
+}
+
+/** Leaves out diffs and dumps of many lines: their changed fields are weighed on their own. */
+function proseLines(message: string): string[] {
+  const prose: string[] = [];
+  let inDiff = false;
+  for (const line of message.split("\n", SCANNED_LINES)) {
+    if (ENDS_PROSE.test(line) || prose.length === PROSE_LINES) break;
+    if (inDiff && INSIDE_DIFF.test(line)) continue;
+    inDiff = STARTS_DIFF.test(line);
+    const isDiffLine = inDiff && prose.length > 0 && /^\s*(?:[-+@]|[AB]: |Diff:)/.test(line);
+    if (line.trim() && !isDiffLine) prose.push(line);
+  }
+  return prose;
+}
+
+function clausesOf(line: string): Clause[] {
+  const clauses = line
+    .split(/[:;] |" \w+="|\\n/)
+    .map((text) => [...new Set(splitWords(text))])
+    .filter((words) => words.length > 0);
+  return clauses.map((words, at) => ({ words, final: at === clauses.length - 1 }));
+}

@@ -1,0 +1,50 @@
+// `.flakelens/matches.json`: the matches that people confirmed or rejected, for a team to commit.
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { type Decision, withDecision } from "../../core/issues/decisions";
+import { UserError } from "../../core/userError";
+import { findCheckout } from "../github/remotes";
+import { codeOf, decodeText, fileError, isRecord, isStrings, parseJson, writeAtomically } from "./files";
+
+const VERSION = 1;
+const NAME = join(".flakelens", "matches.json");
+
+/** The nearest one from `directory` up to its checkout's root, or else where a first one goes. */
+export async function decisionsFileOf(directory: string): Promise<string> {
+  const root = (await findCheckout(directory))?.root ?? resolve(directory);
+  for (let folder = resolve(directory); ; folder = dirname(folder)) {
+    if (existsSync(join(folder, NAME))) return join(folder, NAME);
+    if (folder === root) return resolve(directory, NAME);
+  }
+}
+
+export async function readDecisions(path: string): Promise<Decision[]> {
+  const bytes = await readFile(path).catch((error) => {
+    if (["ENOENT", "ENOTDIR"].includes(codeOf(error))) return undefined;
+    throw fileError("read", path, error);
+  });
+  if (!bytes) return [];
+  const json = parseJson(decodeText(bytes));
+  if (isRecord(json) && Number(json.version) > VERSION) {
+    throw new UserError(`${path} was written by a newer Flakelens.`, { hint: "Update Flakelens to use it." });
+  }
+  if (!isRecord(json) || json.version !== VERSION || !Array.isArray(json.matches) || !json.matches.every(isDecision)) {
+    throw new UserError(`${path} is damaged, perhaps by a merge conflict.`, { hint: "Mend it or delete it." });
+  }
+  return json.matches;
+}
+
+/** A file that cannot be read is left as it is. The entries are sorted, so that two branches seldom touch one line. */
+export async function recordDecision(path: string, decision: Decision): Promise<void> {
+  const matches = withDecision(await readDecisions(path), decision);
+  matches.sort((a, b) => a.issue.localeCompare(b.issue, "en", { numeric: true }));
+  await writeAtomically(path, `${JSON.stringify({ version: VERSION, matches }, undefined, 2)}\n`);
+}
+
+function isDecision(json: unknown): json is Decision {
+  if (!isRecord(json) || !isRecord(json.signature)) return false;
+  const { kind, test = "", files, functions, message } = json.signature;
+  const hasVerdict = json.verdict === "confirmed" || json.verdict === "rejected";
+  return hasVerdict && isStrings([json.issue, kind, test, message]) && isStrings(files) && isStrings(functions);
+}

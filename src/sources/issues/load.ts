@@ -1,0 +1,54 @@
+// Gathers a project's issues from disk. Nothing here uses the network or runs a program.
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import type { Decision } from "../../core/issues/decisions";
+import { describeError } from "../../core/userError";
+import { fullName, type Repository } from "../github/repository";
+import { cacheFileOf, isComplete, readCache } from "./cache";
+import { decisionsFileOf, readDecisions } from "./decisionsFile";
+import { type LoadedIssues, readLocalIssues } from "./local";
+import { repositoriesFor, type TrackerOptions } from "./scope";
+import { sameLabels } from "./selection";
+
+export function localPathOf({ path, directory = "" }: TrackerOptions): string | undefined {
+  return path ? resolve(directory, path.replace(/^~(?=[\\/])/, homedir)) : undefined;
+}
+
+/** Throws a `UserError` where the options name what does not exist. */
+export async function loadIssues(options: TrackerOptions, repositoriesInUse?: number): Promise<LoadedIssues[]> {
+  const path = localPathOf(options);
+  const repositories = await repositoriesFor(options);
+  const qualified = (repositoriesInUse ?? repositories.length) + Number(Boolean(path)) > 1;
+  return Promise.all([
+    ...(path ? [readLocalIssues(path)] : []),
+    ...repositories.map((repository) => readSynced(repository, options.labels ?? [], qualified)),
+  ]);
+}
+
+/** A damaged file must not keep a log from being read. */
+export async function loadDecisions({ directory }: TrackerOptions): Promise<{ decisions: Decision[]; notes: string[] }> {
+  try {
+    return { decisions: directory ? await readDecisions(await decisionsFileOf(directory)) : [], notes: [] };
+  } catch (error) {
+    return { decisions: [], notes: [describeError(error)] };
+  }
+}
+
+async function readSynced(repository: Repository, labels: string[], qualified: boolean): Promise<LoadedIssues> {
+  const name = fullName(repository);
+  const cache = await readCache(cacheFileOf(repository));
+  const toDo = (state: string): string[] => [`The issues of ${name} ${state}. Run Sync Issues, or: flakelens sync`];
+  if (cache === "absent") return { issues: [], complete: false, notes: toDo("have not been synced") };
+  if (cache === "damaged") return { issues: [], complete: false, notes: toDo("are in a damaged cache") };
+
+  const issues = cache.issues.map(({ updatedAt: _updatedAt, commentsDue: _commentsDue, ...issue }) => ({
+    ...issue,
+    id: qualified ? `${cache.fullName}#${issue.id}` : issue.id,
+    url: `${repository.host.webUrl}/${cache.fullName}/issues/${issue.id}`,
+  }));
+  if (!isComplete(cache)) return { issues, complete: false, notes: toDo("are only partly synced") };
+  if (labels.length > 0 && !sameLabels(labels, cache.labels)) {
+    return { issues, complete: false, notes: toDo("were synced with other labels") };
+  }
+  return { issues, complete: true, notes: issues.length > 0 ? [] : [`${name} has no flake reports to check.`] };
+}

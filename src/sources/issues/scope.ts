@@ -1,0 +1,34 @@
+import { UserError } from "../../core/userError";
+import { repositoriesOf } from "../github/remotes";
+import { parseRepository, type Repository, repositoryUrl } from "../github/repository";
+
+/** Where a project's issues are. With neither `path` nor `repositories`, the git remotes of `directory` decide. */
+export interface TrackerOptions {
+  /** A folder of issues or an export. A relative path starts at `directory`. */
+  path?: string;
+  /** `owner/name`, or URLs. */
+  repositories?: string[];
+  /** The labels that the cache must have been synced with. */
+  labels?: string[];
+  /** Hosts that are GitHub Enterprise although their names do not say so. */
+  enterpriseHosts?: string[];
+  /** Absent in a window with no folder. */
+  directory?: string;
+}
+
+export async function repositoriesFor({ path, repositories = [], directory, enterpriseHosts }: TrackerOptions): Promise<Repository[]> {
+  if (repositories.length > 0) return distinctRepositories(repositories.map(namedRepository));
+  return path || !directory ? [] : (await repositoriesOf(directory, enterpriseHosts)).slice(0, 1);
+}
+
+export function distinctRepositories(repositories: Repository[]): Repository[] {
+  return [...new Map(repositories.map((one) => [repositoryUrl(one).toLowerCase(), one])).values()];
+}
+
+function namedRepository(text: string): Repository {
+  const repository = parseRepository(text);
+  if (repository) return repository;
+  throw new UserError(`"${text.replace(/\/\/[^/]*@/, "//")}" does not name a GitHub repository.`, {
+    hint: "Write owner/name, or its URL.",
+  });
+}
