@@ -19,6 +19,7 @@ export function decisionsAbout(failure: Failure, decisions: Decision[]): Decisio
 export function withDecision(decisions: Decision[], added: Decision): Decision[] {
   const key = signatureKey(added.signature);
   const isReplaced = ({ signature, issue, verdict }: Decision): boolean =>
-    signatureKey(signature) === key && (issue === added.issue || (verdict === "confirmed" && verdict === added.verdict));
+    signatureKey(signature) === key &&
+    (issue === added.issue || (verdict === "confirmed" && verdict === added.verdict));
   return [...decisions.filter((decision) => !isReplaced(decision)), added];
 }

@@ -40,7 +40,8 @@ function joined(paragraphs: string[]): string {
 function titleFor(failure: Failure): string {
   const { kind, message } = failure;
   const { functions } = signatureOf(failure);
-  const what = functions.length > 0 ? `${KIND_NAMES[kind]} in ${functions.slice(0, 2).join(" and ")}` : firstLineOf(message);
+  const what =
+    functions.length > 0 ? `${KIND_NAMES[kind]} in ${functions.slice(0, 2).join(" and ")}` : firstLineOf(message);
   const title = maskSecrets(`Flaky: ${[titleOf(failure), what.replace(/:\s*$/, "")].filter(Boolean).join(": ")}`);
   // The draft is also shown as Markdown, where these would make links, images and tags.
   return oneLine(title, 160).replaceAll("](", "] (").replaceAll("<", "‹");
@@ -52,7 +53,8 @@ function sections(failure: Failure, seen: string, { logUrl }: DraftContext): str
     .filter(({ path }) => SECRET_FIELD.test(path.at(-1) ?? ""))
     .flatMap(({ a, b }) => [a ?? "", b ?? ""])
     .filter(({ length }) => length >= 6);
-  const hide = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, "***"), maskSecrets(text));
+  const hide = (text: string): string =>
+    secrets.reduce((rest, secret) => rest.replaceAll(secret, "***"), maskSecrets(text));
   // Masked before it is cut, so that no secret loses the part that gives it away.
   const listed = changes
     .slice(0, MAX_CHANGES)

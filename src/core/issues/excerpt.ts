@@ -14,12 +14,26 @@ export function excerptOf(failure: Failure, { everyMessage = false } = {}): stri
   const result = test ? [`--- FAIL: ${test}`, ...said.flatMap(messageLines)] : [];
   const packageLine = failure.package ? [`FAIL\t${failure.package}`] : [];
   const bodies: Record<Failure["kind"], () => string[]> = {
-    assertion: () => [...(framework === "ginkgo" ? specLines(failure) : framework ? checkLines(failure) : result), ...packageLine],
-    race: () => [RACE_RULE, "WARNING: DATA RACE", ...raceLines(failure.accesses ?? []), RACE_RULE, ...(framework ? [] : result), ...packageLine],
+    assertion: () => [
+      ...(framework === "ginkgo" ? specLines(failure) : framework ? checkLines(failure) : result),
+      ...packageLine,
+    ],
+    race: () => [
+      RACE_RULE,
+      "WARNING: DATA RACE",
+      ...raceLines(failure.accesses ?? []),
+      RACE_RULE,
+      ...(framework ? [] : result),
+      ...packageLine,
+    ],
     panic: () => [...(framework ? [] : result), ...panicLines(failure), ...packageLine],
     timeout: () => [...timeoutLines(failure), ...packageLine],
     leak: () => [...leakLines(failure), ...packageLine],
-    build: () => [`# ${failure.package ?? ""}`, buildLine(failure), ...packageLine.map((line) => `${line} [build failed]`)],
+    build: () => [
+      `# ${failure.package ?? ""}`,
+      buildLine(failure),
+      ...packageLine.map((line) => `${line} [build failed]`),
+    ],
     "log-error": () => [`E0101 00:00:00.000000       0 ${placeOf(failure)}] ${message}`],
     task: () => taskLines(failure),
   };
@@ -42,7 +56,14 @@ function specLines({ test, message, location }: Failure): string[] {
 }
 
 function checkLines(failure: Failure): string[] {
-  return ["-".repeat(70), `FAIL: ${placeOf(failure)}: ${failure.test}`, "", `${placeOf(failure)}:`, failure.message, ""];
+  return [
+    "-".repeat(70),
+    `FAIL: ${placeOf(failure)}: ${failure.test}`,
+    "",
+    `${placeOf(failure)}:`,
+    failure.message,
+    "",
+  ];
 }
 
 function raceLines(accesses: RaceAccess[]): string[] {
@@ -55,7 +76,11 @@ function raceLines(accesses: RaceAccess[]): string[] {
   ]);
   const origins = accesses
     .filter(({ originStack }) => originStack.length > 0)
-    .flatMap(({ goroutine, originStack }) => [`G${goroutine.slice(1)} (running) created at:`, ...frames(originStack), ""]);
+    .flatMap(({ goroutine, originStack }) => [
+      `G${goroutine.slice(1)} (running) created at:`,
+      ...frames(originStack),
+      "",
+    ]);
   return [...headed, ...origins].slice(0, -1);
 }
 
@@ -65,7 +90,9 @@ function panicLines({ message, stack = [] }: Failure): string[] {
 }
 
 function timeoutLines({ message, test, goroutines = [] }: Failure): string[] {
-  const running = test ? ["\trunning tests:", `\t\t${test} (${/\d\S*$/.exec(message.slice(0, 200))?.[0] ?? "0s"})`] : [];
+  const running = test
+    ? ["\trunning tests:", `\t\t${test} (${/\d\S*$/.exec(message.slice(0, 200))?.[0] ?? "0s"})`]
+    : [];
   const stacks = goroutines.slice(0, MAX_GROUPS).flatMap(goroutineLines);
   return [`panic: ${message.replace(/^panic: /, "")}`, ...running, "", ...stacks];
 }
@@ -83,7 +110,9 @@ function leakLines({ test, goroutines = [], ...failure }: Failure): string[] {
 
 function goroutineLines(group: Pick<GoroutineGroup, "state" | "stack" | "createdBy">, at: number): string[] {
   const { state, stack, createdBy } = group;
-  const frames = stack.slice(0, MAX_FRAMES * 2).flatMap(({ func, file, line }) => [`${func}(...)`, `\t${file}:${line}`]);
+  const frames = stack
+    .slice(0, MAX_FRAMES * 2)
+    .flatMap(({ func, file, line }) => [`${func}(...)`, `\t${file}:${line}`]);
   const origin = createdBy ? [`created by ${createdBy.func}`, `\t${createdBy.file}:${createdBy.line}`] : [];
   return stack.length > 0 ? [`goroutine ${at + 1} [${state}]:`, ...frames, ...origin, ""] : [];
 }

@@ -48,7 +48,12 @@ async function findIssue(app: App, typed: string): Promise<Issue> {
   });
 }
 
-async function decide(loader: IssueLoader, { ref, failure }: ReportedFailure, issue: AnyIssue, verdict: Decision["verdict"]): Promise<void> {
+async function decide(
+  loader: IssueLoader,
+  { ref, failure }: ReportedFailure,
+  issue: AnyIssue,
+  verdict: Decision["verdict"],
+): Promise<void> {
   const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(ref.log)) ?? foldersOnDisk()[0];
   if (folder?.uri.scheme !== "file") {
     throw new UserError("There is no folder to keep this in.", { hint: "Open the project's folder first." });

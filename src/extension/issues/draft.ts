@@ -32,7 +32,9 @@ export async function draftCommentCommand(app: App, argument: unknown, id?: unkn
   const chosen = await chooseMatch(app, argument, id, "Comment on which issue?");
   if (!chosen) return;
   const { reported, issue } = chosen;
-  const document = await showDraft(draftComment(reported.failure, { logUrl: app.logs.get(reported.ref.log)?.origin?.url }));
+  const document = await showDraft(
+    draftComment(reported.failure, { logUrl: app.logs.get(reported.ref.log)?.origin?.url }),
+  );
   const { url } = issue;
   offer(url && `Copy and Open ${issueLabel(issue)}`, async () => {
     await vscode.env.clipboard.writeText(document.getText());

@@ -12,10 +12,18 @@ export function activate(app: App): void {
     vscode.workspace.registerTextDocumentContentProvider(EXPORTED_SCHEME, exported),
   );
   // Loaded on first use, so that activation stays cheap: these bring Octokit and the readers of diffs.
-  app.command("openIssue", async (of: unknown, id?: string) => (await import("./open")).openIssue(app, exported, of, id));
+  app.command("openIssue", async (of: unknown, id?: string) =>
+    (await import("./open")).openIssue(app, exported, of, id),
+  );
   app.command("syncIssues", async () => (await import("./sync")).syncCommand(app, loader));
-  app.command("confirmMatch", async (of: unknown, id?: string) => (await import("./decide")).confirmMatch(app, loader, of, id));
-  app.command("rejectMatch", async (of: unknown, id?: string) => (await import("./decide")).rejectMatch(app, loader, of, id));
+  app.command("confirmMatch", async (of: unknown, id?: string) =>
+    (await import("./decide")).confirmMatch(app, loader, of, id),
+  );
+  app.command("rejectMatch", async (of: unknown, id?: string) =>
+    (await import("./decide")).rejectMatch(app, loader, of, id),
+  );
   app.command("draftIssue", async (of: unknown) => (await import("./draft")).draftIssueCommand(app, of));
-  app.command("draftComment", async (of: unknown, id?: string) => (await import("./draft")).draftCommentCommand(app, of, id));
+  app.command("draftComment", async (of: unknown, id?: string) =>
+    (await import("./draft")).draftCommentCommand(app, of, id),
+  );
 }

@@ -11,7 +11,11 @@ export class IssueLoader extends vscode.Disposable {
 
   constructor(private readonly app: App) {
     super(() => listeners.dispose());
-    const reload = (): void => void this.load().then((status) => this.report(status), (error) => app.output.warn(describeError(error)));
+    const reload = (): void =>
+      void this.load().then(
+        (status) => this.report(status),
+        (error) => app.output.warn(describeError(error)),
+      );
     const reloadIfRunning = (): void => (app.server.running ? reload() : undefined);
     const listeners = vscode.Disposable.from(
       app.server.onDidStart(reload),

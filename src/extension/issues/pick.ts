@@ -14,20 +14,29 @@ export interface Chosen {
 export type IssueItem = vscode.QuickPickItem & { issue?: KnownIssue };
 
 /** A failure and one of its issues: the one with that id, else the known one, else the user's pick. */
-export async function chooseMatch(app: App, argument: unknown, id: unknown, placeHolder: string): Promise<Chosen | undefined> {
+export async function chooseMatch(
+  app: App,
+  argument: unknown,
+  id: unknown,
+  placeHolder: string,
+): Promise<Chosen | undefined> {
   const reported = await app.logs.choose(argument, ({ knownIssues }) => knownIssues.length > 0);
   if (!reported) return undefined;
   const { knownIssues } = reported;
-  if (knownIssues.length === 0) throw new UserError("No issue resembles this failure.", { hint: "Draft Issue writes one." });
+  if (knownIssues.length === 0)
+    throw new UserError("No issue resembles this failure.", { hint: "Draft Issue writes one." });
   const named = idIn(argument, id);
-  const obvious = knownIssues.find((issue) => (named ? issue.id === named : issue.confidence === "same" || knownIssues.length === 1));
+  const obvious = knownIssues.find((issue) =>
+    named ? issue.id === named : issue.confidence === "same" || knownIssues.length === 1,
+  );
   const issue = obvious ?? (await vscode.window.showQuickPick(knownIssues.map(issueItem), { placeHolder }))?.issue;
   return issue && { reported, issue };
 }
 
 /** A link passes the id after the ref; a row of the Failures view that stands for an issue holds it. */
 export function idIn(argument: unknown, id: unknown): string | undefined {
-  const held = typeof argument === "object" && argument !== null && "issueId" in argument ? argument.issueId : undefined;
+  const held =
+    typeof argument === "object" && argument !== null && "issueId" in argument ? argument.issueId : undefined;
   return [id, held].find((value) => typeof value === "string");
 }
 

@@ -1,11 +1,20 @@
 // What Sync Issues offers where no git remote is on GitHub and no setting says where the issues are.
 import * as vscode from "vscode";
+import { UserError } from "../../core/userError";
 import { fullName, GITHUB_COM, parseRepository, type Repository, repositoryUrl } from "../../sources/github/repository";
 import { foldersOnDisk, SECTION } from "./settings";
 
 const CHOICES = [
-  { label: "$(github) A GitHub repository…", detail: "owner/name, or a URL for GitHub Enterprise", choose: askRepository },
-  { label: "$(folder) A folder of issues…", detail: "One Markdown or text file for each, its title on the first line", choose: () => askPath(true) },
+  {
+    label: "$(github) A GitHub repository…",
+    detail: "owner/name, or a URL for GitHub Enterprise",
+    choose: askRepository,
+  },
+  {
+    label: "$(folder) A folder of issues…",
+    detail: "One Markdown or text file for each, its title on the first line",
+    choose: () => askPath(true),
+  },
   { label: "$(json) An export…", detail: "The JSON that gh issue list prints", choose: () => askPath(false) },
 ];
 
@@ -16,6 +25,11 @@ export async function askForTracker(): Promise<boolean> {
 }
 
 async function askRepository(): Promise<boolean> {
+  if (!vscode.workspace.isTrusted) {
+    throw new UserError("Restricted Mode ignores a workspace's setting of repositories.", {
+      hint: "Trust this workspace first.",
+    });
+  }
   const typed = await vscode.window.showInputBox({
     prompt: "The GitHub repository that tracks this project's flakes",
     placeHolder: "owner/name",
@@ -39,10 +53,8 @@ async function askPath(isFolder: boolean): Promise<boolean> {
   return picked !== undefined;
 }
 
-/** Restricted Mode ignores a workspace's repositories, so there the choice goes to the user's settings. */
 async function save(name: string, value: unknown): Promise<void> {
   const [folder] = foldersOnDisk();
   const { Global, WorkspaceFolder } = vscode.ConfigurationTarget;
-  const target = folder && (vscode.workspace.isTrusted || name === "path") ? WorkspaceFolder : Global;
-  await vscode.workspace.getConfiguration(SECTION, folder?.uri).update(name, value, target);
+  await vscode.workspace.getConfiguration(SECTION, folder?.uri).update(name, value, folder ? WorkspaceFolder : Global);
 }

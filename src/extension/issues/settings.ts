@@ -17,7 +17,8 @@ export function foldersOnDisk(): vscode.WorkspaceFolder[] {
 
 /** The host of VS Code's GitHub Enterprise sign-in, unless the workspace has a say in it. */
 export function enterpriseHost(): string | undefined {
-  const { globalValue = "", workspaceValue } = vscode.workspace.getConfiguration(ENTERPRISE_SECTION).inspect<string>("uri") ?? {};
+  const { globalValue = "", workspaceValue } =
+    vscode.workspace.getConfiguration(ENTERPRISE_SECTION).inspect<string>("uri") ?? {};
   const isUsers = workspaceValue === undefined || workspaceValue === globalValue;
   return isUsers && URL.canParse(globalValue) ? hostOf(new URL(globalValue)).name : undefined;
 }

@@ -27,7 +27,8 @@ export async function sessionToken(host: GitHubHost, ask: boolean): Promise<stri
     (found) => found?.accessToken,
     () => undefined,
   );
-  const limit = (): Promise<undefined> => new Promise((resolve) => setTimeout(() => resolve(undefined), SILENT_LIMIT_MS));
+  const limit = (): Promise<undefined> =>
+    new Promise((resolve) => setTimeout(() => resolve(undefined), SILENT_LIMIT_MS));
   return ask ? token : Promise.race([token, limit()]);
 }
 

@@ -59,7 +59,10 @@ async function syncTarget(target: Target): Promise<SyncResult | undefined> {
   }
 }
 
-function withProgress({ repository, labels }: Target, findToken: () => Promise<string | undefined>): Thenable<SyncResult> {
+function withProgress(
+  { repository, labels }: Target,
+  findToken: () => Promise<string | undefined>,
+): Thenable<SyncResult> {
   const title = `Syncing the issues of ${fullName(repository)}`;
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
   return vscode.window.withProgress(options, async (progress, cancellation) => {

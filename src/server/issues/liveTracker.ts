@@ -49,7 +49,9 @@ export class LiveTracker {
     const repositories = distinctRepositories(named.flat());
     this.watcher.watch([...repositories.map(cacheFileOf), ...(await Promise.all(folders.map(pathsOf))).flat()]);
 
-    const sources = (await Promise.all(folders.map((folder) => loadIssues(folder, repositories.length).catch(failed)))).flat();
+    const sources = (
+      await Promise.all(folders.map((folder) => loadIssues(folder, repositories.length).catch(failed)))
+    ).flat();
     const decided = await Promise.all(folders.map(loadDecisions));
     faults.push(...decided.flatMap(({ notes }) => notes));
     const index = new IssueIndex();
@@ -59,7 +61,12 @@ export class LiveTracker {
       await pause();
     }
     this.index = index;
-    this.tracker = trackerOf(index, sources, decided.flatMap(({ decisions }) => decisions), faults);
+    this.tracker = trackerOf(
+      index,
+      sources,
+      decided.flatMap(({ decisions }) => decisions),
+      faults,
+    );
     this.events.onChange();
     return { issues: index.size, checked: this.tracker.checked, notes: this.tracker.notes, faults };
   }
@@ -68,6 +75,10 @@ export class LiveTracker {
 async function pathsOf(folder: TrackerOptions): Promise<string[]> {
   const { directory } = folder;
   const checkout = directory && (await findCheckout(directory));
-  const paths = [localPathOf(folder), directory && (await decisionsFileOf(directory)), checkout && join(checkout.gitDirectory, "config")];
+  const paths = [
+    localPathOf(folder),
+    directory && (await decisionsFileOf(directory)),
+    checkout && join(checkout.gitDirectory, "config"),
+  ];
   return paths.flatMap((path) => path || []);
 }

@@ -11,7 +11,9 @@ export interface IssueStatus {
 }
 
 /** Says where each workspace folder's issues are. Answers once they have been read again. */
-export const LoadIssuesRequest = new RequestType<{ folders: TrackerOptions[] }, IssueStatus, void>("flakelens/issues/load");
+export const LoadIssuesRequest = new RequestType<{ folders: TrackerOptions[] }, IssueStatus, void>(
+  "flakelens/issues/load",
+);
 
 /** The issue with this id or URL, as a person would type it. */
 export const FindIssueRequest = new RequestType<{ typed: string }, Issue | null, void>("flakelens/issues/find");

@@ -77,7 +77,13 @@ export function isComplete(cache: IssueCache): boolean {
 function isCache(json: unknown): json is IssueCache {
   if (!isRecord(json) || json.version !== VERSION || typeof json.fullName !== "string") return false;
   const { labels, pending, issues } = json;
-  return isStrings(labels) && Array.isArray(pending) && pending.every(isPage) && Array.isArray(issues) && issues.every(isIssue);
+  return (
+    isStrings(labels) &&
+    Array.isArray(pending) &&
+    pending.every(isPage) &&
+    Array.isArray(issues) &&
+    issues.every(isIssue)
+  );
 }
 
 function isPage(json: unknown): boolean {

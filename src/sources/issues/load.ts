@@ -26,7 +26,9 @@ export async function loadIssues(options: TrackerOptions, repositoriesInUse?: nu
 }
 
 /** A damaged file must not keep a log from being read. */
-export async function loadDecisions({ directory }: TrackerOptions): Promise<{ decisions: Decision[]; notes: string[] }> {
+export async function loadDecisions({
+  directory,
+}: TrackerOptions): Promise<{ decisions: Decision[]; notes: string[] }> {
   try {
     return { decisions: directory ? await readDecisions(await decisionsFileOf(directory)) : [], notes: [] };
   } catch (error) {

@@ -36,12 +36,18 @@ export class Pages {
     if (!url.startsWith(`${new URL(this.host.apiUrl).origin}/`)) {
       throw new UserError(`${this.host.name} pointed to another host for its next page, which was not followed.`);
     }
-    const { data, headers } = await this.client.request({ method: "GET", url, headers: etag ? { "if-none-match": etag } : {} });
+    const { data, headers } = await this.client.request({
+      method: "GET",
+      url,
+      headers: etag ? { "if-none-match": etag } : {},
+    });
     // Octokit hands over an answer that was cut off as text, which must not pass for an empty page.
     const items: unknown = isRecord(data) ? data.items : data;
     if (!Array.isArray(items) || !items.every(isRecord)) throw this.garbled();
     if (data.incomplete_results) {
-      throw new UserError(`A search on ${this.host.name} ran out of time.`, { hint: "Sync again to go on from there." });
+      throw new UserError(`A search on ${this.host.name} ran out of time.`, {
+        hint: "Sync again to go on from there.",
+      });
     }
     return { items, next: NEXT.exec(headers.link ?? "")?.[1], etag: headers.etag, total: data.total_count };
   }

@@ -16,7 +16,12 @@ export interface TrackerOptions {
   directory?: string;
 }
 
-export async function repositoriesFor({ path, repositories = [], directory, enterpriseHosts }: TrackerOptions): Promise<Repository[]> {
+export async function repositoriesFor({
+  path,
+  repositories = [],
+  directory,
+  enterpriseHosts,
+}: TrackerOptions): Promise<Repository[]> {
   if (repositories.length > 0) return distinctRepositories(repositories.map(namedRepository));
   return path || !directory ? [] : (await repositoriesOf(directory, enterpriseHosts)).slice(0, 1);
 }

@@ -8,19 +8,33 @@ const NAMES_TEST = /\bTest[A-Z_]/;
 const SNIFFED_LENGTH = 20_000;
 
 /** For a repository too large to list. A search takes at most five operators. */
-export const DEFAULT_SEARCHES = ["flaky OR flake OR flakey OR flakes OR flaking OR intermittent in:title", "watchflakes in:body"];
+export const DEFAULT_SEARCHES = [
+  "flaky OR flake OR flakey OR flakes OR flaking OR intermittent in:title",
+  "watchflakes in:body",
+];
 
 export function isWantedLabel(label: string, chosen: string[]): boolean {
-  return chosen.length > 0 ? chosen.some((name) => name.toLowerCase() === label.toLowerCase()) : FLAKE_LABEL.test(label);
+  return chosen.length > 0
+    ? chosen.some((name) => name.toLowerCase() === label.toLowerCase())
+    : FLAKE_LABEL.test(label);
 }
 
 export function isWanted({ title, body, labels }: Pick<Issue, "title" | "body" | "labels">, chosen: string[]): boolean {
   if (labels.some((label) => isWantedLabel(label, chosen))) return true;
   if (chosen.length > 0) return false;
-  return FLAKE_TITLE.test(title) || NAMES_TEST.test(title) || body.includes("#!watchflakes") || looksLikeTestLog(body.slice(0, SNIFFED_LENGTH));
+  return (
+    FLAKE_TITLE.test(title) ||
+    NAMES_TEST.test(title) ||
+    body.includes("#!watchflakes") ||
+    looksLikeTestLog(body.slice(0, SNIFFED_LENGTH))
+  );
 }
 
 export function sameLabels(a: string[], b: string[]): boolean {
-  const key = (labels: string[]): string => labels.map((label) => label.toLowerCase()).sort().join("\n");
+  const key = (labels: string[]): string =>
+    labels
+      .map((label) => label.toLowerCase())
+      .sort()
+      .join("\n");
   return key(a) === key(b);
 }

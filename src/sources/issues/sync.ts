@@ -47,7 +47,11 @@ export async function syncIssues(repository: Repository, options: SyncOptions = 
     });
   } catch (error) {
     signal?.throwIfAborted();
-    throw explainGitHubError(error, { host, subject: `the issues of ${fullName(repository)}`, hasToken: Boolean(token) });
+    throw explainGitHubError(error, {
+      host,
+      subject: `the issues of ${fullName(repository)}`,
+      hasToken: Boolean(token),
+    });
   }
 }
 
@@ -56,7 +60,12 @@ export function describeSync({ repository, issues, updated, notes }: SyncResult)
   return [`${repository}: ${count(issues, "issue")}, ${changed}.`, ...notes].join(" ");
 }
 
-async function startingPoint(repository: Repository, pages: Pages, options: SyncOptions, notes: string[]): Promise<IssueCache> {
+async function startingPoint(
+  repository: Repository,
+  pages: Pages,
+  options: SyncOptions,
+  notes: string[],
+): Promise<IssueCache> {
   const stored = await readCache(cacheFileOf(repository));
   if (stored === "damaged") notes.push("The cache was damaged, and has been rebuilt.");
   const known = typeof stored === "string" ? undefined : stored;
@@ -79,12 +88,19 @@ async function trackerName(repository: Repository, pages: Pages, notes: string[]
   }
   const name = fullName(found);
   if (name.toLowerCase() !== asked.toLowerCase()) {
-    notes.push(holder === about ? `${asked} is now called ${name}.` : `${asked} is a fork, so the issues are those of ${name}.`);
+    notes.push(
+      holder === about ? `${asked} is now called ${name}.` : `${asked} is a fork, so the issues are those of ${name}.`,
+    );
   }
   return name;
 }
 
-async function runAndSave(cache: IssueCache, path: string, pages: Pages, { signal, onProgress }: SyncOptions): Promise<number> {
+async function runAndSave(
+  cache: IssueCache,
+  path: string,
+  pages: Pages,
+  { signal, onProgress }: SyncOptions,
+): Promise<number> {
   let unsaved = 0;
   let length = 0;
   const save = async (): Promise<void> => {

@@ -37,7 +37,12 @@ export class SyncRun {
 
   /** Latest first: an issue that is updated meanwhile moves to a page already read, and pushes no other out of sight. */
   private issuesUrl(query: Record<string, string | undefined>): string {
-    return this.pages.url(`/repos/${this.cache.fullName}/issues`, { state: "all", sort: "updated", direction: "desc", ...query });
+    return this.pages.url(`/repos/${this.cache.fullName}/issues`, {
+      state: "all",
+      sort: "updated",
+      direction: "desc",
+      ...query,
+    });
   }
 
   private searchUrl(q: string): string {
@@ -50,7 +55,8 @@ export class SyncRun {
     const listing = await this.pages.listIfChanged(url, cache.etag?.url === url ? cache.etag.value : undefined);
     if (!listing) return;
     const isLarge = !cache.since && listing.items.some(({ number }) => Number(number) > SMALL_REPOSITORY);
-    if (listing.next) cache.pending.push(...(isLarge ? this.selectivePages() : [{ kind: "issues", url: listing.next } as const]));
+    if (listing.next)
+      cache.pending.push(...(isLarge ? this.selectivePages() : [{ kind: "issues", url: listing.next } as const]));
     // GitHub's clock, not ours. It stays put while nothing changes, and so does the URL that the ETag belongs to.
     cache.since = textOf(listing.items[0]?.updated_at) || cache.since;
     cache.etag = listing.etag ? { url, value: listing.etag } : undefined;

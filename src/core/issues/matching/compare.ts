@@ -23,7 +23,11 @@ function whatTheyShare(a: Evidence, b: Evidence): Verdict | undefined {
   const relation = relationOf(a, b);
   if (a.test && relation !== "other") {
     const shown = showsFailure(a) && showsFailure(b);
-    return related(2, describeRelation(a, relation), shown ? "but it fails in another way" : "with no message to compare");
+    return related(
+      2,
+      describeRelation(a, relation),
+      shown ? "but it fails in another way" : "with no message to compare",
+    );
   }
   const [top] = a.sites;
   if (top?.own && a.kind !== b.kind && b.sites.slice(0, 2).some(({ name }) => name === top.name)) {

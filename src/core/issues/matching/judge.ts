@@ -16,8 +16,15 @@ export interface Match extends Finding, Pick<Sighting, "disowned"> {
   indirect?: boolean;
 }
 
-export function judge(evidence: Evidence, profile: Profile, rule: RuleResult | undefined, weigh: Weigh): Match | undefined {
-  const ofTest = profile.sightings.filter((sighting) => evidence.test && relationOf(evidence, sighting.evidence) !== "other");
+export function judge(
+  evidence: Evidence,
+  profile: Profile,
+  rule: RuleResult | undefined,
+  weigh: Weigh,
+): Match | undefined {
+  const ofTest = profile.sightings.filter(
+    (sighting) => evidence.test && relationOf(evidence, sighting.evidence) !== "other",
+  );
   const mention = subjectMention(evidence, profile, ofTest, rule);
   const isSubject = mention?.isSubject ?? false;
   const shown = profile.sightings.flatMap(({ evidence: pasted, ...place }) => {
@@ -41,11 +48,18 @@ export function judge(evidence: Evidence, profile: Profile, rule: RuleResult | u
 }
 
 /** A bare `--- FAIL` line, or a watchflakes rule, names the issue's test as well as a title does. */
-function subjectMention(evidence: Evidence, profile: Profile, ofTest: Sighting[], rule?: RuleResult): Mention | undefined {
+function subjectMention(
+  evidence: Evidence,
+  profile: Profile,
+  ofTest: Sighting[],
+  rule?: RuleResult,
+): Mention | undefined {
   const mention = mentionOf(evidence, profile);
   if (mention?.isSubject || !evidence.test?.key || profile.isUmbrella) return mention;
   if (rule?.fitsTest) return { test: evidence.test, line: 2, isSubject: true };
   const tests = new Set(profile.sightings.map((sighting) => sighting.evidence.test?.key));
   const bare = ofTest.find((sighting) => !sighting.inComment && !showsFailure(sighting.evidence));
-  return bare?.evidence.test && tests.size === 1 ? { test: bare.evidence.test, line: bare.line, isSubject: true } : mention;
+  return bare?.evidence.test && tests.size === 1
+    ? { test: bare.evidence.test, line: bare.line, isSubject: true }
+    : mention;
 }

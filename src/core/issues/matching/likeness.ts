@@ -28,7 +28,10 @@ export function likenessOf(a: Wording, b: Wording, weigh: Weigh): Likeness {
   const foreign = ({ clauses }: Wording, other: Map<string, number>): Clause[] =>
     clauses.filter((clause) => sum(clause.words.map(weigh)) >= SUBSTANTIAL && covered(clause, other) < 0.5);
   const distinctionIn = ({ clauses }: Wording, other: Map<string, number>): number =>
-    distinctionOf(clauses.flatMap((clause) => (covered(clause, other) > 0.85 ? clause.words : [])), weigh);
+    distinctionOf(
+      clauses.flatMap((clause) => (covered(clause, other) > 0.85 ? clause.words : [])),
+      weigh,
+    );
 
   const [onlyOurs, onlyTheirs] = [foreign(a, theirs), foreign(b, ours)];
   return {

@@ -24,7 +24,9 @@ export function matchFailure(failure: Failure, index: IssueIndex, decisions: Dec
   const best = matches[0]?.basis ? matches.shift() : undefined;
   const others = matches
     .slice(0, MAX_RELATED)
-    .map((match) => (best && match.basis ? demoted(match, `but ${issueLabel(best.profile.issue)} comes first`) : match));
+    .map((match) =>
+      best && match.basis ? demoted(match, `but ${issueLabel(best.profile.issue)} comes first`) : match,
+    );
   return [...(best ? [best] : []), ...others].map(knownIssueOf);
 }
 
@@ -68,7 +70,9 @@ function movedTo(profile: Profile, match: Match, reason: string): Match {
 
 function bestOfEach(matches: Match[]): Match[] {
   const best = new Map<Profile, Match>();
-  for (const match of matches.toSorted((a, b) => byStrength(a, b) || Number(a.indirect ?? 0) - Number(b.indirect ?? 0))) {
+  for (const match of matches.toSorted(
+    (a, b) => byStrength(a, b) || Number(a.indirect ?? 0) - Number(b.indirect ?? 0),
+  )) {
     const known = best.get(match.profile);
     if (!known) best.set(match.profile, match);
     else known.reportsTest ||= match.reportsTest;
@@ -88,7 +92,9 @@ function singledOut(matches: Match[], { kind }: Evidence): Match[] {
       return { ...match, reasons: [...match.reasons, "this test's only report"] };
     }
     const standsOut = general.length === 1 && general.includes(match);
-    return match.basis === "message" && isCrowd && !standsOut ? demoted(match, "but other issues show that too") : match;
+    return match.basis === "message" && isCrowd && !standsOut
+      ? demoted(match, "but other issues show that too")
+      : match;
   });
 }
 
@@ -140,6 +146,8 @@ function knownIssueOf({ profile: { issue }, basis, reasons, line, inComment }: M
 function closedNote({ state, closedAt = "" }: Issue, isSame: boolean): string[] {
   if (state === "open") return [];
   const date = new Date(closedAt);
-  const closed = Number.isNaN(date.getTime()) ? "closed" : `closed on ${date.toUTCString().slice(5, 16).replace(/^0/, "")}`;
+  const closed = Number.isNaN(date.getTime())
+    ? "closed"
+    : `closed on ${date.toUTCString().slice(5, 16).replace(/^0/, "")}`;
   return [isSame ? `${closed}: a regression, or a branch without the fix` : closed];
 }

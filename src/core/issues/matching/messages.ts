@@ -74,7 +74,13 @@ function differenceOf(a: Evidence, b: Evidence, pair: Pair): string | undefined 
   return undefined;
 }
 
-function objectionInTest(a: Evidence, b: Evidence, pair: Pair, relation: TestRelation, weigh: Weigh): string | undefined {
+function objectionInTest(
+  a: Evidence,
+  b: Evidence,
+  pair: Pair,
+  relation: TestRelation,
+  weigh: Weigh,
+): string | undefined {
   const { ours, theirs, sameFile, drift, share, distinction, otherWrapping } = pair;
   if (distinction >= DISTINCTIVE && share >= 0.5) return undefined;
   const inPlace = sameFile && drift <= 2;
@@ -97,7 +103,9 @@ function acrossTests(a: Evidence, b: Evidence, pair: Pair, weigh: Weigh): Verdic
   const reasons = agreements(a, b, pair);
   if (a.kind === "log-error" && b.kind === "log-error") {
     if (sameFile && share >= ALIKE && !pair.otherWrapping) return same("message", share, ...reasons);
-    return share >= ALIKE || distinction >= DISTINCTIVE ? related(share, ...reasons, "but logged elsewhere") : undefined;
+    return share >= ALIKE || distinction >= DISTINCTIVE
+      ? related(share, ...reasons, "but logged elsewhere")
+      : undefined;
   }
   const unnamed = !a.test || !b.test;
   const atOneLine = unnamed && inPackage !== false && sameFile && pair.drift <= MAX_DRIFT && share >= EQUAL;
@@ -124,7 +132,8 @@ function agreements(a: Evidence, b: Evidence, { share, sameFile, ours }: Pair): 
 
 /** A diff with little context shows only the end of a path. */
 function sharedFields(a: Evidence, b: Evidence): string[] {
-  const fits = (ours: string, theirs: string): boolean => `.${ours}`.endsWith(`.${theirs}`) || theirs.endsWith(`.${ours}`);
+  const fits = (ours: string, theirs: string): boolean =>
+    `.${ours}`.endsWith(`.${theirs}`) || theirs.endsWith(`.${ours}`);
   return a.fields.filter((ours) => b.fields.some((theirs) => fits(ours.toLowerCase(), theirs.toLowerCase())));
 }
 

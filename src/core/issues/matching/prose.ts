@@ -30,11 +30,14 @@ export function byName(evidence: Evidence, profile: Profile, mention: Mention, w
 }
 
 function nameVerdict(evidence: Evidence, profile: Profile, { test, isSubject }: Mention, weigh: Weigh): Verdict {
-  if (!isSubject) return related(1, profile.isUmbrella ? `lists ${test.printed} among others` : `mentions ${test.printed}`);
+  if (!isSubject)
+    return related(1, profile.isUmbrella ? `lists ${test.printed} among others` : `mentions ${test.printed}`);
   const reason = `reports ${test.printed}`;
   const shown = profile.sightings.filter((sighting) => !sighting.disowned && sighting.evidence.kind !== "log-error");
-  if (shown.some((sighting) => showsFailure(sighting.evidence))) return related(1.9, reason, "but shows another failure");
-  if (test.row && !`${evidence.test?.row}/`.startsWith(`${test.row}/`)) return related(1.8, reason, "another case of this test");
+  if (shown.some((sighting) => showsFailure(sighting.evidence)))
+    return related(1.9, reason, "but shows another failure");
+  if (test.row && !`${evidence.test?.row}/`.startsWith(`${test.row}/`))
+    return related(1.8, reason, "another case of this test");
   if (!fitsKind(evidence, profile)) return related(1.8, reason, `but as a ${profile.kinds[0]}`);
 
   const ours = vocabularyOf(evidence);
@@ -45,13 +48,19 @@ function nameVerdict(evidence: Evidence, profile: Profile, { test, isSubject }: 
     return same("near", distinctionOf(echoed, weigh) / 10, reason, "and describes this failure");
   }
   const saysKind = profile.kinds.includes(evidence.kind);
-  if (symptom.length >= 2 && echoed.length === 0 && !saysKind) return related(1.8, reason, "but describes something else");
+  if (symptom.length >= 2 && echoed.length === 0 && !saysKind)
+    return related(1.8, reason, "but describes something else");
   if (profile.issue.state === "closed") return related(1.9, reason, "with no log to compare");
   return same("name", 0, reason, "with no log to compare");
 }
 
 /** A message that the issue quotes in a sentence, or the functions of a stack that it names. */
-export function byQuotation(evidence: Evidence, profile: Profile, isSubject: boolean, weigh: Weigh): Finding | undefined {
+export function byQuotation(
+  evidence: Evidence,
+  profile: Profile,
+  isSubject: boolean,
+  weigh: Weigh,
+): Finding | undefined {
   const { passages, isReport, isUmbrella, packages, mentions } = profile;
   const quotation = longestQuotation(evidence, passages, weigh) ?? namedSites(evidence, profile);
   if (!quotation) return undefined;
@@ -72,7 +81,11 @@ interface Quotation {
   reason: string;
 }
 
-function longestQuotation({ complaints: [complaint], sites }: Evidence, passages: Passage[], weigh: Weigh): Quotation | undefined {
+function longestQuotation(
+  { complaints: [complaint], sites }: Evidence,
+  passages: Passage[],
+  weigh: Weigh,
+): Quotation | undefined {
   if (!complaint) return undefined;
   const { sequence, clauses } = complaint.wording;
   // A quotation of the wrapping alone would fit whichever error came after it.
@@ -81,8 +94,13 @@ function longestQuotation({ complaints: [complaint], sites }: Evidence, passages
   for (const passage of passages) {
     for (const run of sharedRuns(sequence, passage.words)) {
       const distinction = distinctionOf(run, weigh) - Number(sites.length > 0) / 2;
-      const holdsError = errors.some((words) => words.filter((word) => run.includes(word) && !isFiller(word)).length >= Math.max(1, words.filter((word) => !isFiller(word)).length * 0.6));
-      if (holdsError && distinction > (best?.distinction ?? 0)) best = { passage, distinction, reason: "quotes this message" };
+      const holdsError = errors.some(
+        (words) =>
+          words.filter((word) => run.includes(word) && !isFiller(word)).length >=
+          Math.max(1, words.filter((word) => !isFiller(word)).length * 0.6),
+      );
+      if (holdsError && distinction > (best?.distinction ?? 0))
+        best = { passage, distinction, reason: "quotes this message" };
     }
   }
   return best;
@@ -104,7 +122,8 @@ function* sharedRuns(sequence: string[], text: string): Generator<string[]> {
 
 /** "Data race between Grid.place and Grid.Occupancy", in an issue that shows no stack of that kind. */
 function namedSites({ kind, sites }: Evidence, { kinds, passages, sightings }: Profile): Quotation | undefined {
-  if (!kinds.includes(kind) || sightings.some(({ evidence }) => evidence.kind === kind && evidence.sites.length > 0)) return undefined;
+  if (!kinds.includes(kind) || sightings.some(({ evidence }) => evidence.kind === kind && evidence.sites.length > 0))
+    return undefined;
   const wanted = kind === "race" || kind === "leak" ? sites : sites.slice(0, 1);
   const places = wanted.map(({ name, own, inTestFile }) => {
     const words = ` ${splitWords(name.split(".").slice(-2).join(" ")).join(" ")} `;
@@ -112,7 +131,11 @@ function namedSites({ kind, sites }: Evidence, { kinds, passages, sightings }: P
   });
   const [passage] = places;
   if (!passage || places.includes(undefined)) return undefined;
-  return { passage, distinction: DISTINCTIVE + 1, reason: `describes a ${kind} in ${wanted.map(({ name }) => name).join(" and ")}` };
+  return {
+    passage,
+    distinction: DISTINCTIVE + 1,
+    reason: `describes a ${kind} in ${wanted.map(({ name }) => name).join(" and ")}`,
+  };
 }
 
 /** A spec's text, whole or from some container on, in the title or on a line of its own. */
@@ -132,7 +155,9 @@ function mentionOfPhrase(test: TestName, { issue, passages, isReport, isUmbrella
 function fitsKind(evidence: Evidence, { kinds }: Profile): boolean {
   if (kinds.length === 0 || kinds.includes(evidence.kind)) return true;
   const words = vocabularyOf(evidence);
-  return kinds.includes("timeout") && splitWords("timed timeout deadline never waiting").some((word) => words.has(word));
+  return (
+    kinds.includes("timeout") && splitWords("timed timeout deadline never waiting").some((word) => words.has(word))
+  );
 }
 
 function vocabularyOf({ complaints, fields, sites }: Evidence): Set<string> {

@@ -29,7 +29,15 @@ export function ruleFieldsOf(failure: Failure): Fields[] {
   const mode = failure.kind === "build" ? "build" : "test";
   const { test = "" } = failure;
   const names = new Set([test, test.split("/")[0]]);
-  return [...names].map((name) => ({ pkg: failure.package, test: name, output, snippet: output, log: output, goos, mode }));
+  return [...names].map((name) => ({
+    pkg: failure.package,
+    test: name,
+    output,
+    snippet: output,
+    log: output,
+    goos,
+    mode,
+  }));
 }
 
 /** The first rule of the issue that can hold. */
@@ -50,7 +58,11 @@ export function byRule({ action, certain, fitsTest, fitsOutput }: RuleResult, { 
   const place = { line: 2, inComment: false };
   const reason = `its watchflakes ${action} rule matches${certain ? "" : ", as far as this log shows"}`;
   // A closed issue's rule was written for what has been fixed since, so an open issue's evidence beats it.
-  if (action === "post" && certain) return { ...same(state === "open" ? "post-rule" : "near", Number(fitsTest) + Number(fitsOutput), reason), ...place };
+  if (action === "post" && certain)
+    return {
+      ...same(state === "open" ? "post-rule" : "near", Number(fitsTest) + Number(fitsOutput), reason),
+      ...place,
+    };
   if (action !== "post" && action !== "default") return undefined;
   if (fitsOutput) return { ...same("default-rule", Number(fitsTest), reason), ...place };
   return action === "post" ? { ...related(2, reason), ...place } : undefined;

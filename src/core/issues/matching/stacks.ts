@@ -35,7 +35,9 @@ export function comparePanics(a: Evidence, b: Evidence, weigh: Weigh): Verdict |
     return same("exact", 1 + Number(inTest), `same panic, in ${top.name}${from}`);
   }
   const reason = `same panic, in ${top.name}`;
-  return inTest ? same("near", 1, describeRelation(a, "same"), reason) : related(3.5, reason, "but from another caller");
+  return inTest
+    ? same("near", 1, describeRelation(a, "same"), reason)
+    : related(3.5, reason, "but from another caller");
 }
 
 export function compareTimeouts(a: Evidence, b: Evidence): Verdict | undefined {
@@ -65,7 +67,8 @@ export function compareLeaks(a: Evidence, b: Evidence): Verdict | undefined {
   if (shared.length === 0) return undefined;
   const reason = `same leaked goroutine, ${shared.slice(0, 3).join(", ")}`;
   if (shared.length < ours.length) return related(3, reason, "but others leak here too");
-  if (own.length === 0 && relationOf(a, b) === "other") return related(2, reason, "a library's, which any test can leak");
+  if (own.length === 0 && relationOf(a, b) === "other")
+    return related(2, reason, "a library's, which any test can leak");
   return same("exact", shared.length / theirs.length, reason);
 }
 

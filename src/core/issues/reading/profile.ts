@@ -42,10 +42,12 @@ const MAX_SIGHTINGS = 100;
 /** Most comments are talk, and this is much cheaper than the reader. */
 const MAY_HOLD_FAILURE = /FAIL|Fail(?:ure)?\b|panic|fatal|DATA RACE|\.go:\d|goroutine|<failure|failed: \[/;
 const LOOSE_MESSAGE = /^[\s>`]*([\w.-]{1,100}\.go):(\d+): +(\S.*)/;
-const NOT_PROSE = /^[\s>]*(?:```|~~~|(?:=== (?:RUN|PAUSE|CONT|NAME)|--- (?:PASS|SKIP)|ok\s|PASS$|\?\s|[IW]\d{4} )|\/[a-z-]+(?: \S+)?$|_No response_|#!watchflakes|\w+ <- )/;
+const NOT_PROSE =
+  /^[\s>]*(?:```|~~~|(?:=== (?:RUN|PAUSE|CONT|NAME)|--- (?:PASS|SKIP)|ok\s|PASS$|\?\s|[IW]\d{4} )|\/[a-z-]+(?: \S+)?$|_No response_|#!watchflakes|\w+ <- )/;
 const LINK_OR_TAG = /https?:\/\/\S+|<\/?[a-z][^<>]{0,200}>/g;
 /** A sentence that sets this issue apart from another failure must not count as a report of that failure. */
-const CONTRAST = /\b(?:not the same|unlike|different from|not to be confused|not (?:the|that) |unrelated to|as opposed to)/i;
+const CONTRAST =
+  /\b(?:not the same|unlike|different from|not to be confused|not (?:the|that) |unrelated to|as opposed to)/i;
 
 export function profileOf(issue: Issue): Profile {
   const parts = partsOf(issue).map(readPart);
@@ -88,7 +90,8 @@ function readPart({ text: whole, firstLine, isComment: inComment }: IssuePart): 
   for (const [at, raw] of text.split("\n").entries()) {
     if (prose.length === MAX_PROSE_LINES) break;
     const shown = raw.slice(0, LINE_LENGTH).trimEnd();
-    if (shown === "" || failures.some(({ span }) => span.start <= at + 1 && at < span.end) || NOT_PROSE.test(shown)) continue;
+    if (shown === "" || failures.some(({ span }) => span.start <= at + 1 && at < span.end) || NOT_PROSE.test(shown))
+      continue;
     const line = firstLine + at;
     const loose = failures.some(isTestFailure) ? undefined : looseEvidence(shown);
     if (loose) sightings.push({ evidence: loose, line, inComment });

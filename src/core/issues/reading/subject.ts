@@ -33,13 +33,17 @@ export interface Subject {
 }
 
 export const FLAKE_LABEL = /flak|intermittent|(?:test|ci)s?[-_ /:]*fail|fail\w*[-_ /:]*test|unstable[-_ ]test/i;
-const FAILS = /flak|\bfail|intermittent|sporadic|unstable|unreliable|\brac[ey]|\bpanic|\bhang|tim(?:es?|ed|ing) ?out|deadlock|\bleak|sometimes|occasional|\bbroken|\bred\b/i;
+const FAILS =
+  /flak|\bfail|intermittent|sporadic|unstable|unreliable|\brac[ey]|\bpanic|\bhang|tim(?:es?|ed|ing) ?out|deadlock|\bleak|sometimes|occasional|\bbroken|\bred\b/i;
 const REQUEST_LABEL = /feature|enhancement|cleanup|clean-up|documentation|\bdocs?\b|proposal|refactor|question|chore/i;
-const REQUEST_TITLE = /^(?:[\w/.-]+: )?(?:add|move|rename|remove|delete|document|refactor|support|speed|split|replace|migrate|rewrite|port|convert|improve|make|use|run|extend|proposal)\b/i;
-const UMBRELLA = /umbrella|tracking|tracker|\bmeta\b|\bepic\b|flak\w+ (?:tests? )?(?:report|list|summary)|list of|top \w* ?flak|weekly/i;
+const REQUEST_TITLE =
+  /^(?:[\w/.-]+: )?(?:add|move|rename|remove|delete|document|refactor|support|speed|split|replace|migrate|rewrite|port|convert|improve|make|use|run|extend|proposal)\b/i;
+const UMBRELLA =
+  /umbrella|tracking|tracker|\bmeta\b|\bepic\b|flak\w+ (?:tests? )?(?:report|list|summary)|list of|top \w* ?flak|weekly/i;
 const MAX_SUBJECTS = 2;
 const MAX_MENTIONS = 200;
-const MENTION = /(?:(?<![\w./-])([\w./-]{1,200})(?:\.|: ?| ))?\b((?:Test|Fuzz|Benchmark|Example)(?:[A-Z_\d]\w*|(?=\/\w))(?:\/[^\s`"'*|<>]+)?)/g;
+const MENTION =
+  /(?:(?<![\w./-])([\w./-]{1,200})(?:\.|: ?| ))?\b((?:Test|Fuzz|Benchmark|Example)(?:[A-Z_\d]\w*|(?=\/\w))(?:\/[^\s`"'*|<>]+)?)/g;
 const PACKAGE_PATH = /(?<![\w./:-])(?:\.\/)?((?:[\w.-]+\/)*(?:pkg|internal|cmd|tests?|staging)(?:\/[a-z][\w-]*)+)/;
 const TITLE_PREFIX = /^([a-z][\w.-]*(?:\/[\w.-]+)+): /;
 const FORM_QUESTION = /which tests?\b|(?:failing|flak\w+) tests?:|test name/i;
@@ -66,7 +70,8 @@ export function subjectOf(issue: Issue, prose: ProseLine[]): Subject {
   const bodyText = body.map(({ text }) => text).join("\n");
   const labelled = labels.some((label) => FLAKE_LABEL.test(label));
   const isRequest = labels.some((label) => REQUEST_LABEL.test(label)) || REQUEST_TITLE.test(title);
-  const isReport = labelled || (isRequest ? /flak/i.test(title) : FAILS.test(title) || /flak|intermittent/i.test(bodyText));
+  const isReport =
+    labelled || (isRequest ? /flak/i.test(title) : FAILS.test(title) || /flak|intermittent/i.test(bodyText));
 
   const inTitle = mentionsIn({ text: title, line: 1, inComment: false });
   const inBody = body.flatMap(mentionsIn);
@@ -110,7 +115,9 @@ function mentionsIn({ text, line }: ProseLine): Mention[] {
   return [...text.matchAll(MENTION)].flatMap(([whole, before = "", name = ""]) => {
     const test = testNameOf(name.replace(/[.,:;)\]]+$/, ""));
     const isPackage = before.includes("/") || (/^[a-z]/.test(before) && whole[before.length] === ".");
-    return test.key && name !== "TestGrid" ? { test, package: isPackage ? before : undefined, line, isSubject: false } : [];
+    return test.key && name !== "TestGrid"
+      ? { test, package: isPackage ? before : undefined, line, isSubject: false }
+      : [];
   });
 }
 

@@ -28,7 +28,8 @@ export function testNameOf(printed: string): TestName {
 
   const [top = "", ...below] = printed.replace(/#\d+(?=\/|$)/g, "").split("/");
   const [second = "", ...rest] = below;
-  if (!SUITE.test(top) && !/^Test[A-Z_]/.test(second)) return { printed, key: top, row: below.join("/"), isPhrase: false };
+  if (!SUITE.test(top) && !/^Test[A-Z_]/.test(second))
+    return { printed, key: top, row: below.join("/"), isPhrase: false };
   // grpc prints its method TestFoo as Test/Foo, and people write either.
   const key = second === "" || second.startsWith("Test") ? second : `Test${second}`;
   return { printed, key, row: rest.join("/"), suite: top, isPhrase: false };

@@ -43,7 +43,10 @@ function scriptOf(body: string): string | undefined {
   const fenced = /^ {0,3}(?:```|~~~)/.test(lines[0] ?? "");
   const block = fenced ? lines.slice(1) : lines;
   const end = block.findIndex((line) => (fenced ? /^\s*(?:```|~~~)/.test(line) : !/^(?: {4}|\t|\s*$)/.test(line)));
-  const script = block.slice(0, end < 0 ? undefined : end).join("\n").trim();
+  const script = block
+    .slice(0, end < 0 ? undefined : end)
+    .join("\n")
+    .trim();
   return /^#!watchflakes\s*(?:\n|$)/.test(script) ? script : undefined;
 }
 
@@ -100,7 +103,11 @@ class Parser {
     if (first.startsWith("`")) return { op: "~", field: "output", literal: first.slice(1, -1) };
     const op = this.expect(/./);
     if (!isComparison(op)) throw new ScriptError();
-    return { op, field: first, literal: op.endsWith("~") ? this.expect(/^`/).slice(1, -1) : unquote(this.expect(/^"/)) };
+    return {
+      op,
+      field: first,
+      literal: op.endsWith("~") ? this.expect(/^`/).slice(1, -1) : unquote(this.expect(/^"/)),
+    };
   }
 
   private take(token: string): boolean {
