@@ -8,7 +8,7 @@ import { projectRoot, scratch, writeFiles } from "../support/files";
 
 const example = (name: string) => readFileSync(join(projectRoot, "examples", "logs", name), "utf8");
 
-describe("reading logs in a multi-root workspace", () => {
+describe("reading logs in an untrusted multi-root workspace", () => {
   let examples: string;
   const editor = sharedEditor(() => {
     examples = copyOfExamples();
@@ -19,7 +19,7 @@ describe("reading logs in a multi-root workspace", () => {
     });
     const folders = [{ name: "ci", path: logs }, { path: examples }];
     writeFiles(logs, { "both.code-workspace": JSON.stringify({ folders }) });
-    return { folder: join(logs, "both.code-workspace"), file: "../build-log.txt" };
+    return { folder: join(logs, "both.code-workspace"), file: "../build-log.txt", trusted: false };
   });
 
   it("marks and lists a log's failures without a word", async () => {

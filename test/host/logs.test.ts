@@ -231,6 +231,8 @@ describe("a log in the editor", () => {
       await vscode.workspace.applyEdit(edit);
       await eventually(() => assert.match(view.getText(), /^--- FAIL: TestB \(/m));
       assert.deepEqual(listed(), ["TestA", "TestB"]);
+      await executeCommand("workbench.action.closeActiveEditor");
+      await eventually(() => assert.deepEqual(vscode.languages.getDiagnostics(view.uri), []));
     });
 
     it("by itself when it is over 50 MB, and follows a name and the file's growth there", async () => {

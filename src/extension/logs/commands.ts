@@ -5,7 +5,7 @@ import { LOG_LANGUAGE } from "../../core/view/names";
 import type { App } from "../app";
 import type { FailuresView } from "../failures/view";
 import type { OpenLogs } from "./openLogs";
-import { textTabs } from "./tabs";
+import { activeTextTab } from "./tabs";
 import { logUriOf } from "./viewUri";
 
 const LONGEST_NAME = 512;
@@ -73,8 +73,7 @@ function askForName(): Thenable<string | undefined> {
 
 /** By its tab, since a file over 50 MB has no editor. */
 function activeLog(): string {
-  const { activeTab } = vscode.window.tabGroups.activeTabGroup;
-  const [active] = textTabs(activeTab ? [activeTab] : []);
+  const active = activeTextTab();
   if (!active) throw new UserError("No log is showing.", { hint: "Open one with Flakelens: Open Log." });
   return logUriOf(active.uri);
 }

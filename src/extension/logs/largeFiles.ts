@@ -4,7 +4,7 @@ import type { Logs } from "../app";
 import { isCancellation } from "../commands";
 import { fileLooksLikeTestLog, formOf } from "./files";
 import { detectsLogs } from "./recogniser";
-import { baseName, type TextTab, tabsOf, textTabs } from "./tabs";
+import { activeTextTab, baseName, type TextTab, tabsOf } from "./tabs";
 
 const LOG_NAME = /(?:\.(?:log|out|txt|jsonl?|xml)(?:\.\d+)?|^[^.]+)(?:\.gz)?$/i;
 
@@ -25,8 +25,7 @@ export class LargeFiles implements vscode.Disposable {
   }
 
   private lookAtActiveTab(): void {
-    const { activeTab } = vscode.window.tabGroups.activeTabGroup;
-    const [shown] = textTabs(activeTab ? [activeTab] : []);
+    const shown = activeTextTab();
     if (!shown || this.seen.has(shown.tab)) return;
     this.seen.add(shown.tab);
     this.condense(shown).catch((error) => {

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { UserError } from "../../core/userError";
-import { LOG_LANGUAGE } from "../../core/view/names";
+import { VIEW_SCHEME } from "../../core/view/names";
 import type { FailureRef, LogReport, ReportedFailure } from "../../server/protocol/logs";
 import { type ViewKind, ViewLineRequest } from "../../server/protocol/views";
 import type { Logs, OpenOptions } from "../app";
@@ -9,7 +9,7 @@ import { askForFailure, refIn } from "./choose";
 import { formOf } from "./files";
 import { LogLifetime } from "./lifetime";
 import { LogStore } from "./store";
-import { baseName, loadedDocument, tabsOf } from "./tabs";
+import { asLog, baseName, loadedDocument, tabsOf } from "./tabs";
 import { ViewProvider } from "./viewProvider";
 import { logUriOf, viewAddress, viewUri } from "./viewUri";
 
@@ -58,7 +58,7 @@ export class OpenLogs implements Logs, vscode.Disposable {
 
       const [report, editor] = await Promise.all([
         this.store.open({ uri: log, name, from: "document" }),
-        show(file, placing),
+        this.show(file, placing),
       ]);
       const first = report.failures[0];
       if (first && editor.selection.active.line === 0) moveTo(editor, first.failure.logLine - 1);
@@ -70,7 +70,7 @@ export class OpenLogs implements Logs, vscode.Disposable {
     return this.lifetime.hold(log, async () => {
       const { name, origin } = await this.views.read({ log, name: baseName(vscode.Uri.parse(log)) });
       const uri = viewUri({ log, name, origin, view });
-      const editor = await show(uri, placing);
+      const editor = await this.show(uri, placing);
       if (view.kind === "excerpt") moveTo(editor, (await this.lineInView(uri, view.logLine)) ?? 0);
       return editor;
     });
@@ -82,7 +82,7 @@ export class OpenLogs implements Logs, vscode.Disposable {
     const whole = tabs.find(({ uri }) => uri.toString() === log && loadedDocument(uri));
     if (condensed && (condensed.tab.isActive || !whole)) {
       const line = await this.lineInView(condensed.uri, logLine);
-      if (line !== null) return moveTo(await show(condensed.uri), line);
+      if (line !== null) return moveTo(await this.show(condensed.uri), line);
     }
     return this.revealAsSaved(log, logLine);
   }
@@ -91,7 +91,8 @@ export class OpenLogs implements Logs, vscode.Disposable {
   async revealAsSaved(log: string, logLine: number): Promise<void> {
     const file = vscode.Uri.parse(log);
     if (file.scheme === "untitled" && !loadedDocument(file)) throw new UserError("That log has been closed.");
-    if (file.scheme === "untitled" || (await formOf(file)) === "plain") return moveTo(await show(file), logLine - 1);
+    if (file.scheme === "untitled" || (await formOf(file)) === "plain")
+      return moveTo(await this.show(file), logLine - 1);
     await this.showView(log, { kind: "excerpt", logLine });
   }
 
@@ -114,22 +115,20 @@ export class OpenLogs implements Logs, vscode.Disposable {
     vscode.Disposable.from(this.views, this.lifetime, this.store).dispose();
   }
 
+  /** Shows a document as a log, in the column where it already has a tab. */
+  private async show(uri: vscode.Uri, placing: Placing = {}): Promise<vscode.TextEditor> {
+    const tabs = tabsOf(logUriOf(uri)).filter((shown) => shown.uri.toString() === uri.toString());
+    const existing = tabs.find(({ tab }) => tab.group.isActive) ?? tabs[0];
+    const options = { ...placing, viewColumn: existing?.tab.group.viewColumn ?? placing.viewColumn, preview: false };
+    if (uri.scheme === VIEW_SCHEME) return this.views.show(uri, options);
+    return vscode.window.showTextDocument(await asLog(await vscode.workspace.openTextDocument(uri)), options);
+  }
+
   private async lineInView(uri: vscode.Uri, logLine: number): Promise<number | null> {
     // A tab that was restored and not yet shown has not been drawn.
-    if (!loadedDocument(uri)) await vscode.workspace.openTextDocument(uri);
+    if (!loadedDocument(uri)) await this.show(uri);
     return this.server.request(ViewLineRequest, { uri: uri.toString(), logLine });
   }
-}
-
-/** Shows a document as a log, in the column where it already has a tab. */
-async function show(uri: vscode.Uri, placing: Placing = {}): Promise<vscode.TextEditor> {
-  const tabs = tabsOf(logUriOf(uri)).filter((shown) => shown.uri.toString() === uri.toString());
-  const existing = tabs.find(({ tab }) => tab.group.isActive) ?? tabs[0];
-  const viewColumn = existing?.tab.group.viewColumn ?? placing.viewColumn;
-  const opened = await vscode.workspace.openTextDocument(uri);
-  const document =
-    opened.languageId === LOG_LANGUAGE ? opened : await vscode.languages.setTextDocumentLanguage(opened, LOG_LANGUAGE);
-  return vscode.window.showTextDocument(document, { preserveFocus: placing.preserveFocus, viewColumn, preview: false });
 }
 
 function moveTo(editor: vscode.TextEditor, line: number): void {

@@ -3,6 +3,7 @@ import { looksLikeTestLog } from "../../core/log/sniff";
 import { mayBeLog } from "../../core/view/mayBeLog";
 import { LOG_LANGUAGE, VIEW_SCHEME } from "../../core/view/names";
 import { SNIFF_LENGTH } from "./files";
+import { asLog } from "./tabs";
 
 /** Not the Output panel, a commit message or a side of a diff. */
 const SCHEMES = ["file", "untitled", "vscode-vfs", "vscode-local"];
@@ -75,7 +76,7 @@ export class Recogniser implements vscode.Disposable {
 
   private claim(document: vscode.TextDocument): void {
     // It fails only for a document that has been closed meanwhile.
-    vscode.languages.setTextDocumentLanguage(document, LOG_LANGUAGE).then(undefined, () => {});
+    asLog(document).catch(() => {});
   }
 
   private declined(): string[] {

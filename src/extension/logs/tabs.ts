@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { LOG_LANGUAGE } from "../../core/view/names";
 import { logUriOf } from "./viewUri";
 
 export interface TextTab {
@@ -20,6 +21,17 @@ export function tabsOf(log: string): TextTab[] {
 export function loadedDocument(uri: vscode.Uri): vscode.TextDocument | undefined {
   const wanted = uri.toString();
   return vscode.workspace.textDocuments.find((document) => document.uri.toString() === wanted);
+}
+
+export async function asLog(document: vscode.TextDocument): Promise<vscode.TextDocument> {
+  return document.languageId === LOG_LANGUAGE
+    ? document
+    : vscode.languages.setTextDocumentLanguage(document, LOG_LANGUAGE);
+}
+
+export function activeTextTab(): TextTab | undefined {
+  const { activeTab } = vscode.window.tabGroups.activeTabGroup;
+  return textTabs(activeTab ? [activeTab] : [])[0];
 }
 
 export function baseName(uri: vscode.Uri): string {

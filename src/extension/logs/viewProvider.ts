@@ -6,6 +6,7 @@ import { LogProgressNotification, type LogReport } from "../../server/protocol/l
 import { DrawViewRequest } from "../../server/protocol/views";
 import type { Server } from "../app";
 import type { LogStore } from "./store";
+import { asLog, loadedDocument } from "./tabs";
 import { type ViewAddress, viewAddress } from "./viewUri";
 
 /** Work that ends sooner shows no progress. */
@@ -16,6 +17,7 @@ export class ViewProvider implements vscode.TextDocumentContentProvider, vscode.
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
   private readonly progressed = new vscode.EventEmitter<{ uri: string; fraction: number }>();
+  private readonly ready = new Map<string, string>();
   private readonly drawn = new WeakSet<LogReport>();
   private readonly subscriptions: vscode.Disposable;
 
@@ -32,7 +34,27 @@ export class ViewProvider implements vscode.TextDocumentContentProvider, vscode.
     );
   }
 
-  async provideTextDocumentContent(uri: vscode.Uri): Promise<string> {
+  provideTextDocumentContent(uri: vscode.Uri): string | Promise<string> {
+    const text = this.ready.get(uri.toString());
+    this.ready.delete(uri.toString());
+    return text ?? this.draw(uri);
+  }
+
+  /**
+   * Opens a view's tab. It is drawn first, so that a cancelled search leaves no tab. Not through `openTextDocument`,
+   * which would keep the view and its diagnostics for minutes after the tab has closed.
+   */
+  async show(uri: vscode.Uri, options: vscode.TextDocumentShowOptions): Promise<vscode.TextEditor> {
+    if (!loadedDocument(uri)) this.ready.set(uri.toString(), await this.draw(uri));
+    await vscode.commands.executeCommand("vscode.open", uri, options);
+    this.ready.delete(uri.toString());
+    const editor = vscode.window.visibleTextEditors.find(({ document }) => document.uri.toString() === uri.toString());
+    if (!editor) throw new vscode.CancellationError();
+    await asLog(editor.document);
+    return editor;
+  }
+
+  private async draw(uri: vscode.Uri): Promise<string> {
     const address = viewAddress(uri);
     if (!address) throw new UserError(`${uri.path} is not a view of a log.`);
     await this.read(address);

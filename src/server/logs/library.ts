@@ -39,6 +39,11 @@ export class Library {
       for (const log of this.logs.values()) log.issuesChanged();
     });
     documents.onDidOpen(({ document }) => this.logs.get(document.uri)?.setText(documentText(document)));
+    documents.onDidClose(({ document }) => {
+      // Most often the log is about to be closed too, which the pause waits for.
+      const log = document.uri.startsWith("file:") ? this.logs.get(document.uri) : undefined;
+      log?.setText(this.textOnDisk(log), TYPING_PAUSE_MILLISECONDS);
+    });
     documents.onDidChangeContent(({ document }) => this.logs.get(document.uri)?.textChanged(TYPING_PAUSE_MILLISECONDS));
   }
 

@@ -36,10 +36,10 @@ export class OpenLog {
     private readonly onRead: (report: LogReport) => void,
   ) {}
 
-  setText(text: LogText): void {
+  setText(text: LogText, delay = 0): void {
     this.text?.dispose?.();
     this.text = text;
-    this.textChanged(0);
+    this.textChanged(delay);
   }
 
   textChanged(delay: number): void {
