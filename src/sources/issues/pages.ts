@@ -33,9 +33,6 @@ export class Pages {
   }
 
   async list(url: string, etag?: string): Promise<Listing> {
-    if (!url.startsWith(`${new URL(this.host.apiUrl).origin}/`)) {
-      throw new UserError(`${this.host.name} pointed to another host for its next page, which was not followed.`);
-    }
     const { data, headers } = await this.client.request({
       method: "GET",
       url,
@@ -49,7 +46,11 @@ export class Pages {
         hint: "Sync again to go on from there.",
       });
     }
-    return { items, next: NEXT.exec(headers.link ?? "")?.[1], etag: headers.etag, total: data.total_count };
+    const next = NEXT.exec(headers.link ?? "")?.[1];
+    if (next && !next.startsWith(`${new URL(this.host.apiUrl).origin}/`)) {
+      throw new UserError(`${this.host.name} pointed to another host for its next page, which was not followed.`);
+    }
+    return { items, next, etag: headers.etag, total: data.total_count };
   }
 
   /** Undefined where the page is as it was when it had that ETag. */
