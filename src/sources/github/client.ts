@@ -15,9 +15,12 @@ export interface ClientOptions {
   onWait?(seconds: number): void;
   /** A rate limit that lasts longer fails the request instead. */
   maxWaitSeconds?: number;
+  /** For each try to be answered. A download may then take as long as it needs. */
+  timeoutSeconds?: number;
 }
 
 const DEFAULT_MAX_WAIT_SECONDS = 150;
+const DEFAULT_TIMEOUT_SECONDS = 30;
 const MAX_WAITS = 3;
 const Client = Octokit.plugin(paginateRest, retry, throttling);
 const silent = (): void => {};
@@ -34,7 +37,7 @@ export function githubClient(host: GitHubHost, options: ClientOptions = {}): Git
     baseUrl: host.apiUrl,
     userAgent: "flakelens",
     log: { debug: silent, info: silent, warn: silent, error: silent },
-    request: { signal, fetch: fetchWithToken(host, options.token) },
+    request: { signal, fetch: guardedFetch(host, options) },
     retry: { retries: 2, doNotRetry: [400, 401, 403, 404, 410, 422, 429, 451] },
     throttle: {
       id: host.name,
@@ -46,14 +49,27 @@ export function githubClient(host: GitHubHost, options: ClientOptions = {}): Git
   });
 }
 
-/** Octokit would send its token to any URL, such as one from a `Link` header. fetch itself drops it on a redirect. */
-function fetchWithToken(host: GitHubHost, token: string | undefined): typeof fetch {
+function guardedFetch(
+  host: GitHubHost,
+  { token, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }: ClientOptions,
+): typeof fetch {
   const { origin } = new URL(host.apiUrl);
   // An invalid header's error would quote the token.
   const usable = token && /^[\x21-\x7e]+$/.test(token);
-  return (url, init) => {
+  return async (url, init) => {
     const headers = new Headers(init?.headers);
+    // Octokit would send its token to any URL, such as one from a `Link` header. fetch itself drops it on a redirect.
     if (usable && new URL(String(url)).origin === origin) headers.set("authorization", `Bearer ${token}`);
-    return fetch(url, { ...init, headers });
+    const silence = new AbortController();
+    const timer = setTimeout(() => silence.abort(new Error(`no answer in ${timeoutSeconds} s`)), timeoutSeconds * 1000);
+    try {
+      const signal = AbortSignal.any([silence.signal, ...(init?.signal ? [init.signal] : [])]);
+      const response = await fetch(url, { ...init, headers, signal });
+      // Octokit would take a body that breaks off for an empty one. Read here, it fails and is tried again.
+      if (response.headers.get("content-type")?.includes("json")) await response.clone().arrayBuffer();
+      return response;
+    } finally {
+      clearTimeout(timer);
+    }
   };
 }

@@ -51,7 +51,7 @@ export function explainGitHubError(error: unknown, { host, subject, hasToken }: 
   return fault(`${host.name} answered ${status} when asked for ${subject}: ${said}.`, hint);
 }
 
-function signInHint({ name }: GitHubHost): string {
+export function signInHint({ name }: GitHubHost): string {
   return name === GITHUB_COM.name
     ? "Sign in to GitHub, set GH_TOKEN, or run: gh auth login"
     : `Set GH_HOST=${name} and GH_ENTERPRISE_TOKEN, or run: gh auth login --hostname ${name}`;

@@ -38,7 +38,7 @@ export class Pages {
       url,
       headers: etag ? { "if-none-match": etag } : {},
     });
-    // Octokit hands over an answer that was cut off as text, which must not pass for an empty page.
+    // Octokit hands over JSON that it cannot parse as text, which must not pass for an empty page.
     const items: unknown = isRecord(data) ? data.items : data;
     if (!Array.isArray(items) || !items.every(isRecord)) throw this.garbled();
     if (data.incomplete_results) {

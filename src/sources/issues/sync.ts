@@ -11,7 +11,7 @@ import { Pages } from "./pages";
 import { isWanted, sameLabels } from "./selection";
 import { SyncRun } from "./syncRun";
 
-export interface SyncOptions extends Pick<ClientOptions, "token" | "signal" | "maxWaitSeconds"> {
+export interface SyncOptions extends Pick<ClientOptions, "token" | "signal" | "maxWaitSeconds" | "timeoutSeconds"> {
   /** The labels of flake reports. Empty for the usual ones and titles; absent for those of the last sync. */
   labels?: string[];
   /** Forget what was synced before. */

@@ -26,8 +26,8 @@ export class SyncRun {
 
   async run(): Promise<void> {
     await this.readPending();
-    await this.readUpdates();
-    await this.readPending();
+    // Again after every long list, for what was updated while it was being read.
+    for (await this.readUpdates(); this.cache.pending.length > 0; await this.readUpdates()) await this.readPending();
     const due = awaitingComments(this.cache);
     for (const [done, issue] of due.entries()) {
       await this.readComments(issue);

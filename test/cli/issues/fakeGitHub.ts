@@ -102,7 +102,7 @@ export class FakeGitHub {
     if (url.pathname === "/api/v3/search/issues") return this.search(url, request, response);
 
     const [, name, rest = ""] = /^\/api\/v3\/(?:repos\/([^/]+\/[^/]+)|repositories\/\d+)(.*)$/.exec(url.pathname) ?? [
-      ,
+      "",
       "",
     ];
     const about = { id: REPOSITORY_ID, full_name: this.fullName, has_issues: true };

@@ -31,7 +31,7 @@ describe("syncing issues from GitHub", () => {
   const ids = async (name?: string) => (await cached(name)).issues.map(({ id }) => Number(id)).sort((a, b) => a - b);
   const addMany = (count: number, fields = {}) => Array.from({ length: count }, () => github.add(fields));
   const fails = (work: Promise<unknown>, message: RegExp) =>
-    assert.rejects(work, (error) => (assert.match(describeError(error), message), true));
+    assert.rejects(work, (error) => message.test(describeError(error)));
   const requestsOf = async (work: () => Promise<unknown>) => {
     github.requests.length = 0;
     await work();
@@ -72,7 +72,7 @@ describe("syncing issues from GitHub", () => {
     addMany(1500, { labels: ["feature"] });
     const requests = await requestsOf(sync);
     assert.deepEqual(await ids(), [...labelled, ruled, ...titled]);
-    assert.equal(requests.filter(({ url }) => url.pathname.endsWith("fleet/issues")).length, 3);
+    assert.equal(requests.filter(({ url }) => url.pathname.endsWith("fleet/issues")).length, 4);
   }).timeout(180_000);
 
   it("takes chosen labels at their word, and syncs anew when they change", async () => {
@@ -115,7 +115,10 @@ describe("syncing issues from GitHub", () => {
 
   it("misses no issue that is updated between two pages", async () => {
     const numbers = addMany(250);
-    github.failNext(/after=/, () => (github.update(5, { title: "Moved to the front" }), false));
+    github.failNext(/after=/, () => {
+      github.update(5, { title: "Moved to the front" });
+      return false;
+    });
     await sync();
     assert.deepEqual(await ids(), numbers);
   });
@@ -198,12 +201,15 @@ describe("syncing issues from GitHub", () => {
   const passing: Record<string, (response: ServerResponse) => unknown> = {
     "a 502": (response) => response.writeHead(502).end("<html>Bad Gateway</html>"),
     "a dropped connection": (response) => response.destroy(),
+    "a body that breaks off": (response) =>
+      response.writeHead(200, { "content-type": "application/json" }).write("[", () => response.destroy()),
+    silence: () => {},
   };
   for (const [name, fault] of Object.entries(passing)) {
     it(`tries again after ${name}`, async () => {
       github.add();
       github.failNext(/issues/, fault);
-      assert.equal((await sync()).issues, 1);
+      assert.equal((await sync({ timeoutSeconds: 3 })).issues, 1);
     });
   }
 
