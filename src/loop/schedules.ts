@@ -1,0 +1,55 @@
+// Small facts about schedules and the runs made under them.
+import { sameFlake } from "../core/issues/signature";
+import { baseName } from "../core/issues/sites";
+import type { Failure } from "../core/model";
+import type { Delay, Run, Schedule } from "./model";
+
+export const DEFAULT_BUDGET_MILLIS = 100;
+/** How many passes a delay on every pass may hold up in one run. */
+export const MOST_LATE_PASSES = 20;
+
+export function totalMicros(delays: Pick<Delay, "micros">[]): number {
+  return delays.reduce((sum, { micros }) => sum + micros, 0);
+}
+
+/** Enough for every delay to be made in full, though a sleep takes longer than it was asked to. */
+export function budgetMillisFor({ delays }: Schedule): number {
+  const micros = delays.reduce((sum, { pass, micros }) => sum + micros * (pass === "every" ? MOST_LATE_PASSES : 1), 0);
+  return Math.ceil((1.5 * micros) / 1000) + DEFAULT_BUDGET_MILLIS;
+}
+
+export function withDelay(schedule: Schedule, index: number, change: Partial<Delay>): Schedule {
+  return { ...schedule, delays: schedule.delays.map((delay, at) => (at === index ? { ...delay, ...change } : delay)) };
+}
+
+export function copies(schedule: Schedule, count: number): Schedule[] {
+  return Array.from({ length: count }, () => schedule);
+}
+
+/** One assertion is one failure, whatever values it prints. Lines compare only within one version of the code. */
+export function sameFailure(a: Failure, b: Failure): boolean {
+  if (sameFlake(a, b)) return true;
+  if (a.kind !== "assertion" || b.kind !== "assertion" || a.test !== b.test || !a.location || !b.location) return false;
+  return a.location.line === b.location.line && baseName(a.location.file) === baseName(b.location.file);
+}
+
+/** A run can fail with no failure to read in its output: by `os.Exit`, say. Two such runs are alike. */
+export function failsLike(run: Run, failures: Failure[]): boolean {
+  if (run.outcome !== "failed") return false;
+  if (failures.length === 0) return run.failures.length === 0;
+  return run.failures.some((failure) => failures.some((known) => sameFailure(failure, known)));
+}
+
+/** What the test spent on waiting in vain in a failing run: about its own deadline, where the flake is a hang. */
+export function waitedMillis(run: Run, plainMillis: number): number {
+  // The test's own clock leaves out the start of the process, which a busy machine stretches.
+  const reported = [...run.output.matchAll(/^--- FAIL: \S+ \((\d+\.\d+)s\)/gm)].map(([, seconds]) => 1000 * Number(seconds));
+  const beyondPlain = run.millis - plainMillis;
+  const waited = reported.length > 0 ? Math.min(Math.max(...reported), beyondPlain) : beyondPlain;
+  return Math.max(0, waited - run.delayedMillis);
+}
+
+/** How many times more processes than cores suit runs that sleep for most of their time. */
+export function crowdFor(runMillis: number, plainMillis: number): number {
+  return Math.max(1, Math.min(4, Math.floor(runMillis / (3 * Math.max(plainMillis, 20)))));
+}
