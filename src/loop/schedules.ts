@@ -40,16 +40,24 @@ export function failsLike(run: Run, failures: Failure[]): boolean {
   return run.failures.some((failure) => failures.some((known) => sameFailure(failure, known)));
 }
 
+/** How long a failed test took by its own clock, which leaves out the start of the process. */
+export function reportedMillis({ output }: Run): number | undefined {
+  const results = [...output.matchAll(/^--- FAIL: \S+ \((\d+\.\d+)s\)/gm)];
+  return results.length > 0 ? results.reduce((most, [, seconds]) => Math.max(most, 1000 * Number(seconds)), 0) : undefined;
+}
+
 /** What the test spent on waiting in vain in a failing run: about its own deadline, where the flake is a hang. */
 export function waitedMillis(run: Run, plainMillis: number): number {
-  // The test's own clock leaves out the start of the process, which a busy machine stretches.
-  const reported = [...run.output.matchAll(/^--- FAIL: \S+ \((\d+\.\d+)s\)/gm)].map(([, seconds]) => 1000 * Number(seconds));
   const beyondPlain = run.millis - plainMillis;
-  const waited = reported.length > 0 ? Math.min(Math.max(...reported), beyondPlain) : beyondPlain;
-  return Math.max(0, waited - run.delayedMillis);
+  return Math.max(0, Math.min(reportedMillis(run) ?? beyondPlain, beyondPlain) - run.delayedMillis);
 }
 
 /** How many times more processes than cores suit runs that sleep for most of their time. */
 export function crowdFor(runMillis: number, plainMillis: number): number {
   return Math.max(1, Math.min(4, Math.floor(runMillis / (3 * Math.max(plainMillis, 20)))));
+}
+
+/** Delays that overlap, or that nobody waited for, can add up to more than the run took. */
+export function undelayedMillis({ millis, delayedMillis }: Run): number {
+  return delayedMillis < millis / 2 ? millis - delayedMillis : millis;
 }

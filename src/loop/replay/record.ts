@@ -5,7 +5,7 @@ import { baseName } from "../../core/issues/sites";
 import type { Failure } from "../../core/model";
 import type { LateSite, ReplaySummary } from "../events";
 import type { Harness, Run, Schedule, Site, Target } from "../model";
-import { waitedMillis } from "../schedules";
+import { undelayedMillis, waitedMillis } from "../schedules";
 import type { Tally } from "../statistics";
 import { isAllowedVariable, sortFlags } from "./allowed";
 import { anchorOf, sourceLines } from "./anchor";
@@ -33,7 +33,7 @@ export function recordReplay(measured: Measured, target: Target, harness: Harnes
   const variables = Object.entries(target.env);
   const failures = samples.flatMap((run) => run.failures);
   const signatures = new Map(failures.map(signatureOf).map((signature) => [signatureKey(signature), signature]));
-  const plainMillis = plainMillisOf(harness);
+  const plainMillis = Math.min(plainMillisOf(harness), ...samples.map(undelayedMillis));
   const linesOf = sourceLines();
   return {
     format: "flakelens-replay",

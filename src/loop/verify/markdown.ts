@@ -1,0 +1,66 @@
+// Before and after, for a pull request. Names and messages come from a replay or a log, so they stay text.
+import { maskSecrets } from "../../core/issues/secrets";
+import type { Verdict, VerifyResult } from "../events";
+import { describeNumber } from "../quantities";
+import type { Replay } from "../replay/file";
+import { describePlace, describeReplay } from "../replay/sentences";
+
+export const VERDICT_PHRASES: Record<Verdict, string> = {
+  fixed: "Fixed",
+  narrowed: "Narrowed, not fixed",
+  "still-fails": "Still fails",
+  inconclusive: "Inconclusive",
+};
+
+const QUOTED_LINES = 8;
+
+export function markdownOf(
+  replay: Replay,
+  { verdict, summary, steps, notes, failures }: Pick<VerifyResult, "verdict" | "summary" | "steps" | "notes" | "failures">,
+): string {
+  const { failure, delays, hits, tries } = replay;
+  const test = failure?.test ?? replay.run;
+  const row = (...cells: string[]): string => `| ${cells.join(" | ")} |`;
+  const paragraphs = [
+    `### ${VERDICT_PHRASES[verdict]}: ${test ? `${code(test)} in ` : ""}${code(replay.package)}`,
+    `${plain(summary.charAt(0).toUpperCase() + summary.slice(1))}.`,
+    `**Before.** ${plain(describeReplay(replay))}`,
+    delays.map((delay) => `- ${plain(describePlace(delay))}, in ${code(delay.func)}: ${code(delay.statement)}`).join("\n"),
+    failure && quoted(failure.message),
+    [
+      row("Code", "Runs", "Failed", "Of"),
+      row("---", "---", "---:", "---:"),
+      row("before", delays.length > 0 ? "The replay" : "Without delays", describeNumber(hits), describeNumber(tries)),
+      ...steps.map(({ title, failed, runs }) => row("after", title, describeNumber(failed), describeNumber(runs))),
+    ].join("\n"),
+    failures[0] && `**After.** It fails with:\n\n${quoted(failures[0].message)}`,
+    notes.map((note) => `- ${plain(note)}`).join("\n"),
+    "Measured with `flakelens verify`.",
+  ];
+  return `${paragraphs.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** Spans in backquotes stay code; nothing else can become a link, a mention or a tag. */
+function plain(text: string): string {
+  return maskSecrets(text)
+    .replace(/\s+/g, " ")
+    .replace(/`[^`]+`|[\\`*[\]<>|~&#@]|(?<![^\W_])_|_(?![^\W_])|(?<=:)\/(?=\/)/g, (found) =>
+      found.length > 1 ? found : found === "@" ? "@&#8203;" : `\\${found}`,
+    );
+}
+
+function code(text: string): string {
+  const fence = fenceFor(text, 1);
+  const padding = text.includes("`") ? " " : "";
+  return `${fence}${padding}${text.replace(/\s+/g, " ")}${padding}${fence}`;
+}
+
+function quoted(message: string): string {
+  const text = maskSecrets(message.slice(0, 2000)).split("\n").slice(0, QUOTED_LINES).join("\n");
+  const fence = fenceFor(text, 3);
+  return `${fence}\n${text}\n${fence}`;
+}
+
+function fenceFor(text: string, least: number): string {
+  return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+}

@@ -1,0 +1,223 @@
+// Judges the code as it is now against a recorded flake. Each step runs only while the verdict is still open.
+import { basename } from "node:path";
+import { type Context, keepLog, withHarness } from "../context";
+import type { VerifyResult, VerifyStep } from "../events";
+import type { Harness, Schedule, SearchOptions, Target } from "../model";
+import { describeMicros } from "../quantities";
+import type { Replay } from "../replay/file";
+import { nameSite, type Placed, place, prepare, Reach } from "../replay/open";
+import { missingNeighbours, play } from "../replay/play";
+import { lateSitesOf, recordReplay } from "../replay/record";
+import { crowdFor, DEFAULT_BUDGET_MILLIS, totalMicros, withDelay } from "../schedules";
+import { cleanRunsNeeded } from "../statistics";
+import { safeMillis } from "./deadline";
+import { Evidence } from "./evidence";
+import { markdownOf } from "./markdown";
+import { loopNeighbours } from "./neighbours";
+import { type Findings, verdictOf } from "./verdict";
+
+const SEARCH_MILLIS = 20_000;
+const AMPLIFIED_MILLIS = 250;
+const FIRST_RUNS = 20;
+/** Enough to bound the rate below 1%. */
+const CLEAN_RUNS = 300;
+const AMPLIFIED_RUNS = 12;
+const FAILURES_THAT_SETTLE = 5;
+const SLOW_RUN_MILLIS = 2000;
+const OTHER_PASSES = 3;
+
+/** `maxMillis` bounds the fresh search, and each long series of runs. */
+export async function verify(replay: Replay, maxMillis: number | undefined, context: Context): Promise<VerifyResult> {
+  const { target, extraSites, notes } = await prepare(replay, context);
+  return withHarness(target, context, { extraSites }, (harness) =>
+    new Verifier(harness, replay, maxMillis, context).verify(target, notes),
+  );
+}
+
+class Verifier {
+  private readonly evidence: Evidence;
+  private readonly placed: Placed;
+  private readonly reach = new Reach();
+  private readonly findings: Findings = { brokenTests: [] };
+
+  constructor(
+    private readonly harness: Harness,
+    private readonly replay: Replay,
+    private readonly maxMillis: number | undefined,
+    private readonly context: Context,
+  ) {
+    this.evidence = new Evidence(harness, replay, context.report);
+    this.placed = place(replay, harness.sites);
+  }
+
+  async verify(target: Target, notes: string[]): Promise<VerifyResult> {
+    const { harness, replay, evidence, placed, findings, context } = this;
+    evidence.notes.push(...notes, ...harness.notes, ...placed.notes, ...missingNeighbours(replay, harness));
+    if (replay.delays.length > 0) await this.replayDelays();
+    else await this.repeatPlainly();
+    await this.searchAfresh();
+    if (this.isOpen()) {
+      const limits = { signal: context.signal, maxMillis: this.maxMillis ?? SEARCH_MILLIS };
+      findings.brokenTests = await loopNeighbours(harness, replay, evidence, limits);
+    }
+    this.noteLongerWait();
+
+    const { culprit } = evidence;
+    const steps = evidence.steps.filter(({ runs }) => runs > 0);
+    const judged = {
+      ...verdictOf(replay, findings, { culprit, harness, stopped: context.signal.aborted, steps }),
+      runs: steps.reduce((sum, { runs }) => sum + runs, 0),
+      failed: steps.reduce((sum, { failed }) => sum + failed, 0),
+      steps,
+      notes: [...new Set(evidence.allNotes())],
+      failures: culprit?.failures ?? [],
+    };
+    return {
+      ...judged,
+      markdown: markdownOf(replay, judged),
+      packageDirectory: harness.packageDirectory,
+      sites: this.culpritSites(target),
+      log: culprit && (await keepLog(culprit)),
+    };
+  }
+
+  private async replayDelays(): Promise<void> {
+    const { evidence, placed, findings } = this;
+    for (const delay of placed.gone) evidence.notes.push(`The site ${nameSite(delay)} is gone.`);
+    const misses: string[] = [];
+    if (placed.schedule.delays.length > 0) {
+      const replayed = evidence.step(placed.gone.length > 0 ? "What is left of the replay" : "The replay");
+      await this.series(replayed, [placed.schedule], FIRST_RUNS);
+      if (replayed.runs > 0 && replayed.failed === 0) misses.push(...this.reach.misses(placed));
+      if (placed.gone.length === 0 && misses.length === 0) findings.replayed = replayed;
+      await this.amplify();
+      if (findings.replayed) await this.series(replayed, [placed.schedule], CLEAN_RUNS - replayed.runs);
+    }
+    evidence.notes.push(...misses);
+    if (!findings.replayed && this.isOpen()) evidence.notes.push("The replay proves nothing now, so the fresh search decides.");
+  }
+
+  /** A fix that only waits longer gives way to a longer delay. */
+  private async amplify(): Promise<void> {
+    const { evidence, placed, replay } = this;
+    if (!this.isOpen() || !placed.schedule.delays.some(({ site }) => this.reach.passesOf(site) > 0)) return;
+    const recorded = totalMicros(placed.schedule.delays) / 1000;
+    const most = Math.min(this.context.limits.budgetMillis ?? AMPLIFIED_MILLIS, safeMillis(replay));
+    if (most <= recorded) {
+      evidence.notes.push(`No longer delay was tried: the replay's own uses up the budget. --delay-budget raises it.`);
+      return;
+    }
+    for (const wanted of new Set([Math.min(10 * recorded, most), most])) {
+      for (let millis = wanted; millis > recorded && millis < (evidence.deadline?.millis ?? Number.POSITIVE_INFINITY); ) {
+        await this.delayBy(millis, millis / recorded);
+        if ((evidence.deadline?.millis ?? Number.POSITIVE_INFINITY) > 1.01 * millis) break;
+        millis = Math.min(millis / 2, DEFAULT_BUDGET_MILLIS);
+      }
+    }
+  }
+
+  private async delayBy(millis: number, factor: number): Promise<void> {
+    if (!this.isOpen()) return;
+    const { schedule } = this.placed;
+    const scaled = { ...schedule, delays: schedule.delays.map((delay) => ({ ...delay, micros: Math.round(delay.micros * factor) })) };
+    // An edit can add or remove passes, and so move the one that matters.
+    const otherPasses = scaled.delays.flatMap(({ site, pass }, index) =>
+      Array.from({ length: Math.min(OTHER_PASSES, this.reach.passesOf(site)) }, (_, at) => at + 1)
+        .filter((other) => other !== pass)
+        .flatMap((other) => [scaled, withDelay(scaled, index, { pass: other })]),
+    );
+    const step = this.evidence.step(`With ${describeMicros(millis * 1000)} of delay`);
+    const budgetMillis = Math.ceil(1.1 * millis);
+    await this.series(step, otherPasses.length > 0 ? otherPasses : [scaled], AMPLIFIED_RUNS, budgetMillis);
+  }
+
+  private async repeatPlainly(): Promise<void> {
+    const { replay, placed, findings } = this;
+    const { delays, ...fixed } = placed.schedule;
+    const step = this.evidence.step("Without delays");
+    findings.replayed = step;
+    const needed = cleanRunsNeeded(replay);
+    // Runs that share a process are far faster, but state left by a neighbour needs a new one each time.
+    if (needed <= CLEAN_RUNS || Object.values(fixed).some(Boolean)) {
+      await this.series(step, [placed.schedule], FIRST_RUNS);
+      await this.series(step, [placed.schedule], Math.max(needed, CLEAN_RUNS) - step.runs, undefined, needed - step.runs);
+    } else {
+      await this.search(step, { plain: true, fixed, maxRuns: needed, maxMillis: this.maxMillis });
+    }
+  }
+
+  private async searchAfresh(): Promise<void> {
+    const { evidence, replay, harness } = this;
+    if (!this.isOpen()) return;
+    const step = evidence.step("A fresh search");
+    this.findings.searched = step;
+    const focus = harness.sites.filter((site) =>
+      replay.delays.some((delay) => site.package === delay.package && (site.func === delay.func || basename(site.file) === delay.file)),
+    );
+    const recorded = totalMicros(replay.delays) / 1000;
+    const allowed = Math.min(this.context.limits.budgetMillis ?? Math.max(DEFAULT_BUDGET_MILLIS, recorded), safeMillis(replay));
+    const end = performance.now() + (this.maxMillis ?? Math.max(SEARCH_MILLIS, 30 * evidence.plainMillis));
+    // A search ends early only at a failure. Where that was a deadline, it goes on below it.
+    for (let ranOut = true; ranOut && this.isOpen() && performance.now() < end; ) {
+      const budgetMillis = Math.min(allowed, (evidence.deadline?.millis ?? Number.POSITIVE_INFINITY) / 2);
+      ranOut = await this.search(step, { focus, budgetMillis, maxMillis: end - performance.now() });
+    }
+  }
+
+  /** Returns whether the search ended at a failure. */
+  private async search(step: VerifyStep, options: SearchOptions): Promise<boolean> {
+    const { evidence } = this;
+    const { found, runs, notes } = await this.harness.search({
+      ...options,
+      onProgress: (progress) => evidence.show({ ...step, runs: step.runs + progress.runs }),
+    });
+    step.runs += found ? runs - 1 : runs;
+    if (found) evidence.add(step, found);
+    else evidence.notes.push(...notes);
+    return found !== undefined;
+  }
+
+  /** Up to `count` runs, of which `leastRuns` are made however long they take, unless the user set a limit. */
+  private async series(step: VerifyStep, schedules: Schedule[], count: number, budgetMillis?: number, leastRuns = 0): Promise<void> {
+    const { evidence, replay, maxMillis } = this;
+    if (!this.isOpen()) return;
+    const end = performance.now() + (maxMillis ?? SEARCH_MILLIS);
+    const settling = evidence.plainMillis > SLOW_RUN_MILLIS ? 1 : FAILURES_THAT_SETTLE;
+    await play(this.harness, schedules, {
+      count,
+      budgetMillis,
+      signal: this.context.signal,
+      crowd: budgetMillis && crowdFor(budgetMillis, replay.plainMillis),
+      onRun: (run, { runs, failed }) => {
+        this.reach.add(run);
+        const excused = evidence.add(step, run) === "excused" && budgetMillis !== undefined;
+        const late = performance.now() > end && (maxMillis !== undefined || runs >= leastRuns);
+        const settled = failed >= settling || (step.failed > 0 && step.runs >= FIRST_RUNS);
+        return excused || late || settled ? "stop" : undefined;
+      },
+    });
+  }
+
+  private noteLongerWait(): void {
+    const { extraMillis, culprit } = this.evidence;
+    const tried = this.context.limits.budgetMillis ?? AMPLIFIED_MILLIS;
+    if (culprit || extraMillis < 0.8 * tried) return;
+    const budget = `${Math.ceil((2 * extraMillis) / 1000)}s`;
+    this.evidence.notes.push(
+      `A run takes ${describeMicros(extraMillis * 1000)} longer than when the replay was recorded. If the fix sleeps, verify again with --delay-budget ${budget}.`,
+    );
+  }
+
+  private culpritSites(target: Target): VerifyResult["sites"] {
+    const { culprit, steps } = this.evidence;
+    const step = steps.find(({ failed }) => failed > 0);
+    if (!culprit || !step) return [];
+    const { schedule } = culprit;
+    const tally = step === this.findings.searched ? { hits: 1, tries: 1 } : { hits: step.failed, tries: step.runs };
+    return lateSitesOf(recordReplay({ schedule, samples: [culprit], ...tally }, target, this.harness), schedule, [culprit]);
+  }
+
+  private isOpen(): boolean {
+    return !this.evidence.culprit && !this.context.signal.aborted;
+  }
+}
