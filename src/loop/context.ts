@@ -1,8 +1,7 @@
 // What every command of the loop is given, and the harness that it opens with that.
 import type { Report } from "./events";
 import { openHarness } from "./harness";
-import type { Harness, HarnessOptions, Run, Target } from "./model";
-import { keep } from "./store";
+import type { Harness, HarnessOptions, Target } from "./model";
 
 export interface Context {
   /** Aborting stops the work, which then gives what it knows so far if it can. */
@@ -34,8 +33,4 @@ export async function unlessStopped(signal: AbortSignal, work: Promise<unknown>)
   } catch (error) {
     if (!signal.aborted) throw error;
   }
-}
-
-export function keepLog({ failures, output }: Pick<Run, "failures" | "output">): Promise<string> {
-  return keep("logs", failures[0]?.test ?? "failure", output);
 }

@@ -7,6 +7,7 @@
 // disconnects or dies stops the process too. Either way it ends its process tree and removes its temporary files.
 import type { Failure, Frame } from "../core/model";
 import type { Site } from "./model";
+import type { Replay } from "./replay/file";
 
 export type LoopRequest = { type: "cancel" } | { type: "hunt"; failure: Failure };
 
@@ -59,6 +60,8 @@ export interface ReplaySummary {
   neighbours: string[];
   /** The whole finding in one sentence, with file names and lines. */
   summary: string;
+  /** What the file holds. */
+  recipe: Replay;
 }
 
 /** How often one kind of failure came. Rates are fractions, and the interval is at 95% confidence. */
@@ -81,6 +84,9 @@ export interface LoopResult {
   packageDirectory: string;
   moduleRoot: string;
   runs: number;
+  failed: number;
+  /** The share of `runs` and `failed` without delays. */
+  plain: { failed: number; runs: number };
   /** Of searching. */
   seconds: number;
   buildSeconds: number;

@@ -1,11 +1,13 @@
 // Delay Here: tests a person's own idea of where the window is.
 import { basename } from "node:path";
 import { UserError } from "../core/userError";
-import { type Context, keepLog, withHarness } from "./context";
+import { type Context, withHarness } from "./context";
+import { keepLog } from "./store";
 import type { LoopResult } from "./events";
-import { factsOf, keepReplay, type LoopOptions } from "./loop";
+import { factsOf, replayOf, type LoopOptions } from "./loop";
 import type { Delay, Harness, Target } from "./model";
-import { counted, describeMicros } from "./quantities";
+import { describeMicros } from "./quantities";
+import { count as counted } from "../core/view/wording";
 import { play } from "./replay/play";
 import { failsLike, MOST_LATE_PASSES } from "./schedules";
 
@@ -52,7 +54,8 @@ export function tryGuesses(
         facts.notes.push(`${place} was passed ${passes} times in a run, and only the first passes were delayed.`);
       }
     }
-    const result = { ...facts, runs, seconds: elapsed(), seed: 0, rates: [], cancelled: signal.aborted || undefined };
+    const counts = { runs, failed, plain: { failed: 0, runs: 0 } };
+    const result = { ...facts, ...counts, seconds: elapsed(), seed: 0, rates: [], cancelled: signal.aborted || undefined };
     const [first] = samples;
     if (!first) return { ...result, outcome: "passed", failures: [] };
     if (failed > hits) result.notes.push(`${counted(failed - hits, "run")} failed in another way.`);
@@ -63,7 +66,7 @@ export function tryGuesses(
       log: await keepLog(first),
       failures: first.failures,
       neededDelays: true,
-      replay: await keepReplay({ schedule, samples: alike, hits, tries: runs, chosen: true }, target, harness, save),
+      replay: await replayOf({ schedule, samples: alike, hits, tries: runs, chosen: true }, target, harness, save),
     };
   });
 }

@@ -1,14 +1,13 @@
 // Searches for a failure, shrinks it and keeps its replay.
 import type { Failure } from "../core/model";
-import { type Context, keepLog, withHarness } from "./context";
+import { type Context, withHarness } from "./context";
 import type { FailureRate, LoopResult } from "./events";
 import type { Harness, Run, SearchOptions, SearchResult, Target } from "./model";
 import { rateOf } from "./rates";
-import { formatReplay } from "./replay/file";
 import { lateSitesOf, type Measured, recordReplay, summarise } from "./replay/record";
 import { DEFAULT_BUDGET_MILLIS, sameFailure } from "./schedules";
 import { shrink } from "./shrink/shrink";
-import { keep, save } from "./store";
+import { keepLog, keepReplay } from "./store";
 
 export interface LoopOptions extends Pick<SearchOptions, "maxMillis" | "maxRuns" | "seed" | "shard" | "shuffleSeed"> {
   plain: boolean;
@@ -25,8 +24,9 @@ export function loop(target: Target, options: LoopOptions, context: Context): Pr
   return withHarness(target, context, { plain: options.plain }, async (harness) => {
     for (const text of harness.notes) report({ type: "note", text });
     const { searched, rates } = await search(harness, options, context);
-    const { runs, seconds, seed } = searched;
-    const result: LoopResult = { ...factsOf(harness), outcome: "passed", runs, seconds, seed, failures: [], rates };
+    const { runs, failed, seconds, seed } = searched;
+    const counts = { runs, failed, plain: { failed: searched.plainFailed, runs: searched.plainRuns } };
+    const result: LoopResult = { ...factsOf(harness), outcome: "passed", ...counts, seconds, seed, failures: [], rates };
     result.notes.push(...searched.notes);
 
     // Where every failure was counted, the commonest is the one to explain.
@@ -47,7 +47,7 @@ export function loop(target: Target, options: LoopOptions, context: Context): Pr
             })
           : unshrunk(found, searched, options);
       result.notes.push(...measured.notes);
-      Object.assign(result, shown, { outcome: "failed", replay: await keepReplay(measured, target, harness, options.save) });
+      Object.assign(result, shown, { outcome: "failed", replay: await replayOf(measured, target, harness, options.save) });
     }
     return { ...result, notes: [...new Set(result.notes)], cancelled: signal.aborted || undefined };
   });
@@ -60,17 +60,14 @@ export function factsOf(
   return { package: importPath, packageDirectory, moduleRoot, buildSeconds, notes: [...notes] };
 }
 
-export async function keepReplay(
+export async function replayOf(
   measured: Measured,
   target: Target,
   harness: Harness,
   path: string | undefined,
 ): Promise<LoopResult["replay"]> {
   const replay = recordReplay(measured, target, harness);
-  const content = formatReplay(replay);
-  const kept = await keep("replays", replay.failure?.test ?? "flake", content);
-  if (path) await save(path, content, `The replay is also at ${kept}.`);
-  return summarise(replay, path ?? kept, lateSitesOf(replay, measured.schedule, measured.samples));
+  return summarise(replay, await keepReplay(replay, path), lateSitesOf(replay, measured.schedule, measured.samples));
 }
 
 async function search(

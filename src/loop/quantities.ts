@@ -1,4 +1,5 @@
 // Durations, counts and rates, to and from a person's text.
+import { count, grouped } from "../core/view/wording";
 import { boundAfterCleanRuns, intervalOf, type Tally } from "./statistics";
 
 const MILLIS_IN: Record<string, number> = { ns: 1e-6, us: 1e-3, µs: 1e-3, μs: 1e-3, ms: 1, s: 1e3, m: 6e4, h: 36e5 };
@@ -23,14 +24,6 @@ export function describeSeconds(seconds: number): string {
   return `${Math.floor(whole / 3600)} h ${Math.floor((whole % 3600) / 60)} min`;
 }
 
-export function describeNumber(value: number): string {
-  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${describeNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function ordinal(place: number): string {
   const teen = place % 100 >= 11 && place % 100 <= 13;
   return `${place}${(!teen && ["th", "st", "nd", "rd"][place % 10]) || "th"}`;
@@ -38,7 +31,7 @@ export function ordinal(place: number): string {
 
 /** `3 of 800 runs (0.38%; 0.13% to 1.1% at 95% confidence)`. */
 export function describeRate(tally: Tally): string {
-  const counts = `${describeNumber(tally.hits)} of ${counted(tally.tries, "run")}`;
+  const counts = `${grouped(tally.hits)} of ${count(tally.tries, "run")}`;
   if (tally.tries === 0) return counts;
   if (tally.hits === 0) return `${counts} (${describeCleanRuns(tally.tries)})`;
   const { low, high } = intervalOf(tally);

@@ -1,7 +1,9 @@
 import type { FailureRate } from "./events";
 import { intervalOf, type Tally } from "./statistics";
 
-export function rateOf(all: Tally, plain: Tally): Omit<FailureRate, "fingerprint" | "failure" | "log"> {
-  const counts = (tally: Tally): FailureRate["plain"] => ({ failed: tally.hits, runs: tally.tries, ...intervalOf(tally) });
+export type Rate = Omit<FailureRate, "fingerprint" | "failure" | "log">;
+
+export function rateOf(all: Tally, plain: Tally): Rate {
+  const counts = (tally: Tally): Rate["plain"] => ({ failed: tally.hits, runs: tally.tries, ...intervalOf(tally) });
   return { ...counts(all), plain: counts(plain) };
 }

@@ -2,9 +2,11 @@
 import { analyse } from "../core/failures/reader";
 import type { Failure } from "../core/model";
 import { UserError } from "../core/userError";
-import { type Context, keepLog } from "./context";
+import type { Context } from "./context";
+import { keepLog } from "./store";
 import type { LoopOptions } from "./loop";
-import { counted, describeMicros } from "./quantities";
+import { describeMicros } from "./quantities";
+import { count as counted } from "../core/view/wording";
 import { type Exit, spawnTree } from "./run/process";
 
 export interface RepeatResult {

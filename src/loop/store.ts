@@ -4,6 +4,8 @@ import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { UserError } from "../core/userError";
 import { cachePath } from "../sources/cacheDirectory";
+import type { Run } from "./model";
+import { formatReplay, type Replay } from "./replay/file";
 
 const DAY = 24 * 60 * 60 * 1000;
 const SHELVES = {
@@ -11,8 +13,20 @@ const SHELVES = {
   replays: { extension: ".flakelens.json", keptDays: 90 },
 };
 
+export function keepLog({ failures, output }: Pick<Run, "failures" | "output">): Promise<string> {
+  return keep("logs", failures[0]?.test ?? "failure", output);
+}
+
+/** Returns `path` if one is given. The cache gets a copy first, so that a bad path loses nothing. */
+export async function keepReplay(replay: Replay, path: string | undefined): Promise<string> {
+  const content = formatReplay(replay);
+  const kept = await keep("replays", replay.failure?.test ?? "flake", content);
+  if (path) await save(path, content, `The replay is at ${kept}.`);
+  return path ?? kept;
+}
+
 /** Writes a new file named after `subject`, removes those that have grown old, and returns its path. */
-export async function keep(shelf: keyof typeof SHELVES, subject: string, content: string): Promise<string> {
+async function keep(shelf: keyof typeof SHELVES, subject: string, content: string): Promise<string> {
   const { extension, keptDays } = SHELVES[shelf];
   const name = subject.replace(/[^A-Za-z0-9_]+/g, "-").replace(/^-|-$/g, "") || "run";
   const path = cachePath(shelf, `${name.slice(0, 60)}-${randomBytes(3).toString("hex")}${extension}`);
@@ -21,7 +35,7 @@ export async function keep(shelf: keyof typeof SHELVES, subject: string, content
   return path;
 }
 
-export async function save(path: string, content: string, hint?: string): Promise<void> {
+async function save(path: string, content: string, hint?: string): Promise<void> {
   try {
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, content);

@@ -84,6 +84,14 @@ const delayShape = record<RecordedDelay>({
   micros: integer(0, LONGEST_DELAY_MICROS),
 });
 
+export const signatureShape = record<Signature>({
+      kind,
+      test: optional(anyText),
+      files: list(anyText, 100),
+      functions: list(anyText, 100),
+      message: anyText,
+    });
+
 export const replayShape = record<Replay>({
   format: oneOf("flakelens-replay"),
   version: oneOf(REPLAY_VERSION),
@@ -113,16 +121,7 @@ export const replayShape = record<Replay>({
       location: optional(record<SourceLocation>({ file: line, line: integer(0) })),
     }),
   ),
-  signatures: list(
-    record<Signature>({
-      kind,
-      test: optional(anyText),
-      files: list(anyText, 100),
-      functions: list(anyText, 100),
-      message: anyText,
-    }),
-    20,
-  ),
+  signatures: list(signatureShape, 20),
   plainMillis: number(0),
   waitedMillis: number(0),
 });

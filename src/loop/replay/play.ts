@@ -1,9 +1,10 @@
 // Runs one schedule a number of times: a replay, or a person's guess.
 import { UserError } from "../../core/userError";
-import { type Context, keepLog, unlessStopped, withHarness } from "../context";
+import { type Context, unlessStopped, withHarness } from "../context";
+import { keepLog } from "../store";
 import type { ReplayResult } from "../events";
 import type { Harness, Run, Schedule } from "../model";
-import { counted, describeNumber } from "../quantities";
+import { count as counted, grouped } from "../../core/view/wording";
 import { budgetMillisFor, crowdFor } from "../schedules";
 import type { Replay } from "./file";
 import { failsAsRecorded, place, prepare, Reach, requireEverySite } from "./open";
@@ -104,7 +105,7 @@ export function missingNeighbours({ neighbours }: Replay, { tests }: Harness): s
 }
 
 function summaryOf({ hits, tries }: Replay, { runs, failed, same }: Pick<ReplayResult, "runs" | "failed" | "same">): string {
-  const otherwise = failed === same ? "" : `, ${describeNumber(failed - same)} of them in another way`;
-  const before = `${describeNumber(hits)} of ${describeNumber(tries)} when it was recorded`;
-  return `Failed ${describeNumber(failed)} of ${counted(runs, "run")}${otherwise} (${before}).`;
+  const otherwise = failed === same ? "" : `, ${grouped(failed - same)} of them in another way`;
+  const before = `${grouped(hits)} of ${grouped(tries)} when it was recorded`;
+  return `Failed ${grouped(failed)} of ${counted(runs, "run")}${otherwise} (${before}).`;
 }

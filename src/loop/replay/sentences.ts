@@ -1,6 +1,7 @@
 // What a replay says, in words.
 import type { ReplaySummary } from "../events";
-import { describeMicros, describeNumber, describeRate, ordinal } from "../quantities";
+import { describeMicros, describeRate, ordinal } from "../quantities";
+import { grouped } from "../../core/view/wording";
 import type { Tally } from "../statistics";
 import type { RecordedDelay, Replay } from "./file";
 
@@ -59,7 +60,7 @@ function describeUndelayed(replay: Replay): string {
 }
 
 function fails({ hits, tries }: Tally): string {
-  return `fails ${describeNumber(hits)} of ${describeNumber(tries)} times`;
+  return `fails ${grouped(hits)} of ${grouped(tries)} times`;
 }
 
 function describeConditions({ neighbours, gomaxprocs, contention }: Replay): string {

@@ -1,7 +1,8 @@
 // Before and after, for a pull request. Names and messages come from a replay or a log, so they stay text.
 import { maskSecrets } from "../../core/issues/secrets";
+import { codeBlock } from "../../core/view/plainText";
 import type { Verdict, VerifyResult } from "../events";
-import { describeNumber } from "../quantities";
+import { grouped } from "../../core/view/wording";
 import type { Replay } from "../replay/file";
 import { describePlace, describeReplay } from "../replay/sentences";
 
@@ -30,8 +31,8 @@ export function markdownOf(
     [
       row("Code", "Runs", "Failed", "Of"),
       row("---", "---", "---:", "---:"),
-      row("before", delays.length > 0 ? "The replay" : "Without delays", describeNumber(hits), describeNumber(tries)),
-      ...steps.map(({ title, failed, runs }) => row("after", title, describeNumber(failed), describeNumber(runs))),
+      row("before", delays.length > 0 ? "The replay" : "Without delays", grouped(hits), grouped(tries)),
+      ...steps.map(({ title, failed, runs }) => row("after", title, grouped(failed), grouped(runs))),
     ].join("\n"),
     failures[0] && `**After.** It fails with:\n\n${quoted(failures[0].message)}`,
     notes.map((note) => `- ${plain(note)}`).join("\n"),
@@ -50,17 +51,9 @@ function plain(text: string): string {
 }
 
 function code(text: string): string {
-  const fence = fenceFor(text, 1);
-  const padding = text.includes("`") ? " " : "";
-  return `${fence}${padding}${text.replace(/\s+/g, " ")}${padding}${fence}`;
+  return `\`${text.replace(/\s+/g, " ").replaceAll("`", "'")}\``;
 }
 
 function quoted(message: string): string {
-  const text = maskSecrets(message.slice(0, 2000)).split("\n").slice(0, QUOTED_LINES).join("\n");
-  const fence = fenceFor(text, 3);
-  return `${fence}\n${text}\n${fence}`;
-}
-
-function fenceFor(text: string, least: number): string {
-  return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
+  return codeBlock(maskSecrets(message.slice(0, 2000)).split("\n").slice(0, QUOTED_LINES).join("\n"));
 }

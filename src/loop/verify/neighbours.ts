@@ -1,7 +1,7 @@
 // A fix may break what else the package tests.
 import { unlessStopped } from "../context";
 import type { Harness, Run } from "../model";
-import { counted } from "../quantities";
+import { count as counted } from "../../core/view/wording";
 import type { Replay } from "../replay/file";
 import { failsAsRecorded } from "../replay/open";
 import type { Evidence } from "./evidence";

@@ -1,7 +1,8 @@
 // From the counts to a verdict, and its reason in one sentence.
 import type { VerifyResult, VerifyStep } from "../events";
 import type { Harness, Run } from "../model";
-import { counted, describeCleanRuns, describeMicros, describeNumber } from "../quantities";
+import { describeCleanRuns, describeMicros } from "../quantities";
+import { count as counted, grouped } from "../../core/view/wording";
 import type { Replay } from "../replay/file";
 import { failsAsRecorded } from "../replay/open";
 import { totalMicros } from "../schedules";
@@ -73,5 +74,5 @@ function doubtAbout(replay: Replay, findings: Findings, { stopped, harness }: Ou
 }
 
 function fraction({ failed, runs }: Omit<VerifyStep, "title"> = { failed: 0, runs: 0 }): string {
-  return `${describeNumber(failed)}/${describeNumber(runs)}`;
+  return `${grouped(failed)}/${grouped(runs)}`;
 }

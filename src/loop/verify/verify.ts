@@ -1,6 +1,7 @@
 // Judges the code as it is now against a recorded flake. Each step runs only while the verdict is still open.
 import { basename } from "node:path";
-import { type Context, keepLog, withHarness } from "../context";
+import { type Context, withHarness } from "../context";
+import { keepLog } from "../store";
 import type { VerifyResult, VerifyStep } from "../events";
 import type { Harness, Schedule, SearchOptions, Target } from "../model";
 import { describeMicros } from "../quantities";

@@ -1,0 +1,168 @@
+// From each command's flags to the engine, and from its result to an answer.
+import { existsSync, realpathSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { resolve } from "node:path";
+import type { Failure } from "../../core/model";
+import { UserError } from "../../core/userError";
+import { type Guess, tryGuesses } from "../../loop/guess";
+import { type LoopOptions, loop } from "../../loop/loop";
+import { repeat } from "../../loop/repeat";
+import { readReplay } from "../../loop/replay/file";
+import { exportPatch } from "../../loop/replay/patch";
+import { runReplay } from "../../loop/replay/play";
+import { merge } from "../../loop/shards/merge";
+import { readShards } from "../../loop/shards/read";
+import { keepReplay } from "../../loop/store";
+import { verify } from "../../loop/verify/verify";
+import { screenOf } from "../explain/screen";
+import { argumentsFor, huntedIn } from "./hunt";
+import { loopErrorJson, loopJson, repeatJson, replayJson, verifyJson } from "./json";
+import { type CommonFlags, settingsOf } from "./options";
+import { inSession, type Session } from "./session";
+import { describeLoop, describeMerged, describeRepeated, describeReplayed, describeVerified } from "./terminal";
+
+interface LimitFlags extends CommonFlags {
+  maxTime?: number;
+  maxRuns?: number;
+}
+
+interface LoopFlags extends LimitFlags, Pick<LoopOptions, "seed" | "shard" | "shrink" | "save"> {
+  run?: string;
+  hunt?: string;
+  huntFromParent?: boolean;
+  rate?: boolean;
+  plain?: boolean;
+  delay?: Guess[];
+}
+
+/** Shards must share a seed to be sure of not overlapping. */
+const SEED_OF_SHARDS = 1;
+const LAST_LINES = 15;
+
+export function loopAction(words: string[], flags: LoopFlags): Promise<void> {
+  const { operands, goTestFlags, json } = splitWords(words, flags);
+  const { shard } = flags;
+  return inSession({ json, errorJson: (message) => loopErrorJson(message, { shard }) }, async (session) => {
+    const named = atMostOne(operands, "package");
+    const hunted = await huntedBy(flags, session);
+    const given = argumentsFor(hunted, { package: named, run: flags.run, goTestFlags });
+    const context = { ...session, ...settingsOf(flags, given.goTestFlags) };
+    const target = { ...context.toolchain, packagePattern: given.package, run: given.run };
+    const options: LoopOptions = {
+      ...{ hunted, shard, maxMillis: flags.maxTime, maxRuns: flags.maxRuns, shrink: flags.shrink },
+      seed: flags.seed ?? (shard && SEED_OF_SHARDS),
+      plain: flags.plain ?? false,
+      rate: flags.rate ?? false,
+      save: flags.save && resolve(flags.save),
+    };
+    const result = await (flags.delay
+      ? tryGuesses(target, flags.delay.map(atRealPath), options, context)
+      : loop(target, options, context));
+    return {
+      exitCode: result.outcome === "failed" ? 1 : 0,
+      event: { type: "loopResult", result },
+      json: () => loopJson(result, { run: given.run, shard }),
+      text: () => describeLoop(result, hunted !== undefined, screenOf()),
+    };
+  });
+}
+
+export function replayAction(words: string[], flags: CommonFlags & { count: number; patch?: boolean }): Promise<void> {
+  const { operands, goTestFlags, json } = splitWords(words, flags);
+  return inSession({ json }, async (session) => {
+    const replay = await readReplay(theReplay(operands));
+    const context = { ...session, ...settingsOf(flags, goTestFlags) };
+    if (flags.patch) {
+      const { patch, moduleRoot } = await exportPatch(replay, context);
+      return { exitCode: 0, event: { type: "patch", patch, moduleRoot }, json: () => ({ patch }), text: () => patch };
+    }
+    const result = await runReplay(replay, flags.count, context);
+    return {
+      exitCode: result.failed > 0 ? 1 : 0,
+      event: { type: "replayResult", result },
+      json: () => replayJson(result),
+      text: () => describeReplayed(result, screenOf()),
+    };
+  });
+}
+
+export function verifyAction(words: string[], flags: LimitFlags & { markdown?: boolean }): Promise<void> {
+  const { operands, goTestFlags, json } = splitWords(words, flags);
+  return inSession({ json }, async (session) => {
+    const replay = await readReplay(theReplay(operands));
+    const result = await verify(replay, flags.maxTime, { ...session, ...settingsOf(flags, goTestFlags) });
+    return {
+      exitCode: result.verdict === "fixed" ? 0 : 1,
+      event: { type: "verifyResult", result },
+      json: () => verifyJson(result),
+      text: () => (flags.markdown ? result.markdown : describeVerified(result, screenOf())),
+    };
+  });
+}
+
+export function repeatAction(command: string[], flags: LimitFlags): Promise<void> {
+  return inSession({ json: flags.json, errorJson: loopErrorJson }, async (session) => {
+    const limits = { maxMillis: flags.maxTime, maxRuns: flags.maxRuns };
+    const result = await repeat(command, limits, { ...session, ...settingsOf(flags, []) });
+    const output = result.log && result.failures.length === 0 ? (await readFile(result.log, "utf8")).trimEnd() : "";
+    const lastLines = output ? output.slice(-200 * LAST_LINES).split("\n").slice(-LAST_LINES) : [];
+    return {
+      exitCode: result.outcome === "failed" ? 1 : 0,
+      json: () => repeatJson(result),
+      text: () => describeRepeated(result, lastLines, screenOf()),
+    };
+  });
+}
+
+export async function mergeAction(paths: string[], flags: { save?: string; json?: boolean }): Promise<void> {
+  // Outside the session, which would hold Ctrl-C back while standard input is awaited.
+  const { results, notes } = await readShards(paths);
+  return inSession(flags, async () => {
+    const merged = merge(results);
+    merged.notes.push(...notes);
+    const { replay: recipe, outcome, complete } = merged;
+    const file = recipe && (await keepReplay(recipe, flags.save && resolve(flags.save)));
+    return {
+      exitCode: outcome === "failed" ? 1 : complete ? 0 : 2,
+      json: () => ({ ...merged, replay: recipe && { file, hits: recipe.hits, tries: recipe.tries, recipe } }),
+      text: () => describeMerged(merged, file, screenOf()),
+    };
+  });
+}
+
+/** Only `--` lets a word with a dash through, so the first such word begins the flags of `go test`. */
+function splitWords(words: string[], flags: CommonFlags): { operands: string[]; goTestFlags: string[]; json: boolean } {
+  const first = words.findIndex((word) => word.startsWith("-"));
+  const passed = first < 0 ? [] : words.slice(first);
+  // Scripts append --json to a whole command, and `go test -json` would mean nothing here.
+  const trailing = passed.at(-1) === "--json";
+  return {
+    operands: first < 0 ? words : words.slice(0, first),
+    goTestFlags: trailing ? passed.slice(0, -1) : passed,
+    json: trailing || flags.json === true,
+  };
+}
+
+function atMostOne(operands: string[], noun: string): string | undefined {
+  if (operands.length > 1) throw new UserError(`Give one ${noun}, not ${operands.length}: ${operands.join(" ")}.`);
+  return operands[0];
+}
+
+function theReplay(operands: string[]): string {
+  const path = atMostOne(operands, "replay");
+  if (path === undefined) throw new UserError("Give the replay before the flags of go test.");
+  return path;
+}
+
+function atRealPath(guess: Guess): Guess {
+  if (!existsSync(guess.file)) throw new UserError(`Cannot delay ${guess.file}: there is no such file.`);
+  return { ...guess, file: realpathSync(guess.file) };
+}
+
+async function huntedBy({ hunt, huntFromParent, run }: LoopFlags, { hunted, signal }: Session): Promise<Failure | undefined> {
+  if (hunt) return huntedIn(hunt, run, signal);
+  if (!huntFromParent) return undefined;
+  if (!process.send) throw new UserError("--hunt-from-parent is for a program that forks this one.", { hint: "Use --hunt LOG." });
+  const stopped = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+  return Promise.race([hunted, stopped]);
+}

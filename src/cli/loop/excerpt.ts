@@ -1,0 +1,63 @@
+// The late line in its surroundings, and who called it.
+import { readFileSync } from "node:fs";
+import { isStandardLibrary } from "../../core/failures/frames";
+import { clip } from "../../core/view/plainText";
+import type { LateSite } from "../../loop/events";
+import { describeMicros, ordinal } from "../../loop/quantities";
+import { pathInside } from "../../loop/replay/anchor";
+import { printable, type Screen } from "../explain/screen";
+
+const LINES_AROUND = 2;
+const MOST_CALLERS = 4;
+const TAB = "    ";
+const MOMENTS = {
+  before: "↓ LATE before this line",
+  after: "↑ LATE after this statement",
+  inside: "↑ LATE on entering this block",
+  deferred: "↑ LATE before this deferred call runs",
+};
+
+export function describeSite(site: LateSite, { paint, width }: Screen): string {
+  const { file, line, position, pass, micros, func } = site;
+  const first = Math.max(1, line - LINES_AROUND);
+  const lines = linesOf(file)
+    .slice(first - 1, line + LINES_AROUND)
+    .map((text) => printable(text.replaceAll("\t", TAB).trimEnd()));
+  const margin = Math.min(...lines.filter(Boolean).map(indentOf));
+  const digits = String(line + LINES_AROUND).length;
+  const rows = lines.map((text, at) => {
+    const code = clip(text.slice(margin), Math.max(20, width - digits - 8));
+    const number = paint.dim(`  ${String(first + at).padStart(digits)} │`);
+    return `${number} ${first + at === line ? paint.bold(code) : code}`.trimEnd();
+  });
+
+  const which = pass === "every" || pass === 1 ? "" : `, on the ${ordinal(pass)} pass`;
+  const label = MOMENTS[position].replace("LATE", `${describeMicros(micros)} late`) + which;
+  const indent = " ".repeat(Math.max(0, indentOf(lines[line - first] ?? "") - margin));
+  const marker = `${paint.dim(`  ${" ".repeat(digits)} │`)} ${indent}${paint.yellow(label)}`;
+  if (rows.length > 0) rows.splice(line - first + (position === "before" ? 0 : 1), 0, marker);
+
+  const callers = site.stack
+    .slice(1)
+    .filter((frame) => !isStandardLibrary({ ...frame, logLine: 0 }))
+    .slice(0, MOST_CALLERS)
+    .map((frame) => `  ${paint.dim("called from")} ${printable(`${shown(frame.file)}:${frame.line}`)}`);
+  return [`  ${paint.cyan(printable(`${shown(file)}:${line}`))} in ${printable(func)}`, ...rows, ...callers].join("\n");
+}
+
+export function shown(path: string): string {
+  return pathInside(process.cwd(), path) || path;
+}
+
+function indentOf(text: string): number {
+  return text.length - text.trimStart().length;
+}
+
+/** The file may have gone since the build. */
+function linesOf(file: string): string[] {
+  try {
+    return readFileSync(file, "utf8").trimEnd().split("\n");
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,68 @@
+// `--hunt`: the failure of a log that the loop is to make happen.
+import { existsSync } from "node:fs";
+import { RE2JS } from "re2js";
+import type { Failure } from "../../core/model";
+import { loopArgumentsOf } from "../../core/reproduce";
+import { UserError } from "../../core/userError";
+import { oneLine } from "../../core/view/plainText";
+import { titleOf } from "../../core/view/wording";
+import { sameFailure } from "../../loop/schedules";
+import { readLogFile, readLogStream } from "../../sources/logs/read";
+import { printable } from "../explain/screen";
+
+const MOST_LISTED = 10;
+
+/** `place` is `LOG` or `LOG:LINE`. Where the log has several failures, the line or `run` must single one out. */
+export async function huntedIn(place: string, run: string | undefined, signal: AbortSignal): Promise<Failure> {
+  const [, log = place, line] = (existsSync(place) ? undefined : /^(.+):(\d+)$/.exec(place)) ?? [];
+  const { failures } = await (log === "-" ? readLogStream(process.stdin, { signal }) : readLogFile(log, { signal }));
+  const loopable = failures.filter(({ kind }) => kind !== "build" && kind !== "task");
+  const atLine = loopable.filter(({ logLine }) => logLine === Number(line));
+  const around = loopable.filter(({ span }) => span.start <= Number(line) && Number(line) <= span.end);
+  const chosen = line ? (atLine.length > 0 ? atLine : around.slice(-1)) : ofTheTest(loopable, run);
+
+  const distinct: Failure[] = [];
+  for (const failure of chosen) {
+    if (distinct.length <= MOST_LISTED && !distinct.some((other) => sameFailure(other, failure))) distinct.push(failure);
+  }
+  const [first] = distinct;
+  if (first && (distinct.length === 1 || line)) return first;
+  if (!first) {
+    const where = line ? ` at line ${line}` : run ? ` of a test that matches ${run}` : "";
+    throw new UserError(`${log} has no failure${where} that a loop could repeat.`, {
+      hint: "`flakelens explain` lists its failures.",
+    });
+  }
+  const choices = distinct
+    .slice(0, MOST_LISTED)
+    .map((failure) => printable(`  --hunt ${log}:${failure.logLine}  ${titleOf(failure)}: ${oneLine(failure.message, 60)}`));
+  throw new UserError([`${log} has several failures. Choose one:`, ...choices].join("\n"));
+}
+
+/** What the user left open, the failure fills in. */
+export function argumentsFor(
+  hunted: Failure | undefined,
+  given: { package?: string; run?: string; goTestFlags: string[] },
+): { package: string; run?: string; goTestFlags: string[] } {
+  const implied = hunted && loopArgumentsOf(hunted);
+  const names = new Set(given.goTestFlags.map(nameOf));
+  return {
+    package: given.package ?? implied?.package ?? ".",
+    run: given.run ?? implied?.options[0]?.replace("--run=", ""),
+    goTestFlags: [...(implied?.goTestFlags ?? []).filter((flag) => !names.has(nameOf(flag))), ...given.goTestFlags],
+  };
+}
+
+function nameOf(flag: string): string {
+  return flag.replace(/^--?(?:test\.)?([^=]*).*/s, "$1");
+}
+
+function ofTheTest(failures: Failure[], run: string | undefined): Failure[] {
+  try {
+    const pattern = RE2JS.compile(run?.split("/")[0] ?? "");
+    return failures.filter(({ test, hostTest }) => pattern.matcher((hostTest ?? test ?? "").split("/")[0] ?? "").find());
+  } catch {
+    // The slash was inside brackets. Go judges the whole pattern later.
+    return failures;
+  }
+}

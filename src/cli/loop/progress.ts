@@ -1,0 +1,66 @@
+// What the loop is doing, on standard error: one line that is redrawn on a terminal, and a few lines in a log.
+import { clip, oneLine } from "../../core/view/plainText";
+import { count, grouped, titleOf } from "../../core/view/wording";
+import type { LoopEvent } from "../../loop/events";
+import { describeSeconds } from "../../loop/quantities";
+import { printable, withoutRunnerCommands } from "../explain/screen";
+
+const ERASE_LINE = "\r\x1b[K";
+const LOG_LINE_MILLIS = 10_000;
+
+export class Progress {
+  private drawn = false;
+  private last = { type: "", at: 0 };
+
+  constructor(private readonly stream: NodeJS.WriteStream) {}
+
+  show(event: LoopEvent): void {
+    const lasting = lastingLine(event);
+    const live = liveLine(event);
+    if (lasting) this.print(lasting);
+    if (!live) return;
+    if (this.stream.isTTY && process.env.TERM !== "dumb") {
+      this.stream.write(ERASE_LINE + clip(printable(live), (this.stream.columns || 80) - 1));
+      this.drawn = true;
+    } else if (event.type !== this.last.type || performance.now() - this.last.at > LOG_LINE_MILLIS) {
+      this.last = { type: event.type, at: performance.now() };
+      this.print(live);
+    }
+  }
+
+  clear(): void {
+    if (this.drawn) this.stream.write(ERASE_LINE);
+    this.drawn = false;
+  }
+
+  private print(line: string): void {
+    this.clear();
+    this.stream.write(`${withoutRunnerCommands(printable(line))}\n`);
+  }
+}
+
+function liveLine(event: LoopEvent): string | undefined {
+  switch (event.type) {
+    case "building":
+      return `Building ${event.package}`;
+    case "searching": {
+      const { runs, failed, seconds, runsPerSecond, strategy } = event;
+      const pace = runsPerSecond < 10 ? runsPerSecond.toFixed(1) : grouped(Math.round(runsPerSecond));
+      return `${describeSeconds(seconds)} · ${count(runs, "run")}, ${grouped(failed)} failed · ${pace}/s · ${strategy}`;
+    }
+    case "shrinking":
+      return `Shrinking: ${event.step} · ${count(event.runs, "run")}`;
+    case "replaying":
+      return `Replaying: ${grouped(event.runs)} of ${count(event.count, "run")}, ${grouped(event.failed)} failed`;
+    case "verifying":
+      return `Verifying · ${event.step}: ${count(event.runs, "run")}, ${grouped(event.failed)} failed`;
+    default:
+      return undefined;
+  }
+}
+
+function lastingLine(event: LoopEvent): string | undefined {
+  if (event.type === "found") return `Found a failure after ${count(event.runs, "run")}: ${event.log}`;
+  if (event.type !== "otherFailure") return undefined;
+  return `Going on after a failure of ${titleOf(event.failure)}: ${oneLine(event.failure.message, 80)} (${event.log})`;
+}
