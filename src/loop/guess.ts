@@ -1,15 +1,15 @@
 // Delay Here: tests a person's own idea of where the window is.
 import { basename } from "node:path";
 import { UserError } from "../core/userError";
+import { count as counted } from "../core/view/wording";
 import { type Context, withHarness } from "./context";
-import { keepLog } from "./store";
 import type { LoopResult } from "./events";
-import { factsOf, replayOf, type LoopOptions } from "./loop";
+import { factsOf, type LoopOptions, replayOf } from "./loop";
 import type { Delay, Harness, Target } from "./model";
 import { describeMicros } from "./quantities";
-import { count as counted } from "../core/view/wording";
 import { play } from "./replay/play";
 import { failsLike, MOST_LATE_PASSES } from "./schedules";
+import { keepLog } from "./store";
 
 export interface Guess extends Omit<Delay, "site"> {
   /** Absolute. */
@@ -55,7 +55,14 @@ export function tryGuesses(
       }
     }
     const counts = { runs, failed, plain: { failed: 0, runs: 0 } };
-    const result = { ...facts, ...counts, seconds: elapsed(), seed: 0, rates: [], cancelled: signal.aborted || undefined };
+    const result = {
+      ...facts,
+      ...counts,
+      seconds: elapsed(),
+      seed: 0,
+      rates: [],
+      cancelled: signal.aborted || undefined,
+    };
     const [first] = samples;
     if (!first) return { ...result, outcome: "passed", failures: [] };
     if (failed > hits) result.notes.push(`${counted(failed - hits, "run")} failed in another way.`);

@@ -26,7 +26,15 @@ export function loop(target: Target, options: LoopOptions, context: Context): Pr
     const { searched, rates } = await search(harness, options, context);
     const { runs, failed, seconds, seed } = searched;
     const counts = { runs, failed, plain: { failed: searched.plainFailed, runs: searched.plainRuns } };
-    const result: LoopResult = { ...factsOf(harness), outcome: "passed", ...counts, seconds, seed, failures: [], rates };
+    const result: LoopResult = {
+      ...factsOf(harness),
+      outcome: "passed",
+      ...counts,
+      seconds,
+      seed,
+      failures: [],
+      rates,
+    };
     result.notes.push(...searched.notes);
 
     // Where every failure was counted, the commonest is the one to explain.
@@ -34,7 +42,11 @@ export function loop(target: Target, options: LoopOptions, context: Context): Pr
     if (found) {
       const { hunted } = options;
       const failures = found.failures.filter((failure) => !hunted || sameFailure(failure, hunted));
-      const shown = { log: await keepLog(found), failures: found.failures, neededDelays: found.schedule.delays.length > 0 };
+      const shown = {
+        log: await keepLog(found),
+        failures: found.failures,
+        neededDelays: found.schedule.delays.length > 0,
+      };
       report({ type: "found", runs, seconds, ...shown });
       const measured =
         options.shrink && !options.plain && !signal.aborted
@@ -47,7 +59,10 @@ export function loop(target: Target, options: LoopOptions, context: Context): Pr
             })
           : unshrunk(found, searched, options);
       result.notes.push(...measured.notes);
-      Object.assign(result, shown, { outcome: "failed", replay: await replayOf(measured, target, harness, options.save) });
+      Object.assign(result, shown, {
+        outcome: "failed",
+        replay: await replayOf(measured, target, harness, options.save),
+      });
     }
     return { ...result, notes: [...new Set(result.notes)], cancelled: signal.aborted || undefined };
   });
@@ -102,7 +117,13 @@ async function search(
 function unshrunk(found: Run, searched: SearchResult, { plain }: LoopOptions): Measured & { notes: string[] } {
   const { schedule } = found;
   if (schedule.delays.length > 0) {
-    return { schedule, samples: [found], hits: 1, tries: 1, notes: ["The replay is the failing run's schedule, not shrunk."] };
+    return {
+      schedule,
+      samples: [found],
+      hits: 1,
+      tries: 1,
+      notes: ["The replay is the failing run's schedule, not shrunk."],
+    };
   }
   const hits = Math.max(1, searched.plainFailed);
   const notes = plain ? ["Without --plain, the loop also looks for the delay that makes this failure certain."] : [];

@@ -2,12 +2,12 @@
 import { analyse } from "../core/failures/reader";
 import type { Failure } from "../core/model";
 import { UserError } from "../core/userError";
+import { count as counted } from "../core/view/wording";
 import type { Context } from "./context";
-import { keepLog } from "./store";
 import type { LoopOptions } from "./loop";
 import { describeMicros } from "./quantities";
-import { count as counted } from "../core/view/wording";
 import { type Exit, spawnTree } from "./run/process";
+import { keepLog } from "./store";
 
 export interface RepeatResult {
   outcome: "failed" | "passed";
@@ -32,7 +32,11 @@ export async function repeat(
 ): Promise<RepeatResult> {
   const { workers = 1, ignore } = context.limits;
   const done = new AbortController();
-  const signal = AbortSignal.any([context.signal, done.signal, ...(maxMillis ? [AbortSignal.timeout(Math.ceil(maxMillis))] : [])]);
+  const signal = AbortSignal.any([
+    context.signal,
+    done.signal,
+    ...(maxMillis ? [AbortSignal.timeout(Math.ceil(maxMillis))] : []),
+  ]);
   const started = performance.now();
   const elapsed = (): number => (performance.now() - started) / 1000;
   const counts = { begun: 0, runs: 0, ignored: 0 };
@@ -51,7 +55,14 @@ export async function repeat(
   };
   const progress = setInterval(() => {
     const { runs } = counts;
-    context.report({ type: "searching", runs, failed: 0, seconds: elapsed(), runsPerSecond: runs / elapsed(), strategy: program });
+    context.report({
+      type: "searching",
+      runs,
+      failed: 0,
+      seconds: elapsed(),
+      runsPerSecond: runs / elapsed(),
+      strategy: program,
+    });
   }, PROGRESS_MILLIS);
   try {
     await Promise.all(Array.from({ length: workers }, work));
@@ -84,7 +95,8 @@ async function runOnce(
   env.GOFLAGS = `-count=1 ${env.GOFLAGS ?? ""}`.trim();
   const tree = spawnTree(program, args, { cwd: toolchain.cwd, env, signal, stdio: ["ignore", "pipe", "pipe"] });
   const output = new BothEnds();
-  for (const stream of [tree.child.stdout, tree.child.stderr]) stream?.on("data", (chunk: Buffer) => output.push(chunk));
+  for (const stream of [tree.child.stdout, tree.child.stderr])
+    stream?.on("data", (chunk: Buffer) => output.push(chunk));
   let timeout: string | undefined;
   const timers = runTimeout
     ? [

@@ -43,7 +43,9 @@ export function failsLike(run: Run, failures: Failure[]): boolean {
 /** How long a failed test took by its own clock, which leaves out the start of the process. */
 export function reportedMillis({ output }: Run): number | undefined {
   const results = [...output.matchAll(/^--- FAIL: \S+ \((\d+\.\d+)s\)/gm)];
-  return results.length > 0 ? results.reduce((most, [, seconds]) => Math.max(most, 1000 * Number(seconds)), 0) : undefined;
+  return results.length > 0
+    ? results.reduce((most, [, seconds]) => Math.max(most, 1000 * Number(seconds)), 0)
+    : undefined;
 }
 
 /** What the test spent on waiting in vain in a failing run: about its own deadline, where the flake is a hang. */

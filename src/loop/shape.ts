@@ -26,7 +26,9 @@ export function integer(least: number, most?: number): Shape<number> {
 
 export function oneOf<const T>(...choices: T[]): Shape<T> {
   return (value, path) =>
-    choices.includes(value as T) ? (value as T) : refuse(path, choices.map((each) => JSON.stringify(each)).join(" or "));
+    choices.includes(value as T)
+      ? (value as T)
+      : refuse(path, choices.map((each) => JSON.stringify(each)).join(" or "));
 }
 
 export function optional<T>(shape: Shape<T>): Shape<T | undefined> {

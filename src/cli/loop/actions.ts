@@ -105,7 +105,12 @@ export function repeatAction(command: string[], flags: LimitFlags): Promise<void
     const limits = { maxMillis: flags.maxTime, maxRuns: flags.maxRuns };
     const result = await repeat(command, limits, { ...session, ...settingsOf(flags, []) });
     const output = result.log && result.failures.length === 0 ? (await readFile(result.log, "utf8")).trimEnd() : "";
-    const lastLines = output ? output.slice(-200 * LAST_LINES).split("\n").slice(-LAST_LINES) : [];
+    const lastLines = output
+      ? output
+          .slice(-200 * LAST_LINES)
+          .split("\n")
+          .slice(-LAST_LINES)
+      : [];
     return {
       exitCode: result.outcome === "failed" ? 1 : 0,
       json: () => repeatJson(result),
@@ -159,10 +164,14 @@ function atRealPath(guess: Guess): Guess {
   return { ...guess, file: realpathSync(guess.file) };
 }
 
-async function huntedBy({ hunt, huntFromParent, run }: LoopFlags, { hunted, signal }: Session): Promise<Failure | undefined> {
+async function huntedBy(
+  { hunt, huntFromParent, run }: LoopFlags,
+  { hunted, signal }: Session,
+): Promise<Failure | undefined> {
   if (hunt) return huntedIn(hunt, run, signal);
   if (!huntFromParent) return undefined;
-  if (!process.send) throw new UserError("--hunt-from-parent is for a program that forks this one.", { hint: "Use --hunt LOG." });
+  if (!process.send)
+    throw new UserError("--hunt-from-parent is for a program that forks this one.", { hint: "Use --hunt LOG." });
   const stopped = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
   return Promise.race([hunted, stopped]);
 }

@@ -39,7 +39,7 @@ export function describeSite(site: LateSite, { paint, width }: Screen): string {
 
   const callers = site.stack
     .slice(1)
-    .filter((frame) => !isStandardLibrary({ ...frame, logLine: 0 }))
+    .filter((frame) => !isStandardLibrary(frame))
     .slice(0, MOST_CALLERS)
     .map((frame) => `  ${paint.dim("called from")} ${printable(`${shown(frame.file)}:${frame.line}`)}`);
   return [`  ${paint.cyan(printable(`${shown(file)}:${line}`))} in ${printable(func)}`, ...rows, ...callers].join("\n");

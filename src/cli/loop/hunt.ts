@@ -23,7 +23,8 @@ export async function huntedIn(place: string, run: string | undefined, signal: A
 
   const distinct: Failure[] = [];
   for (const failure of chosen) {
-    if (distinct.length <= MOST_LISTED && !distinct.some((other) => sameFailure(other, failure))) distinct.push(failure);
+    if (distinct.length <= MOST_LISTED && !distinct.some((other) => sameFailure(other, failure)))
+      distinct.push(failure);
   }
   const [first] = distinct;
   if (first && (distinct.length === 1 || line)) return first;
@@ -35,7 +36,9 @@ export async function huntedIn(place: string, run: string | undefined, signal: A
   }
   const choices = distinct
     .slice(0, MOST_LISTED)
-    .map((failure) => printable(`  --hunt ${log}:${failure.logLine}  ${titleOf(failure)}: ${oneLine(failure.message, 60)}`));
+    .map((failure) =>
+      printable(`  --hunt ${log}:${failure.logLine}  ${titleOf(failure)}: ${oneLine(failure.message, 60)}`),
+    );
   throw new UserError([`${log} has several failures. Choose one:`, ...choices].join("\n"));
 }
 
@@ -60,7 +63,9 @@ function nameOf(flag: string): string {
 function ofTheTest(failures: Failure[], run: string | undefined): Failure[] {
   try {
     const pattern = RE2JS.compile(run?.split("/")[0] ?? "");
-    return failures.filter(({ test, hostTest }) => pattern.matcher((hostTest ?? test ?? "").split("/")[0] ?? "").find());
+    return failures.filter(({ test, hostTest }) =>
+      pattern.matcher((hostTest ?? test ?? "").split("/")[0] ?? "").find(),
+    );
   } catch {
     // The slash was inside brackets. Go judges the whole pattern later.
     return failures;

@@ -29,7 +29,17 @@ export function loopJson(result: LoopResult, identity: LoopIdentity): object {
 
 export function loopErrorJson(error: string, identity: LoopIdentity = {}): object {
   const nothing = { runs: 0, failed: 0 };
-  return { outcome: "error", error, ...identity, ...nothing, plain: nothing, seconds: 0, buildSeconds: 0, failures: [], notes: [] };
+  return {
+    outcome: "error",
+    error,
+    ...identity,
+    ...nothing,
+    plain: nothing,
+    seconds: 0,
+    buildSeconds: 0,
+    failures: [],
+    notes: [],
+  };
 }
 
 export function replayJson(result: ReplayResult): object {

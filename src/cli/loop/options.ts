@@ -55,7 +55,8 @@ export function settingsOf(flags: CommonFlags, goTestFlags: string[]): Pick<Cont
 
 export function duration(text: string): number {
   const millis = parseDuration(text);
-  if (!millis || millis > LONGEST_MILLIS) throw new InvalidArgumentError("Give a duration such as 500ms, 20s or 1h30m.");
+  if (!millis || millis > LONGEST_MILLIS)
+    throw new InvalidArgumentError("Give a duration such as 500ms, 20s or 1h30m.");
   return millis;
 }
 
@@ -80,7 +81,8 @@ export function shard(text: string): { index: number; count: number } {
 
 export function guess(text: string): Guess {
   const [, file, line, pass, length] = /^(.+):([1-9]\d{0,8})(?:#([1-9]\d{0,8}))?=([^=]+)$/.exec(text) ?? [];
-  if (!file || !length) throw new InvalidArgumentError("Give FILE:LINE=500ms, or FILE:LINE#2=500ms for the second pass.");
+  if (!file || !length)
+    throw new InvalidArgumentError("Give FILE:LINE=500ms, or FILE:LINE#2=500ms for the second pass.");
   const micros = Math.ceil(delayLength(length) * 1000);
   return { file: resolve(file), line: Number(line), pass: pass ? Number(pass) : "every", micros };
 }

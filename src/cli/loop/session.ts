@@ -30,7 +30,10 @@ const PARENT_CHECK_MILLIS = 500;
 const EVENT_MILLIS = 100;
 const LIVE_EVENTS = new Set<LoopEvent["type"]>(["searching", "shrinking", "replaying", "verifying"]);
 
-export async function inSession({ json, errorJson }: Options, work: (session: Session) => Promise<Answer>): Promise<void> {
+export async function inSession(
+  { json, errorJson }: Options,
+  work: (session: Session) => Promise<Answer>,
+): Promise<void> {
   const stopper = new AbortController();
   const { signal } = stopper;
   const stop = (): void => stopper.abort(new UserError("Stopped before there was a result."));
@@ -52,7 +55,8 @@ export async function inSession({ json, errorJson }: Options, work: (session: Se
     const message = error instanceof Error ? error.message : String(error);
     const hint = error instanceof UserError ? error.hint : undefined;
     if (!progress) await send({ type: "error", message, hint });
-    else if (json && errorJson) console.log(JSON.stringify({ schema: 1, ...errorJson(hint ? `${message} ${hint}` : message) }));
+    else if (json && errorJson)
+      console.log(JSON.stringify({ schema: 1, ...errorJson(hint ? `${message} ${hint}` : message) }));
     throw error;
   } finally {
     unwatch();

@@ -25,10 +25,14 @@ export function describeLoop(result: LoopResult, hunting: boolean, screen: Scree
   const { outcome, runs, seconds, seed, plain, replay, rates, neededDelays, cancelled } = result;
   const { paint } = screen;
   const effort = `${count(runs, "run")} (${describeSeconds(seconds)}${seed ? `, --seed ${seed}` : ""})`;
-  const rateRows = rates.map((rate) => describeOneRate(`${titleOf(rate.failure)}: ${rate.failure.message}`, rate, screen, rate.log));
+  const rateRows = rates.map((rate) =>
+    describeOneRate(`${titleOf(rate.failure)}: ${rate.failure.message}`, rate, screen, rate.log),
+  );
   if (outcome === "passed") {
     const what = hunting ? "The hunted failure did not come" : "No failure";
-    const bound = plain.runs > 0 && `${grouped(plain.runs)} of them had no delays, so its plain rate is ${describeCleanRuns(plain.runs)}.`;
+    const bound =
+      plain.runs > 0 &&
+      `${grouped(plain.runs)} of them had no delays, so its plain rate is ${describeCleanRuns(plain.runs)}.`;
     return page([
       rateRows.length > 0 && paint.bold("Other failures came:"),
       ...rateRows,
@@ -64,17 +68,23 @@ export function describeReplayed(result: ReplayResult, screen: Screen): string {
 export function describeVerified(result: VerifyResult, screen: Screen): string {
   const { paint } = screen;
   const { verdict, summary, steps, markdown } = result;
-  const tint = { fixed: paint.green, inconclusive: paint.yellow, narrowed: paint.red, "still-fails": paint.red }[verdict];
+  const tint = { fixed: paint.green, inconclusive: paint.yellow, narrowed: paint.red, "still-fails": paint.red }[
+    verdict
+  ];
   const room = Math.max(...steps.map(({ title }) => title.length));
-  const rows = steps.map(({ title, runs, failed }) => `  ${title.padEnd(room)}  ${grouped(failed)} of ${grouped(runs)} failed`);
+  const rows = steps.map(
+    ({ title, runs, failed }) => `  ${title.padEnd(room)}  ${grouped(failed)} of ${grouped(runs)} failed`,
+  );
   return page([
     ...failureBlocks(result, screen),
     ...result.sites.slice(0, MOST_FAILURES).map((site) => describeSite(site, screen)),
     remarks(result.notes, screen),
     rows.join("\n"),
     paragraph(`${VERDICT_PHRASES[verdict]}: ${summary}.`, screen, (line) => paint.bold(tint(line))),
-    verdict === "narrowed" && "The window is still open; it only takes a longer delay. Wait for the event, not for a time.",
-    verdict === "fixed" && `${paint.dim("For the pull request:")}\n\n${markdown.trimEnd().split("\n").map(printable).join("\n")}`,
+    verdict === "narrowed" &&
+      "The window is still open; it only takes a longer delay. Wait for the event, not for a time.",
+    verdict === "fixed" &&
+      `${paint.dim("For the pull request:")}\n\n${markdown.trimEnd().split("\n").map(printable).join("\n")}`,
   ]);
 }
 
@@ -97,14 +107,20 @@ export function describeMerged(merged: Merged, replayFile: string | undefined, s
   const title = `${merged.package}: ${count(shards, "shard")}, ${describeSeconds(seconds)} of searching`;
   return page([
     describeOneRate(title, merged, screen),
-    ...rates.slice(0, MOST_ROWS).map((rate) => describeOneRate([rate.signature.test, rate.message].filter(Boolean).join(": "), rate, screen)),
+    ...rates
+      .slice(0, MOST_ROWS)
+      .map((rate) => describeOneRate([rate.signature.test, rate.message].filter(Boolean).join(": "), rate, screen)),
     replay && paragraph(describeReplay(replay), screen, screen.paint.bold),
     remarks(merged.notes, screen),
     replay && replayFile && nextSteps(replayFile, replay, screen),
   ]);
 }
 
-function failureBlocks({ failures, log }: { failures: Failure[]; log?: string }, screen: Screen, reproduce = false): Block[] {
+function failureBlocks(
+  { failures, log }: { failures: Failure[]; log?: string },
+  screen: Screen,
+  reproduce = false,
+): Block[] {
   if (log && failures.length === 0) return [`The run failed, with no failure that could be read. Its output: ${log}`];
   const more = failures.length - MOST_FAILURES;
   return [
@@ -127,10 +143,14 @@ function nextSteps(file: string, replay: Replay, { paint }: Screen): string {
   const path = shown(file);
   const steps = [
     ["Replay it", command("replay", path)],
-    replay.delays.length > 0 ? ["As a patch", command("replay", path, "--patch")] : ["With Go alone", goTestCommand(replay)],
+    replay.delays.length > 0
+      ? ["As a patch", command("replay", path, "--patch")]
+      : ["With Go alone", goTestCommand(replay)],
     ["After a fix", command("verify", path)],
   ];
-  return steps.map(([label = "", line = ""]) => `  ${paint.dim(label.padEnd(14))}${paint.cyan(printable(line))}`).join("\n");
+  return steps
+    .map(([label = "", line = ""]) => `  ${paint.dim(label.padEnd(14))}${paint.cyan(printable(line))}`)
+    .join("\n");
 }
 
 function remarks(notes: string[], screen: Screen): string {
@@ -138,7 +158,11 @@ function remarks(notes: string[], screen: Screen): string {
 }
 
 function paragraph(text: string, { width }: Screen, tint: (line: string) => string): string {
-  return text.split("\n").flatMap((line) => wrap(line, width, MOST_ROWS)).map((row) => tint(row)).join("\n");
+  return text
+    .split("\n")
+    .flatMap((line) => wrap(line, width, MOST_ROWS))
+    .map((row) => tint(row))
+    .join("\n");
 }
 
 function page(blocks: Block[]): string {

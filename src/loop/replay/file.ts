@@ -85,12 +85,12 @@ const delayShape = record<RecordedDelay>({
 });
 
 export const signatureShape = record<Signature>({
-      kind,
-      test: optional(anyText),
-      files: list(anyText, 100),
-      functions: list(anyText, 100),
-      message: anyText,
-    });
+  kind,
+  test: optional(anyText),
+  files: list(anyText, 100),
+  functions: list(anyText, 100),
+  message: anyText,
+});
 
 export const replayShape = record<Replay>({
   format: oneOf("flakelens-replay"),

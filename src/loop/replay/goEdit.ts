@@ -22,16 +22,19 @@ export function insertSleeps(source: Buffer, sleeps: Sleep[], timeIsTaken: boole
   const text = source.toString();
   const code = text.replace(COMMENT_OR_LITERAL, (found) => found.replace(/[^\n]/g, " "));
   const { name, insertion } = importOfTime(text, code, timeIsTaken);
-  const insertions = [
+  const insertions: Insertion[] = [
     ...(insertion ? [insertion] : []),
-    ...sleeps.map((sleep) => onLinesOfItsOwn(text, code, source.subarray(0, sleep.offset).toString().length, linesOf(sleep, name))),
+    ...sleeps.map((sleep) =>
+      onLinesOfItsOwn(text, code, source.subarray(0, sleep.offset).toString().length, linesOf(sleep, name)),
+    ),
     ...sleeps.flatMap(({ counter }) => (counter ? [{ at: text.length, text: counterDeclaration(counter.name) }] : [])),
   ];
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
   return insertions
     .sort((a, b) => a.at - b.at)
     .reduceRight(
-      (edited, { at, length = 0, text }) => edited.slice(0, at) + text.replaceAll("\n", newline) + edited.slice(at + length),
+      (edited, { at, length = 0, text }) =>
+        edited.slice(0, at) + text.replaceAll("\n", newline) + edited.slice(at + length),
       text,
     );
 }
@@ -75,7 +78,9 @@ function onLinesOfItsOwn(text: string, code: string, at: number, lines: string[]
 
 function importOfTime(text: string, code: string, timeIsTaken: boolean): { name: string; insertion?: Insertion } {
   const bodyStart = code.search(/^(?:func|type|var|const)\b|$(?![\s\S])/m);
-  const imports = [...text.slice(0, bodyStart).matchAll(/^\s*(?:import\b\s*\(?\s*)?([\p{L}\p{N}_.]+\s+)?"([^"\n]+)"/gmu)];
+  const imports = [
+    ...text.slice(0, bodyStart).matchAll(/^\s*(?:import\b\s*\(?\s*)?([\p{L}\p{N}_.]+\s+)?"([^"\n]+)"/gmu),
+  ];
   const namedTime = imports.filter(([, alias, path]) => (alias?.trim() ?? path?.split("/").at(-1)) === "time");
   const imported = namedTime.some(([, , path]) => path === "time");
   const shadowed = /(?<![\p{L}\p{N}_.])time(?![\p{L}\p{N}_.])/u.test(code.slice(bodyStart));

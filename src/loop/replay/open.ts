@@ -23,7 +23,8 @@ export interface Placed {
   notes: string[];
 }
 
-const IS_OWN = "{{with .Module}}{{if .Main}}own{{else}}{{with .Replace}}{{if not .Version}}own{{end}}{{end}}{{end}}{{end}}";
+const IS_OWN =
+  "{{with .Module}}{{if .Main}}own{{else}}{{with .Replace}}{{if not .Version}}own{{end}}{{end}}{{end}}{{end}}";
 
 /** What to build for a replay. The user's own flags and variables come last, and win. */
 export async function prepare(replay: Replay, { toolchain, signal }: Context): Promise<Prepared> {
@@ -49,7 +50,8 @@ export async function prepare(replay: Replay, { toolchain, signal }: Context): P
     const { directory } = inTested ? tested : await lookUp(delay.package, target, signal);
     const file = join(directory, delay.file);
     if (!directory || !existsSync(file)) continue;
-    for (const [at, text] of linesOf(file).entries()) if (text === delay.around[1]) extraSites.push({ file, line: at + 1 });
+    for (const [at, text] of linesOf(file).entries())
+      if (text === delay.around[1]) extraSites.push({ file, line: at + 1 });
   }
   return { target, extraSites, notes: omissionNotes(replay, target) };
 }
@@ -59,7 +61,13 @@ export function place(replay: Replay, sites: Site[]): Placed {
   const { gomaxprocs, contention, shuffleSeed, neighbours } = replay;
   const placed: Placed = {
     replay: { ...replay, delays: [] },
-    schedule: { delays: [], gomaxprocs, contention, shuffleSeed, neighbours: neighbours.length ? neighbours : undefined },
+    schedule: {
+      delays: [],
+      gomaxprocs,
+      contention,
+      shuffleSeed,
+      neighbours: neighbours.length ? neighbours : undefined,
+    },
     gone: [],
     notes: [],
   };
@@ -123,7 +131,11 @@ export class Reach {
   }
 }
 
-async function lookUp(importPath: string, target: Target, signal: AbortSignal): Promise<{ own: boolean; directory: string }> {
+async function lookUp(
+  importPath: string,
+  target: Target,
+  signal: AbortSignal,
+): Promise<{ own: boolean; directory: string }> {
   const flags = target.goTestFlags.filter((flag) => /^--?(?:tags|mod|modfile)=/.test(flag));
   const { code, stdout, stderr } = await capture(
     target.go,

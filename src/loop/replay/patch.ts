@@ -82,7 +82,9 @@ function header(placed: Placed, where: string): string {
     ...placed.notes,
     `Apply this with \`git apply\` in ${where}, then run:`,
     `  ${goTestCommand(placed.replay)}`,
-    ...(counts ? ["The counter starts anew only with the process, so repeat the command rather than raise -count."] : []),
+    ...(counts
+      ? ["The counter starts anew only with the process, so repeat the command rather than raise -count."]
+      : []),
   ];
   // git skips what precedes the first file, as long as none of it can pass for the start of one.
   return `${lines.map((line) => `# ${line.replace(/\p{Cc}/gu, " ")}\n`).join("")}\n`;
@@ -118,10 +120,12 @@ async function toolsOf(
   signal: AbortSignal,
 ): Promise<{ moduleCache: string; format(source: string): Promise<string | undefined> }> {
   const options = { cwd, env: { ...process.env, ...own }, signal };
-  const [root = "", moduleCache = ""] = (await capture(go, ["env", "GOROOT", "GOMODCACHE"], options)).stdout.split(/\r?\n/);
+  const [root = "", moduleCache = ""] = (await capture(go, ["env", "GOROOT", "GOMODCACHE"], options)).stdout.split(
+    /\r?\n/,
+  );
   return {
     moduleCache,
-    async format(input) {
+    async format(input): Promise<string | undefined> {
       // Some distributions leave gofmt out. The edit is valid Go without it.
       const formatted = await capture(join(root, "bin", "gofmt"), [], { ...options, input }).catch(() => undefined);
       signal.throwIfAborted();

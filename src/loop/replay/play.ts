@@ -1,11 +1,11 @@
 // Runs one schedule a number of times: a replay, or a person's guess.
 import { UserError } from "../../core/userError";
+import { count as counted, grouped } from "../../core/view/wording";
 import { type Context, unlessStopped, withHarness } from "../context";
-import { keepLog } from "../store";
 import type { ReplayResult } from "../events";
 import type { Harness, Run, Schedule } from "../model";
-import { count as counted, grouped } from "../../core/view/wording";
 import { budgetMillisFor, crowdFor } from "../schedules";
+import { keepLog } from "../store";
 import type { Replay } from "./file";
 import { failsAsRecorded, place, prepare, Reach, requireEverySite } from "./open";
 import { lateSitesOf } from "./record";
@@ -104,7 +104,10 @@ export function missingNeighbours({ neighbours }: Replay, { tests }: Harness): s
   return neighbours.filter((name) => !known.has(name)).map((name) => `The test ${name}, which ran beside it, is gone.`);
 }
 
-function summaryOf({ hits, tries }: Replay, { runs, failed, same }: Pick<ReplayResult, "runs" | "failed" | "same">): string {
+function summaryOf(
+  { hits, tries }: Replay,
+  { runs, failed, same }: Pick<ReplayResult, "runs" | "failed" | "same">,
+): string {
   const otherwise = failed === same ? "" : `, ${grouped(failed - same)} of them in another way`;
   const before = `${grouped(hits)} of ${grouped(tries)} when it was recorded`;
   return `Failed ${grouped(failed)} of ${counted(runs, "run")}${otherwise} (${before}).`;

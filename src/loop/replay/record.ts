@@ -78,7 +78,16 @@ export function mostPasses(site: Site, runs: Run[]): number {
 
 export function summarise(replay: Replay, file: string, sites: LateSite[]): ReplaySummary {
   const { hits, tries, neighbours } = replay;
-  return { file, cause: causeOf(replay), hits, tries, sites, neighbours, summary: describeReplay(replay), recipe: replay };
+  return {
+    file,
+    cause: causeOf(replay),
+    hits,
+    tries,
+    sites,
+    neighbours,
+    summary: describeReplay(replay),
+    recipe: replay,
+  };
 }
 
 /** `schedule` holds the delays of `replay`, in its order, at today's sites. */

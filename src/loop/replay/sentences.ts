@@ -1,7 +1,8 @@
 // What a replay says, in words.
+
+import { grouped } from "../../core/view/wording";
 import type { ReplaySummary } from "../events";
 import { describeMicros, describeRate, ordinal } from "../quantities";
-import { grouped } from "../../core/view/wording";
 import type { Tally } from "../statistics";
 import type { RecordedDelay, Replay } from "./file";
 
@@ -28,7 +29,12 @@ export function describeHere(replay: Replay, index: number): string {
 }
 
 export function describePlace({ position, file, line }: Pick<RecordedDelay, "position" | "file" | "line">): string {
-  const preposition = { before: "before", after: "after", inside: "on entering", deferred: "before the deferred call of" };
+  const preposition = {
+    before: "before",
+    after: "after",
+    inside: "on entering",
+    deferred: "before the deferred call of",
+  };
   return `${preposition[position]} ${file}:${line}`;
 }
 

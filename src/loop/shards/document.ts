@@ -34,14 +34,19 @@ const shardShape = record<ShardResult>({
   failed: count,
   plain: record({ failed: count, runs: count }),
   seconds: number(0),
-  rates: list(record({ signature: signatureShape, message: anyText, failed: count, plain: record({ failed: count }) }), 10_000),
+  rates: list(
+    record({ signature: signatureShape, message: anyText, failed: count, plain: record({ failed: count }) }),
+    10_000,
+  ),
   replay: optional(record({ recipe: replayShape })),
 });
 
 /** A pod's log mixes progress with the result, and may hold several pods', so results are looked for line by line. */
 export function shardResultsIn(content: string, name: string): ShardResult[] {
   const whole = parsed(content);
-  const values = whole ? [whole] : content.split("\n").flatMap((line) => parsed(line.slice(line.indexOf('{"schema":'))) ?? []);
+  const values = whole
+    ? [whole]
+    : content.split("\n").flatMap((line) => parsed(line.slice(line.indexOf('{"schema":'))) ?? []);
   return values
     .filter((value) => "outcome" in value)
     .map((value) => {

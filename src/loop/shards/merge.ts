@@ -50,13 +50,22 @@ export function merge(results: ShardResult[]): Merged {
     shards: shards.length,
     complete: missing.length === 0,
     seconds: total(({ seconds }) => seconds),
-    ...rate(failed, total(({ plain }) => plain.failed)),
-    rates: byFailure(shards).map(({ signature, message, failed, plain }) => ({ signature, message, ...rate(failed, plain.failed) })),
+    ...rate(
+      failed,
+      total(({ plain }) => plain.failed),
+    ),
+    rates: byFailure(shards).map(({ signature, message, failed, plain }) => ({
+      signature,
+      message,
+      ...rate(failed, plain.failed),
+    })),
     replay: shards.flatMap(({ replay }) => replay?.recipe ?? []).sort(bestFirst)[0],
     notes: [
       ...new Set(errors.map(({ error }) => `A shard could not run: ${error}`)),
       ...missing,
-      ...(repeats > 0 ? [`${counted(repeats, "result")} repeated the seed and shard of another, and counted once.`] : []),
+      ...(repeats > 0
+        ? [`${counted(repeats, "result")} repeated the seed and shard of another, and counted once.`]
+        : []),
     ],
   };
 }
@@ -89,6 +98,8 @@ function missingShards(shards: ShardResult[]): string[] {
     const seen = new Set(shards.flatMap(({ shard }) => (shard?.count === count ? shard.index : [])));
     const missing = Array.from({ length: count }, (_, at) => at + 1).filter((index) => !seen.has(index));
     const more = missing.length > NAMED_SHARDS ? ", …" : "";
-    return missing.length > 0 ? `Missing from ${count} shards: ${missing.slice(0, NAMED_SHARDS).join(", ")}${more}.` : [];
+    return missing.length > 0
+      ? `Missing from ${count} shards: ${missing.slice(0, NAMED_SHARDS).join(", ")}${more}.`
+      : [];
   });
 }

@@ -20,7 +20,9 @@ export async function readShards(paths: string[]): Promise<{ results: ShardResul
     } catch (cause) {
       if (cause instanceof UserError) throw cause;
       const { code, message } = cause as NodeJS.ErrnoException;
-      throw new UserError(`Could not read ${path}: ${code === "ENOENT" ? "there is no such file" : message}.`, { cause });
+      throw new UserError(`Could not read ${path}: ${code === "ENOENT" ? "there is no such file" : message}.`, {
+        cause,
+      });
     }
   }
   if (results.length > 0) return { results, notes };

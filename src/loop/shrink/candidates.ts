@@ -128,7 +128,9 @@ export class Candidates {
     for (const micros of new Set(lengths.map((length) => this.bounded(length)))) {
       // A long delay on every pass would outlast any deadline.
       const usable = places.filter(({ pass }) => pass !== "every" || micros < this.budgetMicros / 4);
-      yield* this.sifted(usable.map(({ site, pass }) => ({ ...base, delays: [...base.delays, { site, pass, micros }] })));
+      yield* this.sifted(
+        usable.map(({ site, pass }) => ({ ...base, delays: [...base.delays, { site, pass, micros }] })),
+      );
     }
   }
 

@@ -45,7 +45,9 @@ async function shortenOne(trials: Trials, schedule: Schedule, index: number): Pr
   }
 
   // A window can close again: a delay that is too long may let the other goroutine finish.
-  const margin = roundUp(shortest >= LONG_MICROS ? 1.3 * shortest : Math.max(2 * shortest, shortest + LEAST_MARGIN_MICROS));
+  const margin = roundUp(
+    shortest >= LONG_MICROS ? 1.3 * shortest : Math.max(2 * shortest, shortest + LEAST_MARGIN_MICROS),
+  );
   for (const micros of LADDER.filter((rung) => rung > shortest && rung <= margin).reverse()) {
     if (await holdsAt(micros)) return withDelay(schedule, index, { micros });
   }

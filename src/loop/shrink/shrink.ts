@@ -124,7 +124,8 @@ class Shrinker {
     const { confirm } = trials.effort;
     this.announce("comparing with runs without delays");
     const finalists: Score[] = [];
-    for (const { schedule } of trials.ranking().slice(0, FINALISTS)) finalists.push(await trials.measure(schedule, confirm));
+    for (const { schedule } of trials.ranking().slice(0, FINALISTS))
+      finalists.push(await trials.measure(schedule, confirm));
     const [best] = finalists.sort((a, b) => b.hits - a.hits || a.schedule.delays.length - b.schedule.delays.length);
     if (best && best.hits > 0) {
       const control = await trials.measure({ ...best.schedule, delays: [] }, 2 * confirm);

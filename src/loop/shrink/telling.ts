@@ -67,7 +67,11 @@ function alternativesTo(trials: Trials, schedule: Schedule, index: number): Sche
     .flatMap((site) => {
       const passes = mostPasses(site, runs);
       const samePass = current.pass !== "every" && current.pass <= passes ? [current.pass] : [];
-      return [...new Set([...samePass, ...passesToTry(passes)])].map((pass) => ({ site, pass, rank: rank(site, pass) }));
+      return [...new Set([...samePass, ...passesToTry(passes)])].map((pass) => ({
+        site,
+        pass,
+        rank: rank(site, pass),
+      }));
     })
     .filter(({ rank }) => rank > toBeat)
     .sort((a, b) => Number(isNear(b.site)) - Number(isNear(a.site)) || b.rank - a.rank)

@@ -72,6 +72,9 @@ export class Evidence {
     if (!this.deadline) return this.notes;
     const { millis, message } = this.deadline;
     const stall = describeMicros(millis * 1000);
-    return [...this.notes, `A stall of ${stall} runs into the test's own deadline ("${message}"). Those runs do not count.`];
+    return [
+      ...this.notes,
+      `A stall of ${stall} runs into the test's own deadline ("${message}"). Those runs do not count.`,
+    ];
   }
 }

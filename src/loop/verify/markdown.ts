@@ -1,8 +1,8 @@
 // Before and after, for a pull request. Names and messages come from a replay or a log, so they stay text.
 import { maskSecrets } from "../../core/issues/secrets";
 import { codeBlock } from "../../core/view/plainText";
-import type { Verdict, VerifyResult } from "../events";
 import { grouped } from "../../core/view/wording";
+import type { Verdict, VerifyResult } from "../events";
 import type { Replay } from "../replay/file";
 import { describePlace, describeReplay } from "../replay/sentences";
 
@@ -14,10 +14,18 @@ export const VERDICT_PHRASES: Record<Verdict, string> = {
 };
 
 const QUOTED_LINES = 8;
+/** GitHub links a mention or an issue's number even when it is escaped, but not across a space of no width. */
+const UNLINKED: Record<string, string> = { "@": "@&#8203;", "#": "\\#&#8203;" };
 
 export function markdownOf(
   replay: Replay,
-  { verdict, summary, steps, notes, failures }: Pick<VerifyResult, "verdict" | "summary" | "steps" | "notes" | "failures">,
+  {
+    verdict,
+    summary,
+    steps,
+    notes,
+    failures,
+  }: Pick<VerifyResult, "verdict" | "summary" | "steps" | "notes" | "failures">,
 ): string {
   const { failure, delays, hits, tries } = replay;
   const test = failure?.test ?? replay.run;
@@ -26,7 +34,9 @@ export function markdownOf(
     `### ${VERDICT_PHRASES[verdict]}: ${test ? `${code(test)} in ` : ""}${code(replay.package)}`,
     `${plain(summary.charAt(0).toUpperCase() + summary.slice(1))}.`,
     `**Before.** ${plain(describeReplay(replay))}`,
-    delays.map((delay) => `- ${plain(describePlace(delay))}, in ${code(delay.func)}: ${code(delay.statement)}`).join("\n"),
+    delays
+      .map((delay) => `- ${plain(describePlace(delay))}, in ${code(delay.func)}: ${code(delay.statement)}`)
+      .join("\n"),
     failure && quoted(failure.message),
     [
       row("Code", "Runs", "Failed", "Of"),
@@ -46,7 +56,7 @@ function plain(text: string): string {
   return maskSecrets(text)
     .replace(/\s+/g, " ")
     .replace(/`[^`]+`|[\\`*[\]<>|~&#@]|(?<![^\W_])_|_(?![^\W_])|(?<=:)\/(?=\/)/g, (found) =>
-      found.length > 1 ? found : found === "@" ? "@&#8203;" : `\\${found}`,
+      found.length > 1 ? found : (UNLINKED[found] ?? `\\${found}`),
     );
 }
 

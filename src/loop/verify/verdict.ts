@@ -1,8 +1,9 @@
 // From the counts to a verdict, and its reason in one sentence.
+
+import { count as counted, grouped } from "../../core/view/wording";
 import type { VerifyResult, VerifyStep } from "../events";
 import type { Harness, Run } from "../model";
 import { describeCleanRuns, describeMicros } from "../quantities";
-import { count as counted, grouped } from "../../core/view/wording";
 import type { Replay } from "../replay/file";
 import { failsAsRecorded } from "../replay/open";
 import { totalMicros } from "../schedules";
@@ -60,7 +61,8 @@ export function verdictOf(replay: Replay, findings: Findings, outcome: Outcome):
 function doubtAbout(replay: Replay, findings: Findings, { stopped, harness }: Outcome): string | undefined {
   const { replayed, searched, brokenTests } = findings;
   if (stopped) return "it was stopped before the end";
-  if (!harness.race && replay.failure?.kind === "race") return "the flake is a data race, and this build cannot see one";
+  if (!harness.race && replay.failure?.kind === "race")
+    return "the flake is a data race, and this build cannot see one";
   if (brokenTests.length > 0) return `${brokenTests.slice(0, 3).join(", ")} failed in every run of the whole package`;
   if (replayed) {
     const needed = cleanRunsNeeded(replay);

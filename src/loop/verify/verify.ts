@@ -1,7 +1,6 @@
 // Judges the code as it is now against a recorded flake. Each step runs only while the verdict is still open.
 import { basename } from "node:path";
 import { type Context, withHarness } from "../context";
-import { keepLog } from "../store";
 import type { VerifyResult, VerifyStep } from "../events";
 import type { Harness, Schedule, SearchOptions, Target } from "../model";
 import { describeMicros } from "../quantities";
@@ -11,6 +10,7 @@ import { missingNeighbours, play } from "../replay/play";
 import { lateSitesOf, recordReplay } from "../replay/record";
 import { crowdFor, DEFAULT_BUDGET_MILLIS, totalMicros, withDelay } from "../schedules";
 import { cleanRunsNeeded } from "../statistics";
+import { keepLog } from "../store";
 import { safeMillis } from "./deadline";
 import { Evidence } from "./evidence";
 import { markdownOf } from "./markdown";
@@ -95,7 +95,8 @@ class Verifier {
       if (findings.replayed) await this.series(replayed, [placed.schedule], CLEAN_RUNS - replayed.runs);
     }
     evidence.notes.push(...misses);
-    if (!findings.replayed && this.isOpen()) evidence.notes.push("The replay proves nothing now, so the fresh search decides.");
+    if (!findings.replayed && this.isOpen())
+      evidence.notes.push("The replay proves nothing now, so the fresh search decides.");
   }
 
   /** A fix that only waits longer gives way to a longer delay. */
@@ -109,7 +110,10 @@ class Verifier {
       return;
     }
     for (const wanted of new Set([Math.min(10 * recorded, most), most])) {
-      for (let millis = wanted; millis > recorded && millis < (evidence.deadline?.millis ?? Number.POSITIVE_INFINITY); ) {
+      for (
+        let millis = wanted;
+        millis > recorded && millis < (evidence.deadline?.millis ?? Number.POSITIVE_INFINITY);
+      ) {
         await this.delayBy(millis, millis / recorded);
         if ((evidence.deadline?.millis ?? Number.POSITIVE_INFINITY) > 1.01 * millis) break;
         millis = Math.min(millis / 2, DEFAULT_BUDGET_MILLIS);
@@ -120,7 +124,10 @@ class Verifier {
   private async delayBy(millis: number, factor: number): Promise<void> {
     if (!this.isOpen()) return;
     const { schedule } = this.placed;
-    const scaled = { ...schedule, delays: schedule.delays.map((delay) => ({ ...delay, micros: Math.round(delay.micros * factor) })) };
+    const scaled = {
+      ...schedule,
+      delays: schedule.delays.map((delay) => ({ ...delay, micros: Math.round(delay.micros * factor) })),
+    };
     // An edit can add or remove passes, and so move the one that matters.
     const otherPasses = scaled.delays.flatMap(({ site, pass }, index) =>
       Array.from({ length: Math.min(OTHER_PASSES, this.reach.passesOf(site)) }, (_, at) => at + 1)
@@ -141,7 +148,13 @@ class Verifier {
     // Runs that share a process are far faster, but state left by a neighbour needs a new one each time.
     if (needed <= CLEAN_RUNS || Object.values(fixed).some(Boolean)) {
       await this.series(step, [placed.schedule], FIRST_RUNS);
-      await this.series(step, [placed.schedule], Math.max(needed, CLEAN_RUNS) - step.runs, undefined, needed - step.runs);
+      await this.series(
+        step,
+        [placed.schedule],
+        Math.max(needed, CLEAN_RUNS) - step.runs,
+        undefined,
+        needed - step.runs,
+      );
     } else {
       await this.search(step, { plain: true, fixed, maxRuns: needed, maxMillis: this.maxMillis });
     }
@@ -153,10 +166,15 @@ class Verifier {
     const step = evidence.step("A fresh search");
     this.findings.searched = step;
     const focus = harness.sites.filter((site) =>
-      replay.delays.some((delay) => site.package === delay.package && (site.func === delay.func || basename(site.file) === delay.file)),
+      replay.delays.some(
+        (delay) => site.package === delay.package && (site.func === delay.func || basename(site.file) === delay.file),
+      ),
     );
     const recorded = totalMicros(replay.delays) / 1000;
-    const allowed = Math.min(this.context.limits.budgetMillis ?? Math.max(DEFAULT_BUDGET_MILLIS, recorded), safeMillis(replay));
+    const allowed = Math.min(
+      this.context.limits.budgetMillis ?? Math.max(DEFAULT_BUDGET_MILLIS, recorded),
+      safeMillis(replay),
+    );
     const end = performance.now() + (this.maxMillis ?? Math.max(SEARCH_MILLIS, 30 * evidence.plainMillis));
     // A search ends early only at a failure. Where that was a deadline, it goes on below it.
     for (let ranOut = true; ranOut && this.isOpen() && performance.now() < end; ) {
@@ -179,7 +197,13 @@ class Verifier {
   }
 
   /** Up to `count` runs, of which `leastRuns` are made however long they take, unless the user set a limit. */
-  private async series(step: VerifyStep, schedules: Schedule[], count: number, budgetMillis?: number, leastRuns = 0): Promise<void> {
+  private async series(
+    step: VerifyStep,
+    schedules: Schedule[],
+    count: number,
+    budgetMillis?: number,
+    leastRuns = 0,
+  ): Promise<void> {
     const { evidence, replay, maxMillis } = this;
     if (!this.isOpen()) return;
     const end = performance.now() + (maxMillis ?? SEARCH_MILLIS);
@@ -215,7 +239,9 @@ class Verifier {
     if (!culprit || !step) return [];
     const { schedule } = culprit;
     const tally = step === this.findings.searched ? { hits: 1, tries: 1 } : { hits: step.failed, tries: step.runs };
-    return lateSitesOf(recordReplay({ schedule, samples: [culprit], ...tally }, target, this.harness), schedule, [culprit]);
+    return lateSitesOf(recordReplay({ schedule, samples: [culprit], ...tally }, target, this.harness), schedule, [
+      culprit,
+    ]);
   }
 
   private isOpen(): boolean {
