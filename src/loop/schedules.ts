@@ -40,18 +40,18 @@ export function failsLike(run: Run, failures: Failure[]): boolean {
   return run.failures.some((failure) => failures.some((known) => sameFailure(failure, known)));
 }
 
-/** How long a failed test took by its own clock, which leaves out the start of the process. */
-export function reportedMillis({ output }: Run): number | undefined {
-  const results = [...output.matchAll(/^--- FAIL: \S+ \((\d+\.\d+)s\)/gm)];
-  return results.length > 0
-    ? results.reduce((most, [, seconds]) => Math.max(most, 1000 * Number(seconds)), 0)
-    : undefined;
+/** What the run's delays were to add up to. The test may have ended before they did. */
+export function stallMillis({ schedule, injections }: Run): number {
+  const late = schedule.delays.map(({ site, pass, micros }) => {
+    const delayed = injections.find((injection) => injection.site.id === site.id)?.delayed ?? 0;
+    return micros * (pass === "every" ? delayed : Math.min(1, delayed));
+  });
+  return late.reduce((a, b) => a + b, 0) / 1000;
 }
 
 /** What the test spent on waiting in vain in a failing run: about its own deadline, where the flake is a hang. */
 export function waitedMillis(run: Run, plainMillis: number): number {
-  const beyondPlain = run.millis - plainMillis;
-  return Math.max(0, Math.min(reportedMillis(run) ?? beyondPlain, beyondPlain) - run.delayedMillis);
+  return Math.max(0, run.millis - plainMillis - Math.max(run.delayedMillis, stallMillis(run)));
 }
 
 /** How many times more processes than cores suit runs that sleep for most of their time. */

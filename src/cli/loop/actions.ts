@@ -51,6 +51,7 @@ export function loopAction(words: string[], flags: LoopFlags): Promise<void> {
     const options: LoopOptions = {
       ...{ hunted, shard, maxMillis: flags.maxTime, maxRuns: flags.maxRuns, shrink: flags.shrink },
       seed: flags.seed ?? (shard && SEED_OF_SHARDS),
+      shuffleSeed: given.shuffleSeed,
       plain: flags.plain ?? false,
       rate: flags.rate ?? false,
       save: flags.save && resolve(flags.save),

@@ -11,6 +11,7 @@ import { readLogFile, readLogStream } from "../../sources/logs/read";
 import { printable } from "../explain/screen";
 
 const MOST_LISTED = 10;
+const SHUFFLE_SEED = /^--?(?:test\.)?shuffle=-?\d{1,19}$/;
 
 /** `place` is `LOG` or `LOG:LINE`. Where the log has several failures, the line or `run` must single one out. */
 export async function huntedIn(place: string, run: string | undefined, signal: AbortSignal): Promise<Failure> {
@@ -46,13 +47,18 @@ export async function huntedIn(place: string, run: string | undefined, signal: A
 export function argumentsFor(
   hunted: Failure | undefined,
   given: { package?: string; run?: string; goTestFlags: string[] },
-): { package: string; run?: string; goTestFlags: string[] } {
+): { package: string; run?: string; goTestFlags: string[]; shuffleSeed?: string } {
   const implied = hunted && loopArgumentsOf(hunted);
   const names = new Set(given.goTestFlags.map(nameOf));
+  const flags = [...(implied?.goTestFlags ?? []).filter((flag) => !names.has(nameOf(flag))), ...given.goTestFlags];
+  const run = given.run ?? implied?.options[0]?.replace("--run=", "");
+  // Shuffling one test does nothing: the seed is for running it among its neighbours, as CI did.
+  const shuffle = run ? flags.findLast((flag) => SHUFFLE_SEED.test(flag)) : undefined;
   return {
     package: given.package ?? implied?.package ?? ".",
-    run: given.run ?? implied?.options[0]?.replace("--run=", ""),
-    goTestFlags: [...(implied?.goTestFlags ?? []).filter((flag) => !names.has(nameOf(flag))), ...given.goTestFlags],
+    run,
+    goTestFlags: flags.filter((flag) => flag !== shuffle),
+    shuffleSeed: shuffle?.split("=")[1],
   };
 }
 

@@ -63,7 +63,7 @@ export function isAllowedVariable(name: string, value: string): boolean {
 }
 
 /** Sorts a user's flags into those that a replay can hold, each as one word, and the names of the rest. */
-export function sortFlags(words: string[]): { kept: string[]; omitted: string[] } {
+export function storableFlags(words: string[]): { kept: string[]; omitted: string[] } {
   const kept: string[] = [];
   const omitted: string[] = [];
   for (let at = 0; at < words.length; at++) {

@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { sameSignature, signatureOf } from "../../core/issues/signature";
 import { UserError } from "../../core/userError";
+import { sitesOfFiles } from "../build/instrumenter";
 import type { Context } from "../context";
 import type { HarnessOptions, Run, Schedule, Site, Target } from "../model";
 import { capture } from "../run/process";
@@ -50,8 +51,8 @@ export async function prepare(replay: Replay, { toolchain, signal }: Context): P
     const { directory } = inTested ? tested : await lookUp(delay.package, target, signal);
     const file = join(directory, delay.file);
     if (!directory || !existsSync(file)) continue;
-    for (const [at, text] of linesOf(file).entries())
-      if (text === delay.around[1]) extraSites.push({ file, line: at + 1 });
+    const found = findSite(delay, await sitesOfFiles(target, delay.package, [file], signal), linesOf);
+    if (found) extraSites.push({ file, line: found.site.line });
   }
   return { target, extraSites, notes: omissionNotes(replay, target) };
 }

@@ -3,11 +3,12 @@ import { maskSecrets } from "../../core/issues/secrets";
 import { signatureKey, signatureOf } from "../../core/issues/signature";
 import { baseName } from "../../core/issues/sites";
 import type { Failure } from "../../core/model";
+import { sortFlags } from "../build/flags";
 import type { LateSite, ReplaySummary } from "../events";
 import type { Harness, Run, Schedule, Site, Target } from "../model";
 import { undelayedMillis, waitedMillis } from "../schedules";
 import type { Tally } from "../statistics";
-import { isAllowedVariable, sortFlags } from "./allowed";
+import { isAllowedVariable, storableFlags } from "./allowed";
 import { anchorOf, sourceLines } from "./anchor";
 import { isPackagePattern, MOST_DELAYS, REPLAY_VERSION, type Replay } from "./file";
 import { causeOf, describeHere, describeReplay } from "./sentences";
@@ -20,6 +21,8 @@ export interface Measured extends Tally {
   schedule: Schedule;
   /** Runs that failed, under `schedule` where there are any. Never empty. */
   samples: Run[];
+  /** How long the quickest passing run took, where that is known. */
+  plainMillis?: number;
   delaysRuledOut?: true;
   /** Set where a person chose the sites. */
   chosen?: true;
@@ -29,17 +32,17 @@ export function recordReplay(measured: Measured, target: Target, harness: Harnes
   const { schedule, samples, hits, tries, chosen } = measured;
   const delays = schedule.delays.slice(0, MOST_DELAYS);
   const inheritedTags = (target.env.GOFLAGS ?? process.env.GOFLAGS ?? "").match(/(?<!\S)--?tags=\S+/g) ?? [];
-  const flags = sortFlags([...inheritedTags, ...target.goTestFlags]);
+  const flags = storableFlags([...inheritedTags, ...target.goTestFlags]);
   const variables = Object.entries(target.env);
   const failures = samples.flatMap((run) => run.failures);
   const signatures = new Map(failures.map(signatureOf).map((signature) => [signatureKey(signature), signature]));
-  const plainMillis = Math.min(plainMillisOf(harness), ...samples.map(undelayedMillis));
+  const plainMillis = Math.min(measured.plainMillis ?? plainMillisOf(harness), ...samples.map(undelayedMillis));
   const linesOf = sourceLines();
   return {
     format: "flakelens-replay",
     version: REPLAY_VERSION,
     package: harness.importPath,
-    run: target.run,
+    run: target.run || sortFlags(target.goTestFlags).run,
     goTestFlags: flags.kept,
     env: variables.filter((pair) => isAllowedVariable(...pair)).map((pair) => pair.join("=")),
     omitted: [...flags.omitted, ...variables.filter((pair) => !isAllowedVariable(...pair)).map(([name]) => name)],
@@ -66,9 +69,9 @@ export function recordReplay(measured: Measured, target: Target, harness: Harnes
   };
 }
 
-/** The first run says how long the test takes, unless it failed by waiting out a deadline. */
+/** The first run says how long the test takes, unless it hung. */
 export function plainMillisOf({ firstRun }: Harness): number {
-  return firstRun.outcome === "passed" ? firstRun.millis : firstRun.millis - waitedMillis(firstRun, 0);
+  return firstRun.timedOut ? 0 : firstRun.millis;
 }
 
 export function mostPasses(site: Site, runs: Run[]): number {

@@ -12,6 +12,8 @@ import type { Trials } from "./trials";
 const SCAN_MICROS = [30_000, 5000];
 const SIFTED_AT_ONCE = 12;
 const RUNS_TO_SEE_A_HIT = 6;
+/** A shorter delay that fails has mostly been lucky. */
+const SHORTEST_SEARCHED_MICROS = 3000;
 const SEARCHES_FOR_OTHER_SCHEDULES = 4;
 /** Factors for the first and the other delays: one may have to outlast the other. */
 const BALANCES = [
@@ -145,6 +147,7 @@ export class Candidates {
     const { harness, failures, runMillis } = this.trials;
     const { found, runs } = await harness.search({
       delaysOnly: true,
+      minMicros: SHORTEST_SEARCHED_MICROS,
       wanted: (failure) => failures.some((known) => sameFailure(failure, known)),
       maxMillis: Math.max(3000, 20 * runMillis),
     });

@@ -61,7 +61,8 @@ class Shrinker {
   async shrink(): Promise<Shrunk> {
     try {
       const certain = (await this.withoutDelays()) ?? (await this.withDelays());
-      return certain ? await this.measured(certain) : await this.likeliest();
+      const shrunk = certain ? await this.measured(certain) : await this.likeliest();
+      return { ...shrunk, plainMillis: this.trials.plainMillis };
     } catch (error) {
       if (!this.options.signal.aborted) throw error;
       const best = this.trials.ranking()[0] ?? this.asFound();

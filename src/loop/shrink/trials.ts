@@ -2,7 +2,7 @@
 import type { Failure } from "../../core/model";
 import type { Harness, Run, Schedule } from "../model";
 import { plainMillisOf } from "../replay/record";
-import { budgetMillisFor, copies, crowdFor, failsLike, MOST_LATE_PASSES } from "../schedules";
+import { budgetMillisFor, copies, crowdFor, failsLike, MOST_LATE_PASSES, undelayedMillis } from "../schedules";
 import { intervalOf, type Tally } from "../statistics";
 
 export interface Score extends Tally {
@@ -33,7 +33,8 @@ export class Trials {
   /** Every failure that counts as this flake. */
   readonly failures: Failure[];
   private readonly scores = new Map<string, Score>();
-  private readonly plainMillis: number;
+  /** How long the quickest run took without its delays. */
+  plainMillis: number;
   private readonly runTimeout: number | undefined;
 
   constructor(
@@ -118,6 +119,7 @@ export class Trials {
     // A patch has no budget, so a delay on every pass of a busy site would act otherwise there.
     const hit = failsLike(run, this.failures) && run.injections.every(({ delayed }) => delayed < MOST_LATE_PASSES);
     score.tries++;
+    if (run.outcome === "passed") this.plainMillis = Math.min(this.plainMillis, undelayedMillis(run));
     if (!hit) return false;
     score.hits++;
     if (score.samples.length < KEPT_SAMPLES) score.samples.push(run);

@@ -1,7 +1,7 @@
 // Any test with a deadline fails if a goroutine is held for longer. That says nothing against a fix.
 import type { Run } from "../model";
 import type { Replay } from "../replay/file";
-import { DEFAULT_BUDGET_MILLIS, reportedMillis, totalMicros } from "../schedules";
+import { DEFAULT_BUDGET_MILLIS, stallMillis, totalMicros } from "../schedules";
 
 const DEADLINE_WORDS = /\btime[ds]?[ -]?out\b|deadline|never satisfied|\bin time\b|\bwithin \d|gave up|took too long/i;
 const SHORTEST_DEADLINE_MILLIS = 10;
@@ -16,33 +16,25 @@ export interface Circumstances {
   waitsLonger: boolean;
 }
 
-/** What the run's delays were to add up to. The test may have ended before they did. */
-export function stallMillis({ schedule, injections }: Run): number {
-  const late = schedule.delays.map(({ site, pass, micros }) => {
-    const delayed = injections.find((injection) => injection.site.id === site.id)?.delayed ?? 0;
-    return micros * (pass === "every" ? delayed : Math.min(1, delayed));
-  });
-  return late.reduce((a, b) => a + b, 0) / 1000;
-}
-
 /** Whether the test merely gave up on a goroutine that was being held. */
 export function ranOutOfTime(run: Run, { same, plainMillis, waitsLonger }: Circumstances): boolean {
   const stall = stallMillis(run);
   const { failures } = run;
   if (stall < SHORTEST_DEADLINE_MILLIS || failures.length === 0) return false;
   if (!failures.every(({ kind }) => kind === "assertion" || kind === "log-error")) return false;
-  const lasted = reportedMillis(run) ?? run.millis;
+
   // It went on waiting long after the goroutine was let go, so something was lost.
-  if (lasted > plainMillis + 1.5 * stall + CLOCK_ERROR_MILLIS) return false;
+  if (run.millis > plainMillis + 1.5 * stall + CLOCK_ERROR_MILLIS) return false;
 
   const saysSo = failures.some(({ message, cause }) => cause?.id === "deadline" || DEADLINE_WORDS.test(message));
   if (saysSo && !same) return true;
   // A sleep is spent in every run, and a deadline only in one that fails.
-  return stall > DEFAULT_BUDGET_MILLIS && !waitsLonger && (saysSo || lasted < stall);
+  return stall > DEFAULT_BUDGET_MILLIS && !waitsLonger && (saysSo || run.millis < stall);
 }
 
 /** Where the flake is a wait in vain, its length shows the test's deadline, and delays must stay well below it. */
-export function safeMillis({ waitedMillis, delays }: Replay): number {
+export function safeMillis({ waitedMillis, delays, failure }: Replay): number {
+  if (failure?.kind !== "assertion") return Number.POSITIVE_INFINITY;
   const recorded = totalMicros(delays) / 1000;
   return waitedMillis >= Math.max(CLOCK_ERROR_MILLIS, 2 * recorded) ? waitedMillis / 2 : Number.POSITIVE_INFINITY;
 }

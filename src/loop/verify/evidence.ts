@@ -5,8 +5,8 @@ import { describeMicros } from "../quantities";
 import type { Replay } from "../replay/file";
 import { failsAsRecorded } from "../replay/open";
 import { plainMillisOf } from "../replay/record";
-import { undelayedMillis } from "../schedules";
-import { ranOutOfTime, stallMillis } from "./deadline";
+import { stallMillis, undelayedMillis } from "../schedules";
+import { ranOutOfTime } from "./deadline";
 
 const CLEARLY_LONGER_MILLIS = 50;
 

@@ -6,9 +6,8 @@ import type { Harness, Run } from "../model";
 import { describeCleanRuns, describeMicros } from "../quantities";
 import type { Replay } from "../replay/file";
 import { failsAsRecorded } from "../replay/open";
-import { totalMicros } from "../schedules";
+import { stallMillis, totalMicros } from "../schedules";
 import { cleanRunsNeeded } from "../statistics";
-import { stallMillis } from "./deadline";
 
 export interface Findings {
   /** The recipe as recorded. Absent where a site is gone or is no longer reached. */

@@ -53,7 +53,7 @@ class Verifier {
 
   async verify(target: Target, notes: string[]): Promise<VerifyResult> {
     const { harness, replay, evidence, placed, findings, context } = this;
-    evidence.notes.push(...notes, ...harness.notes, ...placed.notes, ...missingNeighbours(replay, harness));
+    evidence.notes.push(...notes, ...placed.notes, ...missingNeighbours(replay, harness));
     if (replay.delays.length > 0) await this.replayDelays();
     else await this.repeatPlainly();
     await this.searchAfresh();
@@ -70,7 +70,7 @@ class Verifier {
       runs: steps.reduce((sum, { runs }) => sum + runs, 0),
       failed: steps.reduce((sum, { failed }) => sum + failed, 0),
       steps,
-      notes: [...new Set(evidence.allNotes())],
+      notes: [...new Set([...harness.notes, ...evidence.allNotes()])],
       failures: culprit?.failures ?? [],
     };
     return {

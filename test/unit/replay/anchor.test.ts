@@ -12,7 +12,18 @@ function program(functions: string[], file = "/m/a.go") {
     for (const statement of body.split("; ")) {
       const ordinal = sites.filter((site) => site.func === func && site.statement === statement).length;
       const line = lines.push(statement);
-      sites.push({ id: sites.length, file, package: "m", line, offset: 0, position: "before", func, statement, ordinal, operation: "call" });
+      sites.push({
+        id: sites.length,
+        file,
+        package: "m",
+        line,
+        offset: 0,
+        position: "before",
+        func,
+        statement,
+        ordinal,
+        operation: "call",
+      });
     }
     lines.push("}");
   }
@@ -23,12 +34,43 @@ describe("an anchor", () => {
   const before = program(["run: mu.Lock(); read(); mu.Lock(); q.items <- item.Name; write()"]);
   const [secondLock, send] = [before.sites[2]!, before.sites[3]!];
   const cases = [
-    { edit: "lines added above", site: send, now: ["other: x()", "run: y(); q.items <- item.Name"], line: 6, exact: true },
-    { edit: "a move to another file", site: send, now: ["run: q.items <- item.Name"], file: "/m/b.go", line: 2, exact: true },
-    { edit: "an equal statement added above", site: secondLock, now: ["run: mu.Lock(); x(); mu.Lock(); read(); mu.Lock(); q.items <- item.Name"], line: 6, exact: true },
-    { edit: "new lines around both equal statements", site: secondLock, now: ["run: a(); mu.Lock(); b(); mu.Lock(); c()"], line: 5, exact: true },
+    {
+      edit: "lines added above",
+      site: send,
+      now: ["other: x()", "run: y(); q.items <- item.Name"],
+      line: 6,
+      exact: true,
+    },
+    {
+      edit: "a move to another file",
+      site: send,
+      now: ["run: q.items <- item.Name"],
+      file: "/m/b.go",
+      line: 2,
+      exact: true,
+    },
+    {
+      edit: "an equal statement added above",
+      site: secondLock,
+      now: ["run: mu.Lock(); x(); mu.Lock(); read(); mu.Lock(); q.items <- item.Name"],
+      line: 6,
+      exact: true,
+    },
+    {
+      edit: "new lines around both equal statements",
+      site: secondLock,
+      now: ["run: a(); mu.Lock(); b(); mu.Lock(); c()"],
+      line: 5,
+      exact: true,
+    },
     { edit: "a renamed function", site: send, now: ["serve: q.items <- item.Name"], line: 2, exact: false },
-    { edit: "a renamed function and variable", site: send, now: ["serve: x(); q.items <- job.Name"], line: 3, exact: false },
+    {
+      edit: "a renamed function and variable",
+      site: send,
+      now: ["serve: x(); q.items <- job.Name"],
+      line: 3,
+      exact: false,
+    },
     { edit: "a removed statement", site: send, now: ["run: write()", "other: q.items <- item.Name"] },
     { edit: "two equally likely heirs", site: send, now: ["a: q.items <- item.Name", "b: q.items <- item.Name"] },
     { edit: "a call of another method", site: secondLock, now: ["run: mu.Unlock()"] },

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { UserError } from "../../../src/core/userError";
-import { sortFlags } from "../../../src/loop/replay/allowed";
+import { storableFlags } from "../../../src/loop/replay/allowed";
 import { formatReplay, parseReplay, readReplay } from "../../../src/loop/replay/file";
 import { describeHere, describeReplay } from "../../../src/loop/replay/sentences";
 import { markdownOf } from "../../../src/loop/verify/markdown";
@@ -45,7 +45,8 @@ describe("a replay file", () => {
     "more hits than tries": { hits: 21, tries: 20 },
   };
   for (const [name, change] of Object.entries(refused)) {
-    it(`is refused for ${name}`, () => assert.throws(() => changed(change), /^UserError: The replay sample was refused/));
+    it(`is refused for ${name}`, () =>
+      assert.throws(() => changed(change), /^UserError: The replay sample was refused/));
   }
 
   it("drops what it does not know", () => assert.equal("go" in changed({ go: "/bin/evil" }), false));
@@ -60,8 +61,21 @@ describe("a replay file", () => {
   });
 
   it("is given a user's safe flags, and the names of the others", () => {
-    const words = ["-tags", "a,b", "--short", "-test.timeout=1m", "-count=3", "-exec", "sudo", "-args", "-token=s3cret"];
-    assert.deepEqual(sortFlags(words), { kept: ["-tags=a,b", "-short", "-timeout=1m"], omitted: ["-exec", "-token"] });
+    const words = [
+      "-tags",
+      "a,b",
+      "--short",
+      "-test.timeout=1m",
+      "-count=3",
+      "-exec",
+      "sudo",
+      "-args",
+      "-token=s3cret",
+    ];
+    assert.deepEqual(storableFlags(words), {
+      kept: ["-tags=a,b", "-short", "-timeout=1m"],
+      omitted: ["-exec", "-token"],
+    });
   });
 });
 
@@ -78,19 +92,34 @@ describe("a replay in words", () => {
       "Fails 20 of 20 times in one process with TestMoves: look for state that they share.",
     ],
     [{ delays: [] }, "Fails 20 of 20 times with no delay at all."],
-    [{ delays: [], hits: 10, tries: 100 }, "Without delays it fails 10 of 100 runs (10%; 5.5% to 17% at 95% confidence)."],
+    [
+      { delays: [], hits: 10, tries: 100 },
+      "Without delays it fails 10 of 100 runs (10%; 5.5% to 17% at 95% confidence).",
+    ],
   ];
   for (const [change, sentence] of cases) it(sentence, () => assert.equal(describeReplay(changed(change)), sentence));
 
   it("labels the line", () =>
-    assert.equal(describeHere(changed(withDelay({ micros: 2000 })), 0), "fails 20 of 20 times when a goroutine is 2 ms late here"));
+    assert.equal(
+      describeHere(changed(withDelay({ micros: 2000 })), 0),
+      "fails 20 of 20 times when a goroutine is 2 ms late here",
+    ));
 
   it("stays text in Markdown", () => {
     const failure = { kind: "assertion", test: "Test`<b>", message: "```\n# heading" };
     const notes = ["[click](https://example.com) <img> @someone #1"];
-    const markdown = markdownOf(changed({ failure }), { verdict: "fixed", summary: "ok", steps: [], notes, failures: [] });
+    const markdown = markdownOf(changed({ failure }), {
+      verdict: "fixed",
+      summary: "ok",
+      steps: [],
+      notes,
+      failures: [],
+    });
     assert.match(markdown, /^### Fixed: `Test'<b>` in/);
     assert.match(markdown, /^````text\n```\n# heading\n````$/m);
-    assert.ok(markdown.includes(String.raw`- \[click\](https:\//example.com) \<img\> @&#8203;someone \#&#8203;1`), markdown);
+    assert.ok(
+      markdown.includes(String.raw`- \[click\](https:\//example.com) \<img\> @&#8203;someone \#&#8203;1`),
+      markdown,
+    );
   });
 });

@@ -1,5 +1,12 @@
 import assert from "node:assert/strict";
-import { describeCleanRuns, describeMicros, describeRate, describeSeconds, ordinal, parseDuration } from "../../../src/loop/quantities";
+import {
+  describeCleanRuns,
+  describeMicros,
+  describeRate,
+  describeSeconds,
+  ordinal,
+  parseDuration,
+} from "../../../src/loop/quantities";
 import { reduce } from "../../../src/loop/shrink/reduce";
 import { cleanRunsNeeded, intervalOf, isClearlyHigher } from "../../../src/loop/statistics";
 
@@ -29,8 +36,18 @@ describe("statistics", () => {
 });
 
 describe("durations", () => {
-  const cases = { "500ms": 500, "1m30s": 90_000, "1.5h": 5_400_000, "250µs": 0.25, "20": undefined, "-1s": undefined, "1s ": undefined, "": undefined };
-  for (const [text, millis] of Object.entries(cases)) it(`reads "${text}"`, () => assert.equal(parseDuration(text), millis));
+  const cases = {
+    "500ms": 500,
+    "1m30s": 90_000,
+    "1.5h": 5_400_000,
+    "250µs": 0.25,
+    "20": undefined,
+    "-1s": undefined,
+    "1s ": undefined,
+    "": undefined,
+  };
+  for (const [text, millis] of Object.entries(cases))
+    it(`reads "${text}"`, () => assert.equal(parseDuration(text), millis));
 
   it("are worded in the nearest unit", () => {
     assert.deepEqual([40, 2000, 1_500_000].map(describeMicros), ["40 µs", "2 ms", "1.5 s"]);
