@@ -1,7 +1,7 @@
 // Whether the line that a log names is still the line that it meant.
 import { type Clue, splitFunc } from "./clue";
 import { type Call, codeOfLine, type Declaration, declarationAt, type GoFile } from "./goFile";
-import { isInHelper, likenessJudge } from "./printed";
+import { holdsWords, isInHelper, likenessJudge } from "./printed";
 
 export type Fit =
   /** `certain` where the line holds the message's own words, or lies in the stack frame's function. */
@@ -36,13 +36,15 @@ function fitMessage(file: GoFile, { line, test, logged }: Clue, message: string)
   const canRun = (at: number): boolean => !isAnotherTest(file, declarationAt(file, at), testNames);
 
   const here = canRun(line) ? file.calls.filter((call) => call.line === line).map(likeness) : [];
-  if (here.includes("says")) return { verdict: "fits", line, certain: true };
-  if (here.includes("delegates")) return { verdict: "fits", line, certain: false };
+  if (here.some(holdsWords)) return { verdict: "fits", line, certain: true };
 
   const elsewhere = file.calls.filter(
-    (call) => likeness(call) === "says" && canRun(call.line) && !isInHelper(file, declarationAt(file, call.line)),
+    (call) => holdsWords(likeness(call)) && canRun(call.line) && !isInHelper(file, declarationAt(file, call.line)),
   );
   const inTest = elsewhere.filter((call) => ownTest && ownTest.line <= call.line && call.line <= ownTest.endLine);
+  if (here.includes("delegates") && !inTest.some((call) => likeness(call) === "quotes")) {
+    return { verdict: "fits", line, certain: false };
+  }
   const [destination, ...others] = linesOf(inTest.length > 0 ? inTest : elsewhere);
   if (destination === undefined) {
     const mayFit = (here.includes("may") && !reportsOtherwise(file, line, likeness)) || runsDeferredCheck(file, line);

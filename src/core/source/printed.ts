@@ -3,11 +3,12 @@ import { assertionJudge } from "./assertions";
 import type { Call, Declaration, GoFile } from "./goFile";
 
 /**
+ * - `quotes`: the call holds words of the message that no helper elsewhere is likely to share.
  * - `says`: the call, or a helper that it calls, holds the message's words.
  * - `delegates`: it hands the test to a helper whose words are not in this file.
  * - `may`: nothing speaks for or against it.
  */
-export type Likeness = "says" | "delegates" | "may" | "cannot";
+export type Likeness = "quotes" | "says" | "delegates" | "may" | "cannot";
 
 const REPORTER =
   /^(?:(?:Error|Fatal|Log|Skip|Fail|Panic|Print|Info|Warn|Warning|Debug|Exit|Msg)(?:f|ln|S|w)?|HandleError|panic)$/;
@@ -18,11 +19,14 @@ const SILENT_PACKAGE =
 const SILENT_METHOD =
   /^(?:R?Lock|R?Unlock|Add|Done|Load|Store|Len|String|Err|Parallel|Helper|Name|Context|DeepCopy|V)$/;
 const CONSTRUCTOR = /^(?:New|Make|With)(?:[A-Z]|$)/;
+const TAKES_ERROR = /\berr :?= /;
 const LOGS = /log|err|warn|handle|report|event|trace/i;
 const MARKS_HELPER = /\bHelper\(\)|\bGinkgoHelper\(\)|WithOffset\(/;
-const PASSES_TEST = /[(,]\s*(?:t|tb|b|tt|tCtx|\w+\.t|\w+\.T\(\))\s*[,)]/;
+const PASSES_TEST = /[(,]\s*(?:t|tb|tCtx|\w+\.t|\w+\.T\(\))\s*[,)]/;
 /** Fewer letters than this turn up in a message by chance. */
 const TELLING_LENGTH = 6;
+/** More than `unexpected error:` has. */
+const DISTINCT_LENGTH = 18;
 const READ_OF_MESSAGE = 8000;
 
 export function likenessJudge(file: GoFile, message: string, logged = false): (call: Call) => Likeness {
@@ -41,21 +45,39 @@ export function likenessJudge(file: GoFile, message: string, logged = false): (c
 
     const passesTest = PASSES_TEST.test(argumentText);
     if (REPORTER.test(call.name) && !passesTest) {
-      if (call.literals.some(({ text }) => printedLength(text, folded, cut) >= TELLING_LENGTH)) return "says";
-      const format = call.literals.find(({ direct }) => direct);
-      return format && printedLength(format.text, folded, cut) < 0 ? "cannot" : "may";
+      return reporterLikeness(call, argumentText);
     }
     if (logged) return LOGS.test(`${call.qualifier} ${call.name}`) ? "may" : "cannot";
-    if (call.qualifier && CONSTRUCTOR.test(call.name) && !passesTest) return "cannot";
+    const returnsError = TAKES_ERROR.test(
+      file.code.slice(Math.max(call.start - 200, file.lineStarts[call.line - 1] ?? 0), call.start),
+    );
+    if (!passesTest && (returnsError || (call.qualifier && CONSTRUCTOR.test(call.name)))) return "cannot";
     // Go reports a caller's line only if the function that it calls is marked as a helper.
     const callee = call.qualifier ? undefined : functions.get(call.name);
     if (callee) return helpers.has(callee) ? "may" : "cannot";
     return passesTest && !/^(?:assert|require)$/.test(call.qualifier ?? "") ? "delegates" : "may";
   }
 
+  function reporterLikeness({ literals, qualifier }: Call, argumentText: string): Likeness {
+    const format = literals.find(({ direct }) => direct)?.text;
+    const longest = literals.reduce((most, { text }) => Math.max(most, printedLength(text, folded, cut)), -1);
+    const isShown = format === undefined || printedLength(format, folded, cut) >= 0;
+    // The testing package puts nothing before a format, where a logger or a wrapper may.
+    const opening =
+      !logged && qualifier === "t" && /^\(\s*"/.test(argumentText) ? fold(format?.split(VERB)[0] ?? "") : "";
+    if (!folded.startsWith(opening)) return isShown ? "may" : "cannot";
+    if (longest >= DISTINCT_LENGTH) return "quotes";
+    if (longest >= TELLING_LENGTH || (isShown && opening.length > 2)) return "says";
+    return isShown ? "may" : "cannot";
+  }
+
   const own = new Map(file.calls.map((call) => [call, ownLikeness(call)]));
   const speakers = helpersThatSay(file, helpers, own);
   return (call) => (speakers.has(call.name) ? "says" : (own.get(call) ?? "cannot"));
+}
+
+export function holdsWords(likeness: Likeness | undefined): boolean {
+  return likeness === "quotes" || likeness === "says";
 }
 
 /** Whether a call lies in a helper, so that Go would report its caller's line in its place. */
@@ -73,7 +95,7 @@ function helpersThatSay(file: GoFile, helpers: Set<Declaration>, own: Map<Call, 
   for (let known = -1; known < speakers.size; ) {
     known = speakers.size;
     for (const { name, calls } of bodies) {
-      if (calls.some((call) => own.get(call) === "says" || speakers.has(call.name))) speakers.add(name);
+      if (calls.some((call) => holdsWords(own.get(call)) || speakers.has(call.name))) speakers.add(name);
     }
   }
   return speakers;

@@ -5,9 +5,11 @@ import { isFile } from "./files";
 import { goTestOf, type Layout } from "./layout";
 import {
   best,
+  hasWordsAtLine,
   keep,
   likeliestFirst,
-  MOST_FILES_READ,
+  MOST_FILES_PARSED,
+  MOST_FILES_SEEN,
   ownCodeScore,
   PLACE,
   sharedPackageEnd,
@@ -30,9 +32,14 @@ export async function findByName(layout: Layout, name: string, clue: Clue, conte
   const needsWords =
     isForeign || (mustBeHome && (goTestOf(context) !== undefined || homes.length > 0)) || name === "testing.go";
 
-  const folders = [...new Set([...homesWithFile, ...imported, ...holders])].slice(0, MOST_FILES_READ);
+  const folders = [...new Set([...homesWithFile, ...imported, ...holders])].slice(0, MOST_FILES_SEEN);
   const homely = await keep(folders, (folder) => layout.isHome(folder, homes, context));
-  const found = await best(mustBeHome && homely.length > 0 ? homely : folders, async (folder) => {
+  const shortlist = async (): Promise<string[]> => {
+    if (mustBeHome && homely.length > 0) return homely;
+    const worded = clue.message ? await keep(folders, (folder) => hasWordsAtLine(join(folder, name), clue)) : [];
+    return [...new Set([...homely, ...imported, ...(worded.length > 0 ? worded : folders)])];
+  };
+  const found = await best((await shortlist()).slice(0, MOST_FILES_PARSED), async (folder) => {
     const place = homely.includes(folder) ? PLACE.testsPackage : imported.includes(folder) ? PLACE.imported : 0;
     const text = await textScore(join(folder, name), clue);
     const hasWords = text >= TEXT.moved;

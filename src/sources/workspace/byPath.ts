@@ -3,12 +3,13 @@ import { dirname, join, sep } from "node:path";
 import { type Clue, type FailureContext, splitFunc } from "../../core/source/clue";
 import { isFile, stepsBelow } from "./files";
 import type { Layout } from "./layout";
-import { foldersOfPackage } from "./modules";
+import { foldersOfPackage, type Module } from "./modules";
 import { type PrintedPath, sharedEnd } from "./printedPath";
-import { best, keep, MOST_FILES_READ, ownCodeScore, PLACE, textScore } from "./ranking";
+import { best, keep, MOST_FILES_PARSED, ownCodeScore, PLACE, textScore } from "./ranking";
 
 /** More than any count of shared folders. */
 const NAMED_BY_FUNCTION = 10_000;
+const DEEPEST_PACKAGE = 20;
 
 export async function findByPath(
   layout: Layout,
@@ -55,7 +56,14 @@ async function guessesFor(layout: Layout, printed: PrintedPath, funcPackage: str
     inModuleCache && moduleCache ? [join(moduleCache, ...inModuleCache)] : [],
     // Under -trimpath, a standard file's folder is its import path.
     ...(!absolute && funcPackage === folders.join("/") ? standard([...folders, name]) : []),
+    ...(funcPackage || dependency || printed.inBazelRepository ? [] : belowCheckout(modules, printed)),
   ];
+}
+
+/** Each end of the path below each module, the longest first. A single folder is too little to stop looking. */
+function belowCheckout(modules: Module[], { folders, name }: PrintedPath): string[][] {
+  const ends = folders.slice(-DEEPEST_PACKAGE).map((_, at, deepest) => deepest.slice(at));
+  return ends.slice(0, -1).map((end) => modules.map(({ directory }) => join(directory, ...end, name)));
 }
 
 /** The printed path itself, where it lies in this root. */
@@ -102,7 +110,7 @@ function bazelName(importPath: string): string {
 async function settleByText(layout: Layout, files: string[], clue: Clue, context: FailureContext): Promise<string[]> {
   if (files.length < 2) return files;
   const homes = await layout.foldersNamed(context.package);
-  return best(files.slice(0, MOST_FILES_READ), async (file) => {
+  return best(files.slice(0, MOST_FILES_PARSED), async (file) => {
     const place = (await layout.isHome(dirname(file), homes, context)) ? PLACE.testsPackage : 0;
     return (await textScore(file, clue)) + place + ownCodeScore(dirname(file));
   });

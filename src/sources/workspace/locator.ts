@@ -7,7 +7,7 @@ import { findByPath } from "./byPath";
 import { goTestOf, Layout } from "./layout";
 import { defaultLibraries, type Libraries } from "./libraries";
 import { readPrintedPath } from "./printedPath";
-import { keep, likeliestFirst } from "./ranking";
+import { keep, likeliestFirst, MOST_FILES_SEEN } from "./ranking";
 
 export interface Lookup {
   /** The absolute path, where one file is clearly the one. It may lie in the module cache or in GOROOT. */
@@ -16,7 +16,6 @@ export interface Lookup {
   candidates: string[];
 }
 
-const MOST_PACKAGES_READ = 4000;
 const MOST_PLACES_TRIED = 5;
 
 /** Remembers the workspace's layout: make a new one when files come or go. */
@@ -60,6 +59,6 @@ export class SourceLocator {
     if (!test) return [];
     const testFiles = [...(await this.layout.files())].filter(([name]) => name.endsWith("_test.go"));
     const folders = [...new Set(testFiles.flatMap(([, holders]) => holders))];
-    return declaring(likeliestFirst(folders, context.package).slice(0, MOST_PACKAGES_READ));
+    return declaring(likeliestFirst(folders, context.package).slice(0, MOST_FILES_SEEN));
   }
 }

@@ -9,7 +9,9 @@ import { sharedEnd } from "./printedPath";
 /** How well a file's text bears out the log. Its own words outweigh being in the test's package. */
 export const TEXT = { certain: 7, moved: 6, possible: 2, none: 0 };
 export const PLACE = { testsPackage: 4, imported: 3, notVendored: 0.5 };
-export const MOST_FILES_READ = 400;
+export const MOST_FILES_SEEN = 5000;
+export const MOST_FILES_PARSED = 400;
+const LINES_OF_A_CALL = 6;
 
 export async function textScore(file: string, clue: Clue): Promise<number> {
   const text = await readSource(file);
@@ -17,6 +19,13 @@ export async function textScore(file: string, clue: Clue): Promise<number> {
   const fit = fitLine(parseGo(text), clue);
   if (fit.verdict === "fits") return fit.certain ? TEXT.certain : TEXT.possible;
   return fit.verdict === "moved" ? TEXT.moved : TEXT.none;
+}
+
+/** A quick look for the message's words at the very line, without parsing the rest of the file. */
+export async function hasWordsAtLine(file: string, clue: Clue): Promise<boolean> {
+  const lines = (await readSource(file))?.split("\n", clue.line + LINES_OF_A_CALL).slice(clue.line - 1) ?? [];
+  const fit = fitLine(parseGo(lines.join("\n")), { ...clue, line: 1 });
+  return fit.verdict === "fits" && fit.certain;
 }
 
 export function ownCodeScore(folder: string): number {

@@ -122,6 +122,20 @@ describe("a message's line", () => {
     ],
 
     [
+      "has moved, from a helper of another file, where the test has rare words",
+      inTest('listen(t) // log\nt.Fatalf("volume %s was never attached", v) // now'),
+      "volume a was never attached",
+      "moved",
+    ],
+    [
+      "has moved, from a format that is only its end",
+      inTest('t.Errorf("error on req: %v", e) // log\nt.Errorf("read error on req: %v", e) // now'),
+      "read error on req: EOF",
+      "moved",
+    ],
+    ["has moved, to a short format", inTest('x := 1 // log\nt.Fatalf("Get: %v", err) // now'), "Get: EOF", "moved"],
+    ["is in doubt on a call that returns its error", inTest("n, err := conn.Read(b) // log"), "EOF", "changed"],
+    [
       "is in doubt where two calls say it",
       inTest('x := 1 // log\nt.Fatal("not attached")\nt.Fatal("not attached")'),
       "not attached",

@@ -146,6 +146,13 @@ describe("a bare file name", () => {
     it(`is found among twenty ${behaviour}`, async () => assert.deepEqual(await find(twenty, name, context), expected));
   }
 
+  it("is found among more files than are parsed", async () => {
+    const files: Record<string, string> = {};
+    for (let n = 100; n < 600; n++) files[`ws/p${n}/${name}`] = code(`Test${n}`, `t.Fatal("volume ${n} is lost")`);
+    assert.deepEqual(await find(files, name, { test: "Test599" }), [`ws/p599/${name}`]);
+    assert.deepEqual(await find(files, name, said("volume 599 is lost")), [`ws/p599/${name}`]);
+  });
+
   const helpers = (own: string, helper: string) => ({
     "ws/go.mod": mod("example.com/k"),
     "ws/app/app_test.go": `package app\n\nimport (\n\t"testing"\n\n\tfw "example.com/k/test/framework"\n)\n\nfunc TestApp(t *testing.T) {}\n`,
