@@ -37,7 +37,7 @@ export async function openToolchain(
     variables,
     signal,
     testEnv: { ...env, [path]: [join(variables.GOROOT, "bin"), env[path]].filter(Boolean).join(delimiter) },
-    go(args, options = {}) {
+    go(args, options = {}): Promise<Captured> {
       const directory = options.cwd ?? cwd;
       // An empty GOFLAGS would fall back to the one that `go env -w` stored.
       return capture(target.go, args, {

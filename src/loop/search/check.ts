@@ -4,6 +4,7 @@ import type { Run } from "../model";
 import type { Plan, PlannedRun } from "../run/hookProtocol";
 import { inLanes } from "../run/lanes";
 import type { Batch } from "../run/verdicts";
+import { madeDelays } from "./profile";
 import type { Subject } from "./subject";
 
 export interface Suspect {
@@ -28,6 +29,7 @@ interface Tally {
 const PORT_TAKEN = /address already in use|Only one usage of each socket address/i;
 /** A mode is blamed once the safe one has passed as many runs as would give this many failures at the same rate. */
 const EXPECTED_FAILURES = 7;
+const MAX_LENGTHENED = 6;
 const ENOUGH_HITS = 4;
 const TRIAL_MILLIS = 400;
 const AFFORDABLE_MILLIS = 2500;
@@ -55,7 +57,8 @@ export class Check {
     if (this.index === 0 && beside.length === 0 && !this.wasSlow()) return { cause: "flake", run };
 
     const alone =
-      (await this.fresh(this.isCheap() ? 3 : 1)) ?? (batch.failedAfterTests ? await this.eachFresh() : undefined);
+      (await this.fresh(1)) ??
+      (this.isCheap() ? ((await this.withLongerDelays()) ?? (await this.fresh(2))) : undefined) ?? (batch.failedAfterTests ? await this.eachFresh() : undefined);
     if (alone) return { cause: "flake", run: alone };
     if (beside.length > 0 && PORT_TAKEN.test(run.output)) return { cause: "collision" };
     return (await this.ofReuse()) ?? (await this.ofCollision()) ?? this.ofSingleFailure();
@@ -140,6 +143,19 @@ export class Check {
     for (let made = 0; made < count && !this.stopped; made++) {
       const [hit] = (await this.trial([[planned]], 1, 0)).hits;
       if (hit) return hit.run;
+    }
+    return undefined;
+  }
+
+  /** A short delay that failed by luck often fails for certain once it is longer. */
+  private async withLongerDelays(): Promise<Run | undefined> {
+    const made = madeDelays(this.suspect.run);
+    if (made.length > MAX_LENGTHENED) return undefined;
+    for (const delay of made) {
+      const micros = Math.min(3 * Math.max(delay.micros, 1200), this.planned.budgetMillis * 1000);
+      const schedule = { ...this.planned.schedule, delays: [{ ...delay, micros }] };
+      const hit = await this.fresh(1, { ...this.planned, schedule });
+      if (hit) return hit;
     }
     return undefined;
   }
