@@ -58,7 +58,8 @@ export class Check {
 
     const alone =
       (await this.fresh(1)) ??
-      (this.isCheap() ? ((await this.withLongerDelays()) ?? (await this.fresh(2))) : undefined) ?? (batch.failedAfterTests ? await this.eachFresh() : undefined);
+      (this.isCheap() ? ((await this.withLongerDelays()) ?? (await this.fresh(2))) : undefined) ??
+      (batch.failedAfterTests ? await this.eachFresh() : undefined);
     if (alone) return { cause: "flake", run: alone };
     if (beside.length > 0 && PORT_TAKEN.test(run.output)) return { cause: "collision" };
     return (await this.ofReuse()) ?? (await this.ofCollision()) ?? this.ofSingleFailure();

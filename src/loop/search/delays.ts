@@ -14,7 +14,7 @@ interface Level {
   micros: number;
   focused: boolean;
   deck: Candidate[];
-  deckSize: number;
+  all: Candidate[];
   rounds: number;
   spentMicros: number;
 }
@@ -25,6 +25,8 @@ export interface DelayOptions {
   focus?: Set<number>;
 }
 
+export type CandidateSource = Pick<Profile, "candidates" | "detours" | "detourCandidates">;
+
 export class DelayChooser {
   private readonly levels: Level[];
   private readonly budgetMicros: number;
@@ -32,7 +34,7 @@ export class DelayChooser {
   private detourMicros = 0;
 
   constructor(
-    private readonly profile: Profile,
+    private readonly source: CandidateSource,
     private readonly streams: Streams,
     private readonly options: DelayOptions,
   ) {
@@ -42,7 +44,7 @@ export class DelayChooser {
         micros,
         focused,
         deck: [],
-        deckSize: 0,
+        all: [],
         rounds: 0,
         spentMicros: 0,
       })),
@@ -64,13 +66,6 @@ export class DelayChooser {
     return delays;
   }
 
-  /** Delays for init and TestMain. */
-  duringSetup(random: Random): Delay[] {
-    const micros = random.pick(this.levels)?.micros ?? 0;
-    const candidates = random.shuffled(this.profile.setupCandidates(random), ({ weight }) => weight);
-    return candidates.slice(0, random.integer(1, 3)).map(({ site, pass }) => ({ site, pass, micros }));
-  }
-
   /** An estimate of what the delays add to a run. */
   costMicros(delays: Delay[]): number {
     const sum = delays.reduce((total, { pass, micros }) => total + realMicros(micros) * (pass === "every" ? 4 : 1), 0);
@@ -88,46 +83,48 @@ export class DelayChooser {
   private deal(level: Level, random: Random, runMicros: number): Delay[] {
     if (level.deck.length === 0) this.refill(level);
     const each = realMicros(level.micros);
-    // Delays can cancel each other, so a run gets only as many as its own cost makes worthwhile. Once each has been
-    // tried, what is left to find needs several at once.
-    const worthwhile = Math.max(1, Math.min(runMicros / each, level.deckSize / 4));
-    const wanted = random.logUniform(Math.max(1, worthwhile / 4), worthwhile * Math.min(level.rounds, 4) + 1);
-    const delays: Delay[] = [];
-    let left = this.budgetMicros;
-    while (delays.length < Math.min(Math.floor(wanted), MAX_DELAYS) && (delays.length === 0 || left >= each)) {
+    // Delays can cancel each other, so a run gets only as many as its own cost makes worthwhile.
+    const worthwhile = Math.min(Math.max(1, Math.min(runMicros / each, level.all.length / 6)), MAX_DELAYS);
+    const count = Math.round(random.logUniform(Math.max(1, worthwhile / 2), worthwhile));
+    const chosen: Candidate[] = [];
+    for (let left = this.budgetMicros; chosen.length < count && (chosen.length === 0 || left >= 0.8 * each); ) {
       const candidate = level.deck.pop();
       if (!candidate) break;
-      // The first round keeps to the level's length, so that it settles whether that much is enough.
-      const spread = level.rounds > 1 ? random.logUniform(0.4, 1.2) : 1;
-      const micros = Math.round(
-        Math.max(this.options.minMicros ?? 0, Math.min(level.micros * spread, this.budgetMicros)),
-      );
-      delays.push({ site: candidate.site, pass: candidate.pass, micros });
-      left -= realMicros(micros) * candidate.times;
+      chosen.push(candidate);
+      left -= each * candidate.times;
     }
-    return delays;
+    // The first round settles whether this much delay at one place is enough. What is left may need several at once.
+    const settled = level.rounds > 1;
+    if (settled && random.chance(0.7)) chosen.push(...partnersOf(chosen, level.all, random));
+    return chosen.map(({ site, pass }) => {
+      const micros = Math.min(
+        level.micros * (settled ? random.logUniform(0.5, 1.3) : 1),
+        this.budgetMicros / chosen.length,
+      );
+      return { site, pass, micros: Math.round(Math.max(this.options.minMicros ?? 0, micros)) };
+    });
   }
 
   private refill(level: Level): void {
     const random = this.streams.next();
     const each = realMicros(level.micros);
-    const all = this.profile.candidates(random, level.focused ? this.options.focus : undefined);
+    const all = this.source.candidates(random, level.focused ? this.options.focus : undefined);
     // A delay on every pass of a busy site spends the whole budget on its first few.
     const weightOf = ({ weight, times }: Candidate): number =>
       weight * (times > 1 && times * each > this.budgetMicros ? 0.2 : 1);
     const kept = all.filter((candidate) => random.chance(1.5 * weightOf(candidate)));
     level.deck = random.shuffled(kept.length > 0 ? kept : all, (candidate) => weightOf(candidate) ** 2).reverse();
-    level.deckSize = level.deck.length;
+    level.all = all;
     level.rounds++;
   }
 
   /** Repeats delays that led off the usual path, and adds one there. */
   private alongDetour(random: Random): Delay[] | undefined {
-    const detour = random.pick(this.profile.detours());
+    const detour = random.pick(this.source.detours());
     if (!detour) return undefined;
     const [first, second] = [random.pick(detour.ways) ?? [], random.pick(detour.ways) ?? []];
     const way = this.costMicros(first) <= this.costMicros(second) ? first : second;
-    const [candidate] = random.shuffled(this.profile.detourCandidates(detour, random), ({ weight }) => weight);
+    const [candidate] = random.shuffled(this.source.detourCandidates(detour, random), ({ weight }) => weight);
     const left = this.budgetMicros - this.costMicros(way);
     const longest = Math.max(SHORTEST_SLEEP_MICROS, ...way.map(({ micros }) => micros));
     // It mostly has to outlast the delay that led here.
@@ -138,6 +135,16 @@ export class DelayChooser {
     const length = Math.round(Math.max(this.options.minMicros ?? 0, Math.min(micros, left)));
     return [...way, { site: candidate.site, pass: candidate.pass, micros: length }];
   }
+}
+
+/** One or two more. Goroutines that must be late together often play the same part, so half are of the first's kind. */
+function partnersOf(chosen: Candidate[], all: Candidate[], random: Random): Candidate[] {
+  const kind = chosen[0]?.site;
+  const others = all.filter((candidate) => !chosen.includes(candidate));
+  const alike = others.filter(({ site }) => site.operation === kind?.operation && site.position === kind.position);
+  const pool = alike.length > 0 && random.chance(0.5) ? alike : others;
+  const partners = [random.pick(pool), random.chance(0.3) ? random.pick(pool) : undefined];
+  return [...new Set(partners)].filter((partner) => partner !== undefined);
 }
 
 /** A yield, then lengths about three times apart up to the budget. */

@@ -3,12 +3,12 @@ import { availableParallelism } from "node:os";
 import type { Delay, Schedule, SearchOptions } from "../model";
 import type { Plan, PlannedRun } from "../run/hookProtocol";
 import type { Batch } from "../run/verdicts";
-import { DelayChooser } from "./delays";
+import { type CandidateSource, DelayChooser } from "./delays";
 import { Profile } from "./profile";
 import { type Random, Streams } from "./random";
 import type { Subject } from "./subject";
 
-type Strategy = "delays" | "plain" | "fresh" | "fresh-delays" | "contention" | "neighbours";
+type Strategy = "delays" | "plain" | "fresh" | "fresh-delays" | "setup" | "contention" | "neighbours";
 
 /** Each one's share of the time, and how long the search goes without it. */
 const STRATEGIES: Record<Strategy, { share: number; afterMillis: number }> = {
@@ -16,6 +16,7 @@ const STRATEGIES: Record<Strategy, { share: number; afterMillis: number }> = {
   plain: { share: 16, afterMillis: 0 },
   fresh: { share: 14, afterMillis: 200 },
   "fresh-delays": { share: 4, afterMillis: 500 },
+  setup: { share: 16, afterMillis: 500 },
   neighbours: { share: 6, afterMillis: 2000 },
   contention: { share: 4, afterMillis: 4000 },
 };
@@ -33,6 +34,8 @@ export class Planner {
   readonly profile: Profile;
   private readonly streams: Streams;
   private readonly chooser: DelayChooser;
+  /** Absent unless init or TestMain start goroutines. */
+  private readonly setupChooser: DelayChooser | undefined;
   private readonly spent = new Map<Strategy, number>();
   private readonly budgetMillis: number;
   private readonly delaysPossible: boolean;
@@ -52,6 +55,15 @@ export class Planner {
     this.profile.learnPlain(first.run);
     const focus = options.focus && new Set(options.focus.map(({ id }) => id));
     this.chooser = new DelayChooser(this.profile, this.streams, { ...options, focus, budgetMillis: this.budgetMillis });
+    if ([...first.setup.keys()].some((id) => sites[id]?.operation === "go")) {
+      const source: CandidateSource = {
+        candidates: (random) => this.profile.setupCandidates(random),
+        detours: () => [],
+        detourCandidates: () => [],
+      };
+      const minMicros = Math.max(options.minMicros ?? 0, 1000);
+      this.setupChooser = new DelayChooser(source, this.streams, { budgetMillis: this.budgetMillis, minMicros });
+    }
     this.delaysPossible = !options.plain && sites.length > 0 && this.budgetMillis > 0;
     this.neighbours = subject.neighbours;
   }
@@ -59,7 +71,7 @@ export class Planner {
   /** Whether more processes than cores would pay: runs with long delays mostly sleep. */
   get wantsSleepers(): boolean {
     const { conditions } = this.subject;
-    const brief = conditions.typicalMillis * 10 < this.budgetMillis;
+    const brief = conditions.typicalMillis * 4 < this.budgetMillis;
     return this.delaysPossible && brief && conditions.mayCrowd && conditions.reuse;
   }
 
@@ -128,6 +140,7 @@ export class Planner {
     const allowed: Record<Strategy, boolean> = {
       delays: this.delaysPossible,
       "fresh-delays": this.delaysPossible,
+      setup: this.delaysPossible && this.setupChooser !== undefined,
       plain: !(delaysOnly && this.delaysPossible),
       fresh: !(delaysOnly && this.delaysPossible),
       contention: varies,
@@ -141,11 +154,9 @@ export class Planner {
   }
 
   private delaysFor(strategy: Strategy, random: Random, runMicros: number, sleeper: boolean): Delay[] {
+    if (strategy === "setup") return this.setupChooser?.next(random, runMicros) ?? [];
     if (strategy !== "delays" && strategy !== "fresh-delays") return [];
-    if (strategy === "fresh-delays" && this.subject.first.setup.size > 0 && random.chance(0.7)) {
-      return this.chooser.duringSetup(random);
-    }
-    return this.chooser.next(random, runMicros, sleeper ? Math.max(3000, 5 * runMicros) : 0);
+    return this.chooser.next(random, runMicros, sleeper ? Math.max(3000, 1.3 * runMicros) : 0);
   }
 
   private settingsFor(strategy: Strategy, random: Random, elapsedMillis: number): Omit<Schedule, "delays"> {
@@ -180,6 +191,7 @@ export function describeAssignment({ strategy, plan }: Assignment): string {
   const names: Record<Strategy, string> = {
     delays,
     "fresh-delays": delays,
+    setup: `${delays} in init and TestMain`,
     plain: "plain runs",
     fresh: "plain runs, a process for each",
     contention: "plain runs on busy cores",
