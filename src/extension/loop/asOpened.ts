@@ -1,0 +1,19 @@
+import { existsSync, realpathSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import * as vscode from "vscode";
+import type { LateSite } from "../../loop/events";
+import { stepsBelow } from "../../sources/workspace/files";
+
+/** The loop names real paths. A folder that was opened through a link has others, and to the editor they are other files. */
+export function asOpened(site: LateSite): LateSite {
+  const stack = site.stack.map((frame) => ({ ...frame, file: openedPath(frame.file) }));
+  return { ...site, file: openedPath(site.file), stack };
+}
+
+function openedPath(path: string): string {
+  for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
+    const steps = isAbsolute(path) && existsSync(uri.fsPath) && stepsBelow(realpathSync(uri.fsPath), path);
+    if (steps) return join(uri.fsPath, ...steps);
+  }
+  return path;
+}

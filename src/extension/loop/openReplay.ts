@@ -1,0 +1,69 @@
+// Shows a colleague's replay, or the one that `flakelens merge` chose, in the source. Nothing is run.
+import { basename, dirname } from "node:path";
+import * as vscode from "vscode";
+import { UserError } from "../../core/userError";
+import { oneLine } from "../../core/view/plainText";
+import type { LateSite } from "../../loop/events";
+import { type Replay, readReplay } from "../../loop/replay/file";
+import { describeHere, describeReplay } from "../../loop/replay/sentences";
+import type { App } from "../app";
+import { pickPath } from "../source/showSource";
+import { sourcesOf, type WorkspaceSources } from "../source/workspaceSources";
+import { loopUiOf } from "./loopUi";
+
+export async function openReplay(app: App, given: unknown): Promise<void> {
+  const dialog = { title: "Open Replay", filters: { Replay: ["json"] } };
+  const uri = given instanceof vscode.Uri ? given : (await vscode.window.showOpenDialog(dialog))?.[0];
+  if (!uri) return;
+  const replay = await readReplay(uri.fsPath);
+  const sources = sourcesOf(app);
+  const folders = await sources.insist(() => sources.packageFolders(uri.toString(), { package: replay.package }));
+  if (folders.length === 0) {
+    throw new UserError(`The replay is for ${oneLine(replay.package, 200)}, which is not in this workspace.`);
+  }
+  const directory = await pickPath(folders, "In which checkout?");
+  if (!directory) return;
+
+  const found = await Promise.all(replay.delays.map((_, index) => siteOf(sources, replay, index, directory)));
+  const missing = replay.delays.filter((_, index) => !found[index]);
+  const ui = loopUiOf(app);
+  await ui.session.stop();
+  ui.session.set({
+    subject: {
+      directory,
+      title: replay.failure?.test ?? basename(directory),
+      options: replay.run ? [`--run=${replay.run}`] : [],
+      goTestFlags: replay.goTestFlags,
+    },
+    outcome: { tone: "neutral", title: `From ${basename(uri.fsPath)}`, detail: "It has not been run here." },
+    logs: [],
+    notes: missing.map((delay) => `${delay.package}/${delay.file}, which it delays, is not in this workspace.`),
+    finding: {
+      replayFile: uri.fsPath,
+      summary: describeReplay(replay),
+      sites: found.filter((site) => site !== undefined),
+      failure: { ...replay.failure, package: replay.package },
+    },
+  });
+  await ui.view.show();
+  await ui.showSite(0, false);
+}
+
+async function siteOf(
+  sources: WorkspaceSources,
+  replay: Replay,
+  index: number,
+  directory: string,
+): Promise<LateSite | undefined> {
+  const delay = replay.delays[index];
+  if (!delay) return undefined;
+  const { line, position, func, statement, pass, micros } = delay;
+  const { candidates } = await sources.locator.locate({
+    file: `${delay.package.replace(/_test$/, "")}/${delay.file}`,
+    line,
+  });
+  const file = candidates.find((each) => dirname(each) === directory) ?? candidates[0];
+  return file
+    ? { file, line, position, func, statement, pass, micros, stack: [], sentence: describeHere(replay, index) }
+    : undefined;
+}
