@@ -2,7 +2,7 @@ import type { Dump, Failure } from "../model";
 import { CUT_SHORT, leaf } from "../values/model";
 import { replacement } from "./align/nodes";
 import { type Comparison, compareTexts } from "./comparison";
-import type { DiffNode, ObjectDiff } from "./model";
+import type { Cell, DiffNode, ObjectDiff } from "./model";
 import { PRINTERS } from "./printers";
 import { rejoinSplitMessages } from "./printers/splitMessages";
 import { changesIn } from "./tree";
@@ -65,12 +65,15 @@ function finish({ format, labels, root, raw, notes = [] }: Comparison, logLine: 
   return { format, ...(labels && { labels }), changes, root, raw, logLine, notes: [...found] };
 }
 
+function noteOn(cell: Cell | undefined): string | undefined {
+  if (cell?.kind === "text") return "Some text could not be read as structure, and is compared as words.";
+  if (cell?.kind !== "elided") return undefined;
+  if (cell.text === CUT_SHORT) return "A value is cut short in the log. What follows the cut is not compared.";
+  return /removed|inserted|modified/.test(cell.text) ? "The printer left out further differences." : undefined;
+}
+
 function addNotesOn(node: DiffNode, notes: Set<string>): void {
-  for (const cell of [node.a, node.b]) {
-    if (cell?.kind === "text") notes.add("Some text could not be read as structure, and is compared as words.");
-    if (cell?.kind !== "elided") continue;
-    if (cell.text === CUT_SHORT) notes.add("A value is cut short in the log. What follows the cut is not compared.");
-    if (/removed|inserted|modified/.test(cell.text)) notes.add("The printer left out further differences.");
-  }
+  const note = noteOn(node.a) ?? noteOn(node.b);
+  if (note) notes.add(note);
   for (const child of node.children) addNotesOn(child, notes);
 }

@@ -3,6 +3,8 @@ import { endOfQuoted } from "./quotes";
 const BEFORE_QUOTE = /[\s{[(,:=&<]/;
 const AFTER_QUOTE = /[\s}\]),:;.>!?]/;
 
+const IS_MARK = Uint8Array.from({ length: 128 }, (_, code) => Number('{}[]"`'.includes(String.fromCharCode(code))));
+
 /** Marks an opening bracket that the text never closes. */
 export const UNCLOSED = -1;
 
@@ -15,9 +17,8 @@ export function matchBrackets(text: string): Int32Array {
   const open: number[] = [];
   const openCount = { "{": 0, "[": 0 };
   const noQuoteBefore = { '"': 0, "`": 0 };
-  const marks = /[{}[\]"`]/g;
-  while (marks.test(text)) {
-    const at = marks.lastIndex - 1;
+  for (let at = 0; at < text.length; at++) {
+    if (IS_MARK[text.charCodeAt(at)] !== 1) continue;
     const mark = text.charAt(at);
     if (mark === "{" || mark === "[") {
       open.push(at);
@@ -26,7 +27,10 @@ export function matchBrackets(text: string): Int32Array {
       if (at < noQuoteBefore[mark] || !mayOpenString(text, at)) continue;
       const end = endOfQuoted(text, at);
       if (end < 0) noQuoteBefore[mark] = endOfLine(text, at);
-      else if (end === text.length || AFTER_QUOTE.test(text.charAt(end))) marks.lastIndex = ends[at] = end;
+      else if (end === text.length || AFTER_QUOTE.test(text.charAt(end))) {
+        ends[at] = end;
+        at = end - 1;
+      }
     } else {
       const opener = mark === "}" ? "{" : "[";
       // A stray `]` is commoner in a string than a stray `{`, so it never closes across a brace.

@@ -16,8 +16,11 @@ import { endOfTypeBracket, endOfTypeName } from "./typeNames";
 import { goWord } from "./words";
 
 const SPACE = /\s*/y;
+const LATE_COMMA = /\s*,/y;
 const COMMENT = /\/\/.*/y;
+const NAME_START = /[\p{L}_]/uy;
 const BARE_KEY = /[^\s:,{}[\]()"`<&]{1,300}:/y;
+const REST_OF_KEY = /[^\s,{}[\]()"`<&]{1,300}:(?= )/y;
 const SPACED_KEY = /[^\n:,{}[\]()"`<&]{1,300}: /y;
 const WORD = /[^\s:,{}[\]()"`]+/y;
 const TIME_HERE = new RegExp(TIME.source, "y");
@@ -83,7 +86,9 @@ class LiteralReader extends Cursor {
   }
 
   skipSpace(): void {
-    if (this.text.charCodeAt(this.at) > 32 && this.text[this.at] !== "/" && this.text[this.at] !== "\u00a0") return;
+    let code = this.text.charCodeAt(this.at);
+    while (code <= 32) code = this.text.charCodeAt(++this.at);
+    if (code < 127 && this.text[this.at] !== "/") return;
     do this.skip(SPACE);
     while (this.skip(COMMENT));
   }
@@ -222,7 +227,7 @@ class LiteralReader extends Cursor {
     let kind: "list" | "map" | "struct" | undefined = closer === "]" ? "list" : kindOfType(type);
     this.at++;
     for (this.skipSpace(); this.text[this.at] !== closer; this.skipSpace()) {
-      const named = /[\p{L}_]/u.test(this.text.charAt(this.at));
+      const named = kind === undefined && this.sees(NAME_START);
       const entry = this.entry(depth + 1);
       if (this.at >= this.text.length) {
         if (entry && entry.kind !== "scalar") children.push(entry);
@@ -230,11 +235,13 @@ class LiteralReader extends Cursor {
         if (entry?.key !== undefined) kind ??= named ? "struct" : "map";
         break;
       }
-      if (!entry || (entry.kind !== "elided" && !this.sees(ENDS_ENTRY))) return undefined;
+      const comma = this.text[this.at] === ",";
+      if (!entry || (!comma && entry.kind !== "elided" && !this.sees(ENDS_ENTRY))) return undefined;
       if (entry.key !== undefined && closer === "]") return undefined;
       if (entry.key !== undefined) kind ??= named ? "struct" : "map";
       children.push(entry);
-      this.skip(/\s*,/y);
+      if (comma) this.at++;
+      else if (this.text[this.at] !== closer) this.skip(LATE_COMMA);
     }
     if (this.at < this.text.length) this.at++;
     kind ??= children.every((child) => child.kind === "elided") ? "struct" : "list";
@@ -244,18 +251,26 @@ class LiteralReader extends Cursor {
 
   private entry(depth: number): Value | undefined {
     const start = this.at;
-    const startsLine = (): boolean => /\n\s*$/.test(this.text.slice(Math.max(0, start - 200), start));
+
     let key: string;
-    if (this.text[start] !== '"' && !this.sees(TIME_HERE) && !this.sees(ELLIPSIS) && this.skip(BARE_KEY)) {
+    if (this.text[start] !== '"' && this.sees(BARE_KEY) && !this.sees(TIME_HERE) && this.skip(BARE_KEY)) {
+      if (this.sees(REST_OF_KEY) && this.startsLine(start)) this.skip(REST_OF_KEY);
       key = goWord(this.text.slice(start, this.at - 1)).text;
     } else {
       const first = this.value(depth);
-      if (first?.kind === "scalar" && !this.sees(ENDS_ENTRY) && startsLine()) return this.spacedKey(start, depth);
+      if (first?.kind === "scalar" && !this.sees(ENDS_ENTRY) && this.startsLine(start))
+        return this.spacedKey(start, depth);
       if (!first || this.text[this.at] !== ":") return first;
       this.at++;
       key = keyTextOf(first);
     }
     return this.valueAfterKey(key, depth);
+  }
+
+  private startsLine(start: number): boolean {
+    let at = start - 1;
+    while (this.text[at] === " " || this.text[at] === "\t") at--;
+    return this.text[at] === "\n";
   }
 
   /** godebug prints a map's keys without quotes. */

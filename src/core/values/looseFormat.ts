@@ -26,6 +26,8 @@ interface Span {
 
 /** Undefined unless the whole text is one container. */
 export function parseLooseFormat(text: string): Value | undefined {
+  // None of these printers breaks a line after a bracket.
+  if (/^[^\n]*[{[(] ?\n/.test(text)) return undefined;
   const value = new LooseReader(text, SPEW_START.test(text)).value({ start: 0, end: text.length }, 0);
   return isContainer(value) || (value.type !== undefined && value.text === "nil") ? value : undefined;
 }

@@ -14,7 +14,7 @@ export interface Value {
   traits: number;
   /** How many elements or lines an elided part stands for, where the log says. */
   count: number | undefined;
-  /** A container's hash, once alignment has needed it. */
+  /** Its hash, once alignment has needed it. */
   hash: number | undefined;
 }
 

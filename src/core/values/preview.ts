@@ -1,5 +1,7 @@
 import { has, isContainer, Trait, type Value } from "./model";
 
+const NEEDS_ESCAPE = /["\\\0-\x1f]/;
+
 /** One line of about `room` characters at most. The cost is bounded by `room`, not by the value. */
 export function previewOf(value: Value, room: number): string {
   if (!isContainer(value)) return leafPreview(value, room);
@@ -21,7 +23,7 @@ function leafPreview(value: Value, room: number): string {
   if (value.kind === "elided") return "…";
   const text = shorten(value.text, Math.max(room, 24));
   const bare = value.kind === "scalar" || (has(value, Trait.loose) && text !== "" && !text.includes("\n"));
-  return bare ? text : JSON.stringify(text);
+  return bare ? text : NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`;
 }
 
 function shorten(text: string, room: number): string {

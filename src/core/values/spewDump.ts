@@ -125,8 +125,9 @@ function readValue(line: string, mayBeKey: boolean): { value: Value; rest?: stri
   else if (body[0] === '"') value = leaf("string", undoEscapes(body.slice(1)), Trait.cut);
   else {
     const word = (keyEnd < 0 ? body.replace(/,$/, "") : body.slice(0, keyEnd)).slice(0, pointer ? -1 : undefined);
-    // Of a pointer, only the address is %#v's way, not spew's.
-    if (pointer && (ADDRESS.test(word) || word === "nil")) return undefined;
+    // These are how %#v and spew's inline form print a pointer.
+    if (pointer && (ADDRESS.test(word) || word === "nil" || /^0x[\da-f>x-]+\)/.test(word) || !body.includes(")")))
+      return undefined;
     value = ADDRESS.test(word) ? leaf("scalar", word, Trait.address) : goWord(word);
   }
   if (line !== UNKNOWN_OPENER && type !== "interface {}") value.type = type;

@@ -2,6 +2,8 @@
 import { leaf, Trait, type Value } from "./model";
 
 export const NUMBER = /^[+-]?(?:\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|Inf|NaN)$/;
+// A float64 from a million up, as every number of decoded JSON is.
+const LARGE_FLOAT = /^-?\d(?:\.\d+)?e\+[01]\d$/;
 const HEX = /^0x[\da-fA-F]{1,16}$/;
 // Where Go's heap lay on amd64 and on arm64 until its base was randomised.
 const HEAP_ADDRESS = /^0x(?:c|14)[\da-f]{9}$/;
@@ -11,6 +13,7 @@ export const ADDRESS = /^0x[\da-f]{6,12}$/;
 export function goWord(word: string): Value {
   if (word === "nil" || word === "<nil>") return leaf("scalar", "nil", Trait.nil);
   if (word === "null") return leaf("scalar", word, Trait.nil);
+  if (word.at(-3) === "+" && LARGE_FLOAT.test(word)) return leaf("scalar", String(Number(word)));
   if (word[1] !== "x" || !HEX.test(word)) return leaf("scalar", word);
   return HEAP_ADDRESS.test(word) ? leaf("scalar", word, Trait.address) : leaf("scalar", BigInt(word).toString());
 }

@@ -4,7 +4,8 @@ import { container, has, isContainer, leaf, Trait, type Value } from "../../valu
 import { parseYaml } from "../../values/yaml";
 import type { DiffNode } from "../model";
 import { alignFields } from "./fields";
-import { bothSides, changeOf, hasChange, onlyOn, replacement, stepsOf, unknownAgainst } from "./nodes";
+import { areIdentical } from "./likeness";
+import { bothSides, changeOf, hasChange, mirrored, onlyOn, replacement, stepsOf, unknownAgainst } from "./nodes";
 import { ABSENT, pairElements } from "./pairing";
 import { differingTypes, explainTimeFields } from "./subtleties";
 import { alignPositions, alignWords } from "./words";
@@ -18,6 +19,7 @@ export function align(key: string, a: Value, b: Value): DiffNode {
   if (a.kind === "elided" || b.kind === "elided") {
     return a.kind === "elided" ? unknownAgainst("b", key, b, a) : unknownAgainst("a", key, a, b);
   }
+  if (areIdentical(a, b)) return mirrored(key, a);
   let node: DiffNode;
   if (!isContainer(a) && !isContainer(b)) node = alignLeaves(key, a, b);
   else if (areComparable(a, b)) node = alignContainers(key, a, b);

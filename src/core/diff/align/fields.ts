@@ -74,7 +74,7 @@ function withoutFalseFields(own: Value, other: Value): readonly Value[] {
     // Exported names are more likely the fields of another type than words of a string.
     if (last?.kind === "string" && /^\p{Ll}/u.test(field.key ?? "") && !otherKeys.has(field.key)) {
       const text = isContainer(field) ? previewOf(field, 200) : field.text;
-      fields[fields.length - 1] = { ...last, text: `${last.text} ${field.key}:${text}` };
+      fields[fields.length - 1] = { ...last, text: `${last.text} ${field.key}:${text}`, hash: undefined };
     } else fields.push(field);
   }
   return fields;

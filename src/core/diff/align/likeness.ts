@@ -18,9 +18,9 @@ function mix(hash: number): number {
 
 /** Blind to addresses, types, and the order of a map's keys. */
 export function hashOf(value: Value): number {
-  if (!isContainer(value)) return has(value, Trait.address) ? 1 : hashOfText(value.text);
+  if (has(value, Trait.address)) return 1;
   if (value.hash === undefined) {
-    let hash = 7;
+    let hash = isContainer(value) ? 7 : hashOfText(value.text);
     for (const child of value.children) {
       const own = hashOf(child);
       hash = child.key === undefined ? mix(Math.imul(hash, 31) + own) : (hash + hashOfText(child.key, own)) | 0;
@@ -28,6 +28,18 @@ export function hashOf(value: Value): number {
     value.hash = hash;
   }
   return value.hash;
+}
+
+/** Equal in every detail, addresses and types included. */
+export function areIdentical(a: Value, b: Value): boolean {
+  if (a.text !== b.text || a.kind !== b.kind || a.type !== b.type || a.traits !== b.traits) return false;
+  if (a.children.length !== b.children.length) return false;
+  for (let at = 0; at < a.children.length; at++) {
+    const childA = a.children[at] as Value;
+    const childB = b.children[at] as Value;
+    if (childA.key !== childB.key || !areIdentical(childA, childB)) return false;
+  }
+  return true;
 }
 
 /** A token for each element by the field that tells elements apart on both sides, if there is one. */
@@ -77,7 +89,7 @@ export function sampleOf(value: Value, sample: number[] = []): number[] {
       sampleOf(child, sample);
     }
   } else if (value.kind !== "elided" && !has(value, Trait.address)) {
-    sample.push(hashOfText(value.key ?? "", hashOfText(value.text)));
+    sample.push(hashOfText(value.key ?? "", hashOf(value)));
   }
   return sample;
 }

@@ -6,6 +6,7 @@ import { isVolatile, subtletyOf } from "./subtleties";
 
 export type Side = "a" | "b";
 
+const NO_NODES: DiffNode[] = [];
 const CELL_PREVIEW = 60;
 const CHANGE_PREVIEW = 100;
 
@@ -44,6 +45,14 @@ function childrenOn(side: Side, value: Value | undefined): DiffNode[] {
 export function nodeOn(side: Side, key: string, value: Value): DiffNode {
   const children = childrenOn(side, value);
   return side === "a" ? { key, a: cellOf(value), children } : { key, b: cellOf(value), children };
+}
+
+/** A subtree that both sides have alike. Most of a large object is such, so the sides share their cells. */
+export function mirrored(key: string, value: Value): DiffNode {
+  const cell = cellOf(value);
+  if (!isContainer(value)) return { key, a: cell, b: cell, children: NO_NODES };
+  const steps = stepsOf(value);
+  return { key, a: cell, b: cell, children: value.children.map((child, index) => mirrored(steps[index] ?? "", child)) };
 }
 
 /** A subtree that only one side has. */

@@ -58,7 +58,7 @@ function matchBetweenElisions(
   tokensB: number[],
 ): [number, number][] {
   const elisions = (list: readonly Value[]): number[] =>
-    list.flatMap((element, index) => (element.kind === "elided" ? index : []));
+    [...list.keys()].filter((index) => list[index]?.kind === "elided");
   const [fencesA, fencesB] = [elisions(a), elisions(b)];
   if (fencesA.length === 0 || fencesA.length !== fencesB.length) return matchSequences(tokensA, tokensB);
   const matches: [number, number][] = [];

@@ -22,7 +22,10 @@ export interface AlignedFragment {
 
 export function alignHunks(hunks: readonly Hunk[]): DiffNode {
   const fragments = alignFragments(hunks);
-  if (!fragments) return alignHunkLines(hunks);
+  return fragments ? treeOfFragments(fragments) : alignHunkLines(hunks);
+}
+
+export function treeOfFragments(fragments: readonly AlignedFragment[]): DiffNode {
   const [only] = fragments;
   if (only?.depth === 0 && fragments.length === 1) return only.node;
   const root = outlineNode("");

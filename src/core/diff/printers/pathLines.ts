@@ -17,14 +17,17 @@ const PATH = new RegExp(String.raw`(?<=^|[\s[])(?:${NAME}|${INDEX})(?:\.${NAME}|
 const ABSENT = /^(?:<does not have key>|<no value>|\(missing\))$/;
 const DEEP_MARK =
   /\b(?:slice|map|array)\[[^\]]{0,300}\][.:]|<nil (?:pointer|map|slice)>|<does not have key>|<no value>/;
+// A message that goes on to print two values, in which the operator is only text.
+const LABELS_VALUES = /^[^\S\n]{0,40}(?:want|got|expected|actual) {0,8}:/im;
 const OPERATOR = " != ";
 const LOOKED_BACK = 4000;
 const MOST_ENTRIES = 5000;
+const MOST_MISSES = 20;
 const DEEP_LIMIT = 10;
 
 export function readPathLines(message: string): Comparison[] | undefined {
   const found = message.includes(OPERATOR) ? pathLinesIn(message) : undefined;
-  if (!found) return undefined;
+  if (!found || LABELS_VALUES.test(found.header)) return undefined;
   const comparison = compareEntries(found.entries, legendIn(found.header), found.format);
   if (found.format === "go-test/deep" && found.entries.length === DEEP_LIMIT) {
     comparison.notes = ["go-test/deep stops at ten differences, so there may be more."];
@@ -42,11 +45,13 @@ export function pathLinesIn(text: string): { header: string; entries: PathEntry[
   const ends = matchBrackets(text);
   const starts: Start[] = [];
   let from = 0;
+  let misses = 0;
   for (const operator of operatorsIn(text, ends)) {
     const start = startBefore(text, ends, from, operator, starts.length === 0);
     if (start) starts.push(start);
+    else misses++;
     if (start || starts.length === 0) from = operator + OPERATOR.length;
-    if (starts.length >= MOST_ENTRIES) break;
+    if (starts.length >= MOST_ENTRIES || misses >= MOST_MISSES) break;
   }
   const [first] = starts;
   if (!first) return undefined;
@@ -103,7 +108,10 @@ function startBefore(
       const opensLine = before.trim() === "" && (lineStart > 0 || from === 0);
       const opensList = isFirst && before.endsWith("[");
       const nested = /[.[]/.test(path);
-      if ((!nested && !/^\p{Lu}/u.test(path) && !(opensList || (opensLine && lineStart > 0))) || path === "Messages")
+      if (
+        (!nested && !/^\p{Lu}/u.test(path) && !(opensList || (opensLine && lineStart > 0))) ||
+        /^(?:Messages|Expected|Want|Got|Actual)$/.test(path)
+      )
         continue;
       if (isFirst && !nested && !opensLine && !opensList && !before.endsWith(": ")) continue;
       const score =

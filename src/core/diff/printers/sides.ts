@@ -160,7 +160,7 @@ function rangeAfter(text: string, label: Label, limit: number, multiline: boolea
   const rest = trimmed(text, label.end, limit);
   if (multiline) {
     const messages = text.slice(rest.start, rest.end).search(/\nMessages: /);
-    return trimmed(text, rest.start, messages < 0 ? rest.end : rest.start + messages);
+    return messages < 0 ? rest : trimmed(text, label.end, rest.start + messages);
   }
   // A label with nothing after it on its line has an empty value, unless a value begins the next.
   const end = Math.min(rest.end, endOfLine(text, Math.max(rest.start, label.end) + Number(text[rest.start] === "\n")));

@@ -14,6 +14,7 @@ import { align } from "../align/align";
 import { hasChange } from "../align/nodes";
 import type { Comparison } from "../comparison";
 import { type Legend, legendIn, legendOfNames, signedLegendIn } from "../legend";
+import { readExcerptsAsStructure } from "./excerpts";
 import { alignHunks } from "./hunks";
 import { oriented, rawOf, type Sign, type SignedLine, sideOf, signLines, singleSpaced, textOf } from "./signedLines";
 
@@ -123,7 +124,9 @@ function readValue(
   if (!a || !b || Math.max(a.lineCount, b.lineCount) <= firstChange) return undefined;
   const lineCount = Math.max(a.lineCount, b.lineCount);
   const format = isCmp ? "go-cmp" : /^\s*"/.test(lines[1]?.text ?? "") ? "line diff" : "godebug";
-  return { format, root: align("", a.value, b.value), raw: rawOf(lines.slice(0, lineCount)), lineCount };
+  const root = align("", a.value, b.value);
+  readExcerptsAsStructure(root);
+  return { format, root, raw: rawOf(lines.slice(0, lineCount)), lineCount };
 }
 
 function readSide(lines: SignedLine[], sign: Sign, isCmp: boolean): { value: Value; lineCount: number } | undefined {

@@ -17,7 +17,7 @@ const VALUE_START = /(?<=^|\s)(?:\(\*?[\w.[\]*]+\)|&?[\w.[\]*]{0,200}\{|\[|map\[
 const MOST_STARTS = 8;
 
 export function readStringDiff(message: string): Comparison[] | undefined {
-  const markA = REST_A.exec(message);
+  const markA = message.includes("B:") ? REST_A.exec(message) : null;
   const afterA = markA && message.slice(markA.index + markA[0].length);
   const markB = afterA === null ? null : REST_B.exec(afterA);
   if (!markA || afterA === null || !markB) return undefined;

@@ -33,7 +33,7 @@ export function readTestify(message: string): Comparison[] | undefined {
   if (/^\s*elements differ/.test(error)) return readElementsMatch(error);
   const length = LENGTH.exec(error.trimEnd().slice(-80));
   if (length) return [compareTexts(length[1] ?? "", length[2] ?? "", { a: "should have", b: "has" }, FORMAT)];
-  if (!UNEQUAL.test(error)) return undefined;
+  if (!UNEQUAL.test(error.slice(0, 2000))) return undefined;
 
   const [values = "", diff = ""] = error.split(DIFF, 2);
   const sides = sidesIn(values);
