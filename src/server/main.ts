@@ -3,6 +3,7 @@ import { TextDocument } from "vscode-languageserver-textdocument";
 import { serveDiffs } from "./diffs";
 import { createIssueService } from "./issues";
 import { Library } from "./logs/library";
+import { serveManyLogs } from "./many";
 import { Pages } from "./pages";
 import { capabilities, servePages } from "./servePages";
 
@@ -12,6 +13,7 @@ const issues = createIssueService(connection);
 const library = new Library(connection, documents, issues);
 servePages(connection, new Pages(library, documents), library);
 serveDiffs(connection);
+serveManyLogs(connection, issues);
 
 connection.onInitialize(() => ({ capabilities }));
 documents.listen(connection);

@@ -17,7 +17,6 @@ const EXIT = { passed: 0, failed: 1, couldNotRun: 2 };
 /** Runs `flakelens explain`, and returns its exit status. */
 export async function explain(names: string[], options: ExplainOptions): Promise<number> {
   const tracker = await openTracker({ path: options.issues, repositories: options.repo, directory: process.cwd() });
-  for (const note of tracker.notes) warn(note);
   if (options.failOn === "new" && !tracker.checked) warn("No issues to check against, so every failure is new.");
   const inputs = await inputsOf(names, options);
 
@@ -75,6 +74,7 @@ async function read(inputs: Inputs, { tracker, ranked, json, gate }: Listeners):
     failureCount,
     match,
     issuesChecked: tracker.checked,
+    issueNotes: failureCount > 0 ? tracker.notes : [],
     unexplained: [...unexplained],
     objections: gate?.objections(),
     notes: [...inputs.notes, ...ranking.notes],
@@ -99,5 +99,5 @@ async function present(report: Report, { format, all = false }: ExplainOptions):
 function exitStatusOf({ objections, failureCount, logs }: Report): number {
   if (objections) return objections.length > 0 ? EXIT.failed : EXIT.passed;
   if (failureCount > 0) return EXIT.failed;
-  return logs.some(({ error }) => error) ? EXIT.couldNotRun : EXIT.passed;
+  return logs.some(({ complete }) => !complete) ? EXIT.couldNotRun : EXIT.passed;
 }

@@ -1,4 +1,5 @@
 import { UserError } from "../../core/userError";
+import { isAddress } from "../../sources/ci/address";
 import { readLogStream } from "../../sources/logs/read";
 import { LogFinder } from "../../sources/many/findLogs";
 import type { Inputs } from "../../sources/many/model";
@@ -14,7 +15,9 @@ export async function inputsOf(names: string[], options: ExplainOptions): Promis
   const finder = new LogFinder();
   for (const name of new Set(names)) {
     if (name === "-") finder.include({ logs: [{ name, read: (how) => readLogStream(process.stdin, how) }], notes: [] });
+    else if (isAddress(name)) await (await import("./remote")).addAddress(finder, name, options);
     else await finder.add(name);
   }
+  if (options.failedChecks) await (await import("./remote")).addFailedChecks(finder, options);
   return finder.found();
 }

@@ -28,7 +28,7 @@ export class JsonWriter {
     const rest = {
       logs: logs.map(({ name, complete, notes, url, commit }) => ({ log: name, complete, notes, url, commit })),
       issuesChecked,
-      notes,
+      notes: [...notes, ...report.issueNotes],
       failOn: objections && { passed: objections.length === 0, objections },
       runs: ranked ? ranking.runs.map(runJson) : undefined,
       flakes: ranked ? ranking.rows.map((row) => flakeJson(describeRow(row, match), ranking.runs)) : undefined,
@@ -59,10 +59,10 @@ function flakeJson(
   };
 }
 
-/** JSON leaves DEL and the C1 controls as they are, and a terminal obeys them; a CI runner obeys `##[`. */
+/** JSON leaves as they are the C1 and bidirectional controls, which a terminal obeys; a CI runner obeys `##[`. */
 function serialised(value: unknown): string {
   return JSON.stringify(value, null, 2).replace(
-    /[\x7f-\x9f]|#(?=#\w{0,10}\[)/g,
+    /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]|#(?=#\w{0,10}\[)/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }

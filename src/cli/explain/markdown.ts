@@ -10,7 +10,7 @@ import { count, grouped, KIND_NAMES, placeOf, titleOf } from "../../core/view/wo
 import { detailsOf, type Line } from "./details";
 import type { Report } from "./model";
 import { closingLine, remarksOf, verdictLines } from "./outcome";
-import { printable } from "./screen";
+import { printable, withoutRunnerCommands } from "./screen";
 
 /** GitHub drops a step's summary that is over 1 MiB, and other tools may write to it too. */
 const MOST_BYTES = 700_000;
@@ -122,5 +122,5 @@ function code(text: string): string {
 
 /** One bounded line without secrets: a summary is read by more people than a log. */
 export function publishable(text: string): string {
-  return clip(printable(maskSecrets(text.slice(0, MOST.lineLength * 4))), MOST.lineLength);
+  return clip(withoutRunnerCommands(printable(maskSecrets(text.slice(0, MOST.lineLength * 4)))), MOST.lineLength);
 }

@@ -30,6 +30,8 @@ export interface Report {
   ranking: Ranking<FoundLog>;
   failureCount: number;
   issuesChecked: boolean;
+  /** What the tracker has to say, where there are failures to match. */
+  issueNotes: string[];
   match(failure: Failure): KnownIssue[];
   /** Packages that failed with no failure found in them. */
   unexplained: string[];

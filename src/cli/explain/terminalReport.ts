@@ -93,12 +93,15 @@ function closing(report: Report, { paint, width }: Screen): string {
   return [
     ...remarksOf(report).flatMap((remark) => wrapped(`! ${remark}`).map((line) => paint.yellow(line))),
     isGreen ? `${paint.green("✓")} ${closingLine(report)}` : paint.bold(closingLine(report)),
-    ...(report.failureCount > 0 && !report.issuesChecked
-      ? [paint.dim("Known issues were not checked: pass --issues PATH, or run flakelens sync.")]
-      : []),
+    ...aboutIssues(report).flatMap((note) => wrapped(note).map((line) => paint.dim(line))),
     ...(verdict ? [tint(verdict)] : []),
     ...objections.flatMap((objection) => wrapped(`  ${objection}`)),
   ].join("\n");
+}
+
+function aboutIssues({ failureCount, issuesChecked, issueNotes }: Report): string[] {
+  if (issueNotes.length > 0 || issuesChecked || failureCount === 0) return issueNotes;
+  return ["Known issues were not checked: pass --issues PATH, or run flakelens sync."];
 }
 
 function listed(names: string[]): string {

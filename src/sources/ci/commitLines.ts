@@ -1,7 +1,7 @@
-import { execFile } from "node:child_process";
 import { basename, dirname } from "node:path";
-import { promisify } from "node:util";
 import { diffArrays } from "diff";
+import { asCommit } from "./address";
+import { git } from "./git";
 
 /** Where a line of the job's commit is now. Lines are 1-based. */
 export interface MappedLine {
@@ -10,7 +10,6 @@ export interface MappedLine {
   changed: boolean;
 }
 
-const COMMIT = /^[0-9a-f]{7,64}$/i;
 const MAX_EDITS = 4000;
 
 /**
@@ -29,20 +28,8 @@ export async function mapLineFromCommit(place: {
 
 async function textAtCommit(path: string, commit: string): Promise<string | undefined> {
   // The commit comes from a server, and must not be taken for an option or a ref.
-  if (!COMMIT.test(commit)) return undefined;
-  try {
-    const { stdout } = await promisify(execFile)("git", ["cat-file", "blob", `${commit}:./${basename(path)}`], {
-      cwd: dirname(path),
-      // A partial clone would otherwise go to the network for the blob.
-      env: { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_TERMINAL_PROMPT: "0" },
-      maxBuffer: 64 * 2 ** 20,
-      timeout: 10_000,
-      windowsHide: true,
-    });
-    return stdout;
-  } catch {
-    return undefined;
-  }
+  if (!asCommit(commit)) return undefined;
+  return git(dirname(path), "cat-file", "blob", `${commit}:./${basename(path)}`).catch(() => undefined);
 }
 
 /** Where `line` of the text `then` is in the text `now`. */

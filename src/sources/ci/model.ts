@@ -26,6 +26,8 @@ export interface RemoteLog {
   url: string;
   commit?: string;
   time?: string;
+  /** Set for a later attempt that passed, which shows that the earlier one flaked. */
+  passed?: boolean;
   /** Set for an archive of logs. */
   zipped?: boolean;
   /** Throws a UserError where there is no log to be had, and LogCutShort after the part of it that there is. */
@@ -34,6 +36,10 @@ export interface RemoteLog {
 
 export interface RemoteLogs {
   logs: RemoteLog[];
-  /** What was left out, and why. Where there is no log, they say why not. */
+  /** What was left out, and why. */
   notes: string[];
+  /** Set where jobs that are still running were left out. */
+  unfinished?: boolean;
+  /** Failed checks whose logs another service has. Their addresses are not the user's, so they are only offered. */
+  elsewhere?: { name: string; url: string }[];
 }

@@ -1,0 +1,55 @@
+// Addresses on the command line. Loaded only where there is one.
+
+import { shellCommand } from "../../core/reproduce";
+import { UserError } from "../../core/userError";
+import { withoutUser } from "../../sources/ci/address";
+import { download } from "../../sources/ci/downloads";
+import { branchLogs } from "../../sources/ci/github/branch";
+import type { RemoteLogs, Session } from "../../sources/ci/model";
+import { remoteLogs } from "../../sources/ci/remoteLogs";
+import { tokenFor } from "../../sources/github/token";
+import { readLogStream } from "../../sources/logs/read";
+import type { LogFinder } from "../../sources/many/findLogs";
+import { unreadable } from "../../sources/many/model";
+import type { ExplainOptions } from "./model";
+import { warn } from "./screen";
+
+export function addAddress(finder: LogFinder, address: string, options: ExplainOptions): Promise<void> {
+  return add(finder, withoutUser(address), () => remoteLogs(address, sessionOf(options)));
+}
+
+export function addFailedChecks(finder: LogFinder, options: ExplainOptions): Promise<void> {
+  return add(finder, "--failed-checks", () => branchLogs(process.cwd(), sessionOf(options)));
+}
+
+function sessionOf({ maxSize, timeout }: ExplainOptions): Session {
+  return {
+    limits: { megabytes: maxSize, silentSeconds: timeout },
+    env: process.env,
+    githubToken: (host) => tokenFor(host),
+    onWait: (seconds) => warn(`The server is busy: waiting ${seconds} s.`),
+  };
+}
+
+async function add(finder: LogFinder, given: string, find: () => Promise<RemoteLogs>): Promise<void> {
+  const fail = (name: string, error: unknown): void => finder.include({ logs: [unreadable(name, error)], notes: [] });
+  try {
+    const { logs, notes, unfinished, elsewhere = [] } = await find();
+    for (const { name: own, url, commit, time, zipped, bytes } of logs) {
+      const name = URL.canParse(given) && new URL(given).href === url ? given : own;
+      if (zipped) await finder.addZip(name, (await download({ name: own, url, zipped, bytes })).path);
+      else
+        finder.include({ logs: [{ name, url, commit, time, read: (how) => readLogStream(bytes(), how) }], notes: [] });
+    }
+    // They count as unread, so that neither the exit status nor --fail-on new calls such a commit green.
+    for (const { name, url } of elsewhere) {
+      const hint = `To read it: ${shellCommand(["flakelens", "explain", url])}`;
+      fail(name, new UserError("It failed outside GitHub Actions.", { hint }));
+    }
+    if (logs.length + elsewhere.length > 0) return finder.include({ logs: [], notes });
+    if (unfinished) throw new UserError("Its jobs are still running, and none has failed so far.");
+    finder.include({ logs: [], notes: [`${given}: no job failed.`, ...notes] });
+  } catch (error) {
+    fail(given, error);
+  }
+}

@@ -1,0 +1,147 @@
+import * as vscode from "vscode";
+import type { KnownIssue } from "../../core/issues/model";
+import type { DescribedRow } from "../../core/triage/describe";
+import type { Occurrence } from "../../core/triage/model";
+import {
+  describeRate,
+  describeSeen,
+  describeStanding,
+  describeTime,
+  drawStrip,
+  issueStanding,
+  seenIn,
+} from "../../core/triage/wording";
+import { oneLine } from "../../core/view/plainText";
+import { count, grouped } from "../../core/view/wording";
+import type { RankedLogs } from "../../server/protocol/many";
+
+interface Item extends vscode.TreeItem {
+  children?(): Item[];
+}
+
+const STRIP_WIDTHS = { row: 8, detail: 24, tooltip: 60 };
+const LABEL_LENGTH = 200;
+
+const VERDICTS = {
+  flaky: { icon: "warning", color: "problemsWarningIcon.foreground", meaning: "flaky: it also passed in these logs" },
+  broken: { icon: "error", color: "problemsErrorIcon.foreground", meaning: "broken: it never passed in these logs" },
+};
+
+/** Labels and tooltips are plain strings, in which the editor draws no link, icon or Markdown. */
+export class FlakesTree implements vscode.TreeDataProvider<Item>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private ranked: RankedLogs | undefined;
+
+  show(ranked: RankedLogs | undefined): void {
+    this.ranked = ranked;
+    this.changed.fire();
+  }
+
+  getTreeItem(item: Item): vscode.TreeItem {
+    return item;
+  }
+
+  getChildren(parent?: Item): Item[] {
+    const { ranked } = this;
+    if (parent || !ranked) return parent?.children?.() ?? [];
+    const problems: Item = {
+      ...line(`${count(ranked.problems.length, "log")} not read in full`, "circle-slash"),
+      collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
+      children: () => ranked.problems.map((problem) => line(problem)),
+    };
+    return [
+      ...ranked.rows.map((row) => rowItem(row, ranked, "")),
+      ...(ranked.problems.length > 0 ? [problems] : []),
+      ...ranked.notes.map((note) => line(note, "info")),
+    ];
+  }
+
+  dispose(): void {
+    this.changed.dispose();
+  }
+}
+
+function rowItem(row: DescribedRow, ranked: RankedLogs, parentId: string): Item {
+  const { title, summary, place, strip, verdict, occurrences, knownIssues } = row;
+  const look = verdict && VERDICTS[verdict];
+  const times = `${grouped(occurrences.length)}×`;
+  const standing = describeStanding(knownIssues, ranked.issuesChecked);
+  const story = [
+    title,
+    place,
+    summary,
+    `failed in ${describeRate(strip)}`,
+    look?.meaning,
+    describeSeen(strip, ranked.runs),
+    standing,
+  ];
+  const id = `${parentId}/${row.id}`;
+  return {
+    id,
+    // The strip comes first, where a long name cannot push it out of a narrow view.
+    label: `${drawStrip(strip, STRIP_WIDTHS.row)}  ${times} ${title}`,
+    description: [verdict, standing].filter(Boolean).join(" · "),
+    tooltip: [...story, drawStrip(strip, STRIP_WIDTHS.tooltip)].filter(Boolean).join("\n"),
+    accessibilityInformation: { label: story.filter(Boolean).join(", ") },
+    iconPath: look
+      ? new vscode.ThemeIcon(look.icon, new vscode.ThemeColor(look.color))
+      : new vscode.ThemeIcon("output"),
+    collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
+    children: () => [
+      ...factItems(row, ranked),
+      ...knownIssues.map(issueItem),
+      ...(row.parts.length > 0
+        ? row.parts.map((part) => rowItem(part, ranked, id))
+        : occurrences.toReversed().map((occurrence) => occurrenceItem(occurrence, row, ranked))),
+    ],
+  };
+}
+
+function factItems({ summary, place, strip, occurrences }: DescribedRow, { runs }: RankedLogs): Item[] {
+  const { first, last } = seenIn(strip, runs);
+  const newest = occurrences.at(-1);
+  const ends = first === last ? { Seen: first } : { "First seen": first, "Last seen": last };
+  return [
+    { ...line(summary, "comment"), description: place, command: newest && opening(newest, runs) },
+    { ...line(`Failed in ${describeRate(strip)}`, "graph"), description: drawStrip(strip, STRIP_WIDTHS.detail) },
+    ...Object.entries(ends).map(([label, log]) => ({
+      ...line(label, "history"),
+      description: log?.time ? describeTime(log.time) : log?.name,
+    })),
+  ];
+}
+
+function occurrenceItem(occurrence: Occurrence, { tests }: DescribedRow, { runs }: RankedLogs): Item {
+  const { run, logLine, test } = occurrence;
+  const { name = "", time } = runs[run] ?? {};
+  return {
+    ...line(`${name}:${logLine}`, "output"),
+    description: [tests.length > 1 && test, time && describeTime(time)].filter(Boolean).join(" · "),
+    command: opening(occurrence, runs),
+  };
+}
+
+function opening({ run, logLine }: Occurrence, runs: RankedLogs["runs"]): vscode.Command {
+  return { title: "Go to Log Line", command: "flakelens.openOccurrence", arguments: [runs[run], logLine] };
+}
+
+function issueItem(issue: KnownIssue): Item {
+  const { title, reasons, url, local } = issue;
+  // An export can name any scheme, and `command:` would run one.
+  const page = url && /^https?:\/\//i.test(url) ? [vscode.Uri.parse(url)] : undefined;
+  const file = local && [
+    vscode.Uri.file(local.path),
+    { selection: new vscode.Range(local.line - 1, 0, local.line - 1, 0) },
+  ];
+  const target = file ?? page;
+  return {
+    ...line(`${issueStanding(issue)}: ${title}`, "issues"),
+    tooltip: [title, ...reasons].join("\n"),
+    command: target && { title: "Open Known Issue", command: "vscode.open", arguments: target },
+  };
+}
+
+function line(text: string, icon?: string): Item {
+  return { label: oneLine(text, LABEL_LENGTH), tooltip: text, iconPath: icon ? new vscode.ThemeIcon(icon) : undefined };
+}

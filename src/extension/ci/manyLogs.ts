@@ -1,0 +1,145 @@
+import { basename, dirname } from "node:path";
+import * as vscode from "vscode";
+import { UserError } from "../../core/userError";
+import { count, grouped } from "../../core/view/wording";
+import {
+  ForgetRankingRequest,
+  type RankedLogs,
+  RankingChangedNotification,
+  RankLogsRequest,
+  type RankParams,
+  RankProgressNotification,
+  type SavedLog,
+} from "../../server/protocol/many";
+import type { LogPlace } from "../../sources/many/model";
+import type { App } from "../app";
+import { FlakesTree } from "./flakesTree";
+
+const VIEW = "flakelens.flakes";
+
+/** The ranking of many logs: choosing them, the view, and the way from a row to its log. */
+export class ManyLogs implements vscode.Disposable {
+  private readonly tree = new FlakesTree();
+  private readonly view = vscode.window.createTreeView(VIEW, { treeDataProvider: this.tree, showCollapseAll: true });
+  private readonly changes: vscode.Disposable;
+  private reading: vscode.CancellationTokenSource | undefined;
+  /** The logs that never reached the server, and why. Undefined while no ranking is shown. */
+  private lost: string[] | undefined;
+
+  constructor(private readonly app: App) {
+    this.changes = app.server.onNotification(RankingChangedNotification, (ranked) => this.lost && this.draw(ranked));
+  }
+
+  /** `target` is a path, a glob or the explorer's item; `selection` all that is selected there. */
+  async open(target: unknown, selection?: vscode.Uri[]): Promise<void> {
+    const chosen = target instanceof vscode.Uri ? (selection?.length ? selection : [target]) : undefined;
+    const answer = chosen ?? (typeof target === "string" ? target : await askForLogs());
+    if (typeof answer === "string") {
+      return this.rank({ names: [answer], directory: vscode.workspace.workspaceFolders?.[0]?.uri.fsPath }, answer);
+    }
+    const [first] = answer ?? [];
+    if (!answer || !first) return;
+    if (answer.some(({ scheme }) => scheme !== "file"))
+      throw new UserError("Ranking needs logs that are files on disk.");
+    // Names stay short where they start at the logs' own folder.
+    const directory = dirname(first.fsPath);
+    const names = answer.map(({ fsPath }) => (dirname(fsPath) === directory ? basename(fsPath) : fsPath));
+    await this.rank({ names, directory }, names.join(", "));
+  }
+
+  async rank(params: RankParams, title: string, lost: string[] = []): Promise<void> {
+    const ranked = await this.read(params);
+    const [problem] = [...lost, ...ranked.problems];
+    if (problem && ranked.runs.length === 0 && ranked.problems.length === ranked.logCount) throw new UserError(problem);
+    this.lost = lost;
+    this.view.description = title;
+    this.draw(ranked);
+    await vscode.commands.executeCommand("setContext", "flakelens.hasManyLogs", true);
+    await vscode.commands.executeCommand(`${VIEW}.focus`);
+  }
+
+  /** Opens a log, and returns its URI. */
+  async show({ name, place, url, commit, cutShort }: SavedLog): Promise<string> {
+    const file = vscode.Uri.file(await fileOf(place));
+    const origin = url ? { url, commit, cutShort } : undefined;
+    return (await this.app.logs.open(file, { name: origin || place.entry ? name : undefined, origin })).uri;
+  }
+
+  async openOccurrence(log: SavedLog, logLine: number): Promise<void> {
+    await this.app.logs.reveal(await this.show(log), logLine);
+  }
+
+  async close(): Promise<void> {
+    this.reading?.cancel();
+    this.lost = undefined;
+    this.tree.show(undefined);
+    await vscode.commands.executeCommand("setContext", "flakelens.hasManyLogs", false);
+    if (this.app.server.running) await this.app.server.request(ForgetRankingRequest, {});
+  }
+
+  dispose(): void {
+    this.reading?.cancel();
+    vscode.Disposable.from(this.changes, this.view, this.tree).dispose();
+  }
+
+  private async read(params: RankParams): Promise<RankedLogs> {
+    this.reading?.cancel();
+    const reading = new vscode.CancellationTokenSource();
+    this.reading = reading;
+    const options = { location: vscode.ProgressLocation.Notification, title: "Reading logs", cancellable: true };
+    return vscode.window.withProgress(options, async (progress, token) => {
+      token.onCancellationRequested(() => reading.cancel());
+      let shown = 0;
+      const listener = this.app.server.onNotification(RankProgressNotification, ({ read, total }) => {
+        progress.report({
+          message: `${grouped(read)} of ${grouped(total)}`,
+          increment: (100 * (read - shown)) / total,
+        });
+        shown = read;
+      });
+      try {
+        const ranked = await this.app.server.request(RankLogsRequest, params, reading.token);
+        if (reading.token.isCancellationRequested) throw new vscode.CancellationError();
+        return ranked;
+      } finally {
+        listener.dispose();
+      }
+    });
+  }
+
+  private draw(ranked: RankedLogs): void {
+    const { rows, runs, logCount, problems } = ranked;
+    const nothing = runs.length > 0 ? "No failure found" : "No test result or failure found";
+    this.view.message = rows.length > 0 ? undefined : `${nothing} in ${count(logCount, "log")}.`;
+    this.tree.show({ ...ranked, problems: [...(this.lost ?? []), ...problems] });
+  }
+}
+
+/** A log inside a zip is copied to the cache. */
+async function fileOf({ path, entry }: LogPlace): Promise<string> {
+  if (entry === undefined) return path;
+  const [{ listZip }, { download }] = await Promise.all([
+    import("../../sources/many/zip"),
+    import("../../sources/ci/downloads"),
+  ]);
+  const file = (await listZip(path)).find((each) => each.path === entry);
+  if (!file) throw new UserError(`${path} no longer holds ${entry}.`);
+  return (await download({ name: entry, url: path, bytes: file.bytes })).path;
+}
+
+async function askForLogs(): Promise<vscode.Uri[] | string | undefined> {
+  const title = "Rank the Flakes in Many Logs";
+  const browse = (what: vscode.OpenDialogOptions): Thenable<vscode.Uri[] | undefined> =>
+    vscode.window.showOpenDialog({ ...what, title, openLabel: "Rank", canSelectMany: true });
+  // Windows and Linux have no dialog that takes both files and folders.
+  const ways = [
+    { label: "$(folder) A folder…", ask: () => browse({ canSelectFolders: true, canSelectFiles: false }) },
+    { label: "$(file-zip) A zip, or files…", ask: () => browse({ canSelectFiles: true }) },
+    {
+      label: "$(regex) A glob…",
+      ask: () =>
+        vscode.window.showInputBox({ title, prompt: "From the workspace folder.", placeHolder: "logs/**/*.log" }),
+    },
+  ];
+  return (await (await vscode.window.showQuickPick(ways, { title }))?.ask()) || undefined;
+}
