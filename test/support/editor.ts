@@ -64,27 +64,31 @@ export class Editor {
 
   /** Runs a command by its title in the palette, such as `Flakelens: Open Log`. */
   async run(title: string) {
-    // The palette lists an extension's commands only once the workbench has loaded them.
-    await eventually(async () => {
-      await this.openQuickInput(`>${title}`);
-      await this.quickPickRow(title).click({ timeout: 4000 });
-    });
+    await this.pick(`>${title}`, title);
   }
 
   /** Opens a file of the folder, or an absolute path, at a 1-based line. */
   async openFile(path: string, line?: number) {
     const name = path.split("/").at(-1)!;
-    await eventually(async () => {
-      await this.openQuickInput(`${resolve(this.folder, path)}${line ? `:${line}` : ""}`);
-      await this.quickPickRow(name).click({ timeout: 4000 });
-    });
+    await this.pick(`${resolve(this.folder, path)}${line ? `:${line}` : ""}`, name);
     await this.activeTab(name).waitFor();
+    if (line) {
+      await this.statusItem(`Ln ${line},`).waitFor();
+      await this.page.locator(".editor-group-container.active .monaco-editor.focused").waitFor();
+    }
   }
 
-  private async openQuickInput(text: string) {
-    if (await this.quickInput.isVisible()) await this.page.keyboard.press("Escape");
-    await this.page.keyboard.press("F1");
-    await this.quickInput.fill(text, { timeout: 4000 });
+  /** The list is made when it opens, so one that opened before the extension was loaded needs another try. */
+  private async pick(query: string, row: string) {
+    let timeout = 2000;
+    await eventually(async () => {
+      timeout *= 2;
+      if (await this.quickInput.isVisible()) await this.page.keyboard.press("Escape");
+      await this.page.keyboard.press("F1");
+      await this.quickInput.fill(query, { timeout });
+      await this.quickPickRow(row).waitFor({ timeout });
+    });
+    await this.quickPickRow(row).click();
   }
 
   get quickInput() {
