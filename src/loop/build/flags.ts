@@ -1,5 +1,6 @@
 // Sorts the flags of `go test` as it does itself (`go help test`, `go help testflag`, `go help build`).
 import { UserError } from "../../core/userError";
+import { parseDuration } from "../quantities";
 
 export interface TestFlags {
   build: string[];
@@ -74,22 +75,16 @@ function takeOver(flags: TestFlags, name: string, value: string): void {
   if (name === "race") flags.race = !/^(0|f|false)$/i.test(value);
   if (name === "run" || name === "overlay" || name === "modfile") flags[name] = value;
   if (name === "modfile") flags.build.push(`-modfile=${value}`);
-  if (name === "timeout") flags.timeoutMillis = goDurationMillis(value) || undefined;
+  if (name === "timeout") flags.timeoutMillis = timeoutOf(value);
   if (name === "cpu") {
     if (!/^[1-9]\d*(, ?[1-9]\d*)*$/.test(value)) throw new UserError(`-cpu=${value} is no list of positive numbers.`);
     flags.gomaxprocs = value.split(",").map(Number);
   }
 }
 
-const UNIT_MILLIS: Record<string, number> = { ns: 1e-6, us: 1e-3, µs: 1e-3, ms: 1, s: 1e3, m: 6e4, h: 3.6e6 };
-
-function goDurationMillis(text: string): number {
-  let millis = 0;
-  const rest = text.replace(/(\d+(?:\.\d*)?|\.\d+)(ns|us|µs|ms|s|m|h)/gy, (_, count: string, unit: string) => {
-    millis += Number(count) * (UNIT_MILLIS[unit] ?? 0);
-    return "";
-  });
-  if (text !== "0" && (rest !== "" || text === ""))
-    throw new UserError(`-timeout=${text} is no duration, such as 30s.`);
-  return millis;
+/** As for `go test`, 0 is no limit. */
+function timeoutOf(text: string): number | undefined {
+  const millis = text === "0" ? 0 : parseDuration(text);
+  if (millis === undefined) throw new UserError(`-timeout=${text} is no duration, such as 30s.`);
+  return millis || undefined;
 }

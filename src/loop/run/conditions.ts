@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { TestBinary } from "../build/build";
-import type { HarnessOptions } from "../model";
+import type { HarnessOptions, Schedule } from "../model";
 
 export const DEFAULT_BUDGET_MILLIS = 100;
 /** Longer than the 30 s that Kubernetes tests, and many after them, wait before they fail by themselves. */
@@ -13,6 +13,8 @@ export class Conditions {
   mayCrowd: boolean;
   /** Whether one process may make several runs. */
   reuse: boolean;
+  /** Set once a run has outlasted the longer limit too, so that later hangs are not waited out. */
+  hangs = false;
   readonly budgetMillis: number;
   private readonly runTimeout: number | undefined;
   private readonly cap: number;
@@ -37,7 +39,10 @@ export class Conditions {
   /** After this long, a run is suspected of hanging. */
   get limitMillis(): number {
     const crowding = Math.max(1, this.workers / availableParallelism());
-    const suspicious = Math.max(5000 + 10 * this.typicalMillis * crowding, 2 * this.slowestMillis);
+    const suspicious = Math.max(
+      (this.hangs ? 1500 : 5000) + 10 * this.typicalMillis * crowding,
+      2 * this.slowestMillis,
+    );
     return this.runTimeout ?? Math.min(this.cap, suspicious);
   }
 
@@ -46,7 +51,12 @@ export class Conditions {
     return this.runTimeout ?? Math.min(this.cap, this.limitMillis + PATIENCE_MILLIS);
   }
 
-  notePass(millis: number): void {
+  /** Nothing is known of how long the neighbours take. */
+  limitFor({ neighbours }: Schedule): number {
+    return neighbours?.length ? this.patienceMillis : this.limitMillis;
+  }
+
+  noteEnded(millis: number): void {
     this.slowestMillis = Math.max(this.slowestMillis, millis);
   }
 }

@@ -1,5 +1,6 @@
 import type { Run, RunManyOptions, Schedule } from "../model";
 import type { Conditions } from "./conditions";
+import { repeatWithPatience } from "./hang";
 import type { PlannedRun } from "./hookProtocol";
 import { inLanes, sharedController } from "./lanes";
 import type { Runner } from "./runner";
@@ -16,7 +17,6 @@ export async function runMany(
 ): Promise<Run[]> {
   const waiting = schedules.map((schedule, index) => ({ index, ...plannedRun(schedule, conditions, options) }));
   const runs: Run[] = [];
-  const limitMillis = options.runTimeout ?? conditions.limitMillis;
   const cancel = sharedController(options.signal);
   const finish = sharedController();
 
@@ -35,10 +35,16 @@ export async function runMany(
   await inLanes(lanes, async (_, failed) => {
     while (waiting.length > 0 && !finish.signal.aborted && !failed.aborted) {
       const taken = takeBatch();
+      const limitMillis = options.runTimeout ?? conditions.limitFor(taken[0]?.schedule ?? { delays: [] });
       const batch = await runner.execute(
         { runs: taken, limitMillis },
         { signal: cancel.signal, finish: finish.signal },
       );
+      const [last, planned] = [batch.runs.at(-1), taken[batch.runs.length - 1]];
+      const limitIsAGuess = !options.runTimeout && !conditions.hangs && limitMillis < conditions.patienceMillis;
+      if (last?.timedOut && planned && limitIsAGuess) {
+        batch.runs.splice(-1, 1, (await repeatWithPatience(runner, conditions, planned, last, cancel.signal)) ?? last);
+      }
       runner.throwIfClosed();
       cancel.signal.throwIfAborted();
       waiting.unshift(...taken.slice(batch.runs.length));

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { UserError } from "../../core/userError";
 import type { TestBinary } from "../build/build";
 import type { HarnessOptions, Schedule } from "../model";
@@ -7,7 +7,7 @@ import { formatPlan, HOOK_FAILED, PLAN_VARIABLE, type Plan, parseReport } from "
 import { sharedController } from "./lanes";
 import { OutputFile } from "./outputFile";
 import { type ProcessTree, spawnTree } from "./process";
-import type { Scratch } from "./scratch";
+import { removeTree, type Scratch } from "./scratch";
 import { type Batch, type Remains, readBatch } from "./verdicts";
 
 /** The default of `go test`. */
@@ -90,10 +90,15 @@ export class Runner {
       execution.onVerboseOutput?.(output.read());
       const reportPath = `${planPath}.report`;
       const report = parseReport(existsSync(reportPath) ? readFileSync(reportPath, "utf8") : "", plan);
-      return readBatch(binary, plan, { exit, ended, report, output, millis }, this.options.ignore);
+      return readBatch(
+        binary,
+        plan,
+        { exit, ended, report, output, millis, startMillis: this.startMillis ?? 0 },
+        this.options.ignore,
+      );
     } finally {
       output.close();
-      for (const suffix of ["", ".out", ".report", ".stop"]) rmSync(planPath + suffix, { force: true, maxRetries: 5 });
+      for (const suffix of ["", ".out", ".report", ".stop"]) removeTree(planPath + suffix);
     }
   }
 
@@ -105,7 +110,8 @@ export class Runner {
     output: OutputFile,
     stopPath: string,
   ): Promise<Pick<Remains, "exit" | "ended">> {
-    const perRun = plan.limitMillis + Math.max(...plan.runs.map((run) => run.budgetMillis));
+    const tests = 1 + (plan.runs[0]?.schedule.neighbours?.length ?? 0);
+    const perRun = tests * plan.limitMillis + Math.max(...plan.runs.map((run) => run.budgetMillis));
     const running = plan.runs.length > 1 ? (plan.sliceMillis ?? perRun * plan.runs.length) + perRun : perRun;
     const deadline = performance.now() + running + 10 * (this.startMillis ?? 0) + DUMP_MILLIS;
     let ended: Remains["ended"];

@@ -17,6 +17,8 @@ export interface Remains {
   report: Report;
   output: OutputFile;
   millis: number;
+  /** How much of `millis` a process usually takes outside its tests. */
+  startMillis: number;
   /** Why the loop ended the process, if it did. */
   ended?: "stopped" | "timed-out";
 }
@@ -36,7 +38,7 @@ export function readBatch(binary: TestBinary, plan: Plan, remains: Remains, igno
   const passed = exit.code === 0 || (binary.ginkgo && exit.code === GINKGO_FOCUSED);
   const failing = passed || ended === "stopped" ? undefined : failingIndex(report.runs, output);
 
-  let unaccounted = millis;
+  let unaccounted = millis - remains.startMillis;
   for (const [index, reported] of report.runs.entries()) {
     const planned = plan.runs[index];
     if (!planned || (ended === "stopped" && (!reported.ended || reported.failed))) break;
@@ -70,15 +72,21 @@ function failingIndex(runs: ReportedRun[], output: OutputFile): number {
   return Math.min(...[flagged, printed, runs.length - 1].filter((index) => index >= 0));
 }
 
-function passedRun({ schedule }: PlannedRun, reported: ReportedRun, millisIfUnended: number): Run {
+function passedRun({ schedule, budgetMillis }: PlannedRun, reported: ReportedRun, millisIfUnended: number): Run {
   const injections = schedule.delays.map(({ site }, index) => ({
     site,
     passes: reported.passes.get(site.id) ?? 0,
     delayed: reported.delayed[index] ?? 0,
     stack: reported.stacks[index] ?? [],
   }));
-  const { passes, delayedMillis } = reported;
-  const millis = reported.ended ? reported.millis : millisIfUnended;
+  const { passes, ended } = reported;
+  // A run that crashed has told only of the delays that it began.
+  const begun = schedule.delays.reduce(
+    (sum, { micros }, index) => sum + (micros / 1000) * (reported.delayed[index] ?? 0),
+    0,
+  );
+  const delayedMillis = Math.max(reported.delayedMillis, ended ? 0 : Math.min(begun, budgetMillis));
+  const millis = ended ? reported.millis : Math.max(0, millisIfUnended);
   return { outcome: "passed", schedule, injections, failures: [], output: "", millis, passes, delayedMillis };
 }
 

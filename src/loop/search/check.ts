@@ -1,6 +1,7 @@
 // Tells a flake from a failure that the loop itself brought about. All other work is paused meanwhile.
 import { availableParallelism } from "node:os";
 import type { Run } from "../model";
+import { goroutineStates, repeatWithPatience } from "../run/hang";
 import type { Plan, PlannedRun } from "../run/hookProtocol";
 import { inLanes } from "../run/lanes";
 import type { Batch } from "../run/verdicts";
@@ -68,17 +69,12 @@ export class Check {
   private async ofHang(): Promise<Verdict> {
     const { conditions, runner } = this.subject;
     const { run, beside, overloaded } = this.suspect;
-    const plan = { runs: [this.planned], limitMillis: conditions.patienceMillis };
-    const [again] = (await runner.execute(plan, { signal: this.signal })).runs;
+    const again = await repeatWithPatience(runner, conditions, this.planned, run, this.signal);
     if (again?.outcome === "failed") return { cause: "flake", run: again };
-    if (again && again.millis > this.suspect.plan.limitMillis / 2) {
-      conditions.notePass(again.millis);
-      return { cause: "slow" };
-    }
+    if (again && again.millis > this.suspect.plan.limitMillis / 2) return { cause: "slow" };
     const mode = (await this.ofReuse()) ?? (beside.length > 0 ? await this.ofCollision() : undefined);
     if (mode) return mode;
-    // Apart from the alarm's own, a goroutine that could run was only waiting for a core.
-    const starved = (run.output.match(/^goroutine \d+ .*\[(?:runnable|running)[\],]/gm)?.length ?? 0) > 1;
+    const starved = goroutineStates(run.output).some((state) => state === "runnable" || state === "running");
     if (starved && (overloaded || this.wasCrowded())) return { cause: "overload" };
     return { cause: "flake", run, caveat: "The hang did not happen again when its schedule was run alone." };
   }
@@ -181,7 +177,7 @@ export class Check {
     await inLanes(lists.length, async (lane) => {
       for (let round = 0; goesOn(round); round++) {
         const sliceMillis = 2 * this.suspect.batch.millis + TRIAL_MILLIS;
-        const plan = { runs: lists[lane] ?? [], limitMillis: conditions.limitMillis, sliceMillis };
+        const plan = { runs: lists[lane] ?? [], limitMillis: conditions.limitFor(this.planned.schedule), sliceMillis };
         const { runs } = await runner.execute(plan, { signal: this.signal });
         tally.runs += runs.length;
         const run = runs.at(-1);

@@ -97,7 +97,7 @@ export class Planner {
 
     if (!sleeper) this.charge(strategy, millis);
     if (strategy === "neighbours") this.neighboursRunning = true;
-    const limitMillis = strategy === "neighbours" ? conditions.patienceMillis : conditions.limitMillis;
+    const limitMillis = conditions.limitFor({ ...settings, delays: [] });
     const sliceMillis = wantedMillis * (strategy === "delays" ? 4 : 1.5);
     return { strategy, millis, plan: { runs, limitMillis, sliceMillis, knownSites: this.profile.usualSites() } };
   }
@@ -111,7 +111,7 @@ export class Planner {
     }
     const passed = batch.runs.filter((run) => run.outcome === "passed");
     for (const [index, run] of passed.entries()) {
-      conditions.notePass(run.millis);
+      conditions.noteEnded(run.millis);
       if (run.schedule.delays.length > 0) this.profile.learnDelayed(run);
       else if (plan.runs[index]?.profile) this.profile.learnPlain(run);
     }

@@ -1,0 +1,54 @@
+import assert from "node:assert/strict";
+import { openHarness } from "../../../src/loop/harness";
+import type { Harness, HarnessOptions, Run, SearchOptions, Site, Target } from "../../../src/loop/model";
+import { fixturePath, scratch } from "../../support/files";
+
+process.env.FLAKELENS_CACHE ??= scratch();
+
+export const shapes = fixturePath("loop", "shapes");
+
+export const moduleOf = (files: Record<string, string>, go = "1.19") =>
+  scratch({ "go.mod": `module example.com/m\n\ngo ${go}\n`, ...files });
+
+/** A module with one test file, which imports `testing` and the packages named. */
+export const testModule = (imports: string, body: string, go?: string) =>
+  moduleOf({ "m_test.go": testFile(imports, body) }, go);
+
+export function testFile(imports: string, body: string): string {
+  const paths = ["testing", ...imports.split(" ").filter(Boolean)].map((path) => `"${path}"`);
+  return `package m\nimport (${paths.join("; ")})\n${body}\n`;
+}
+
+export type Opening = Partial<Target> & HarnessOptions & { cwd: string };
+
+export async function withHarness<T>(opening: Opening, work: (harness: Harness) => Promise<T> | T): Promise<T> {
+  const go = process.env.FLAKELENS_TEST_GO ?? "go";
+  const harness = await openHarness(
+    { packagePattern: ".", goTestFlags: [], go, env: {}, instrument: [], ...opening },
+    opening,
+  );
+  try {
+    return await work(harness);
+  } finally {
+    await harness.dispose();
+  }
+}
+
+export const shape = (directory: string, test: string): Opening => ({
+  cwd: shapes,
+  packagePattern: `./${directory}`,
+  run: `^${test}$`,
+});
+
+export async function mustFind(harness: Harness, text: RegExp, options: SearchOptions = {}): Promise<Run> {
+  const { found, notes, runs } = await harness.search({ maxMillis: 90_000, seed: 1, ...options });
+  assert.ok(found, `nothing found in ${runs} runs: ${notes.join("\n")}`);
+  assert.match(found.output, text);
+  return found;
+}
+
+export function siteAt(harness: Harness, statement: string, position: Site["position"] = "before"): Site {
+  const site = harness.sites.find((each) => each.statement === statement && each.position === position);
+  assert.ok(site, `no site ${position} ${statement}`);
+  return site;
+}

@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import type { Delay, Run, Site } from "../../../src/loop/model";
+import { DelayChooser } from "../../../src/loop/search/delays";
+import { Profile } from "../../../src/loop/search/profile";
+import { Streams } from "../../../src/loop/search/random";
+
+const sites = Array.from({ length: 5000 }, (_, id) => ({ id, operation: "send", position: "before" }) as Site);
+
+function runOf(ids: number[], delays: Delay[] = []) {
+  const injections = delays.map(({ site }) => ({ site, passes: 1, delayed: 1, stack: [] }));
+  return { passes: new Map(ids.map((id) => [id, 1])), schedule: { delays }, injections } as unknown as Run;
+}
+
+function choose(
+  runs: number,
+  { reached = 10, runMicros = 100, seed = 1, shard = { index: 1, count: 1 }, teach = (_: Profile) => {} } = {},
+) {
+  const profile = new Profile(sites, new Map());
+  profile.learnPlain(runOf(Array.from({ length: reached }, (_, id) => id)));
+  teach(profile);
+  const streams = new Streams(seed, shard);
+  const chooser = new DelayChooser(profile, streams, { budgetMillis: 100 });
+  return Array.from({ length: runs }, () => chooser.next(streams.next(), runMicros));
+}
+
+const longest = (schedules: Delay[][]) => Math.max(...schedules.flat().map(({ micros }) => micros));
+
+describe("choosing delays", () => {
+  it("starts with microseconds, and escalates to the budget and no further", () => {
+    const schedules = choose(3000);
+    assert.ok(longest(schedules.slice(0, 10)) < 1000);
+    assert.equal(longest(schedules), 100_000);
+    for (const delays of schedules) assert.ok(delays.reduce((sum, { micros }) => sum + micros, 0) <= 100_002);
+  });
+
+  it("delays only sites that are reached", () => {
+    assert.deepEqual(
+      [...new Set(choose(500).flatMap((delays) => delays.map(({ site }) => site.id)))].sort(),
+      [0, 1, 2, 3, 4, 5, 6, 7, 8, 9],
+    );
+  });
+
+  it("gives each of a slow test's 2,000 sites a millisecond within 250 runs", () => {
+    const delays = choose(250, { reached: 2000, runMicros: 500_000 }).flat();
+    assert.equal(new Set(delays.filter(({ micros }) => micros >= 1000).map(({ site }) => site.id)).size, 2000);
+  });
+
+  it("repeats a delay that led to a new site, with one more there", () => {
+    const way: Delay = { site: sites[3]!, pass: 1, micros: 4321 };
+    const schedules = choose(100, { teach: (profile) => profile.learnDelayed(runOf([77], [way])) });
+    const there = schedules.filter((delays) => delays.some(({ site }) => site.id === 77));
+    assert.ok(there.length > 0);
+    for (const delays of there) assert.deepEqual(delays[0], way);
+  });
+
+  it("follows from the seed and the shard", () => {
+    assert.deepEqual(choose(50), choose(50));
+    assert.notDeepEqual(choose(50), choose(50, { seed: 2 }));
+    assert.notDeepEqual(choose(50, { shard: { index: 1, count: 2 } }), choose(50, { shard: { index: 2, count: 2 } }));
+  });
+});
+
+describe("shards", () => {
+  it("split a seed's streams without a gap or an overlap", () => {
+    const draw = (count: number, streams: Streams) => Array.from({ length: count }, () => streams.next().next());
+    const sharded = [1, 2, 3].flatMap((index) => draw(1000, new Streams(7, { index, count: 3 })));
+    assert.equal(new Set(sharded).size, 3000);
+    assert.deepEqual(sharded.sort(), draw(3000, new Streams(7)).sort());
+  });
+});
