@@ -58,7 +58,7 @@ function checkSomethingRan(output: string, importPath: string, pattern: string |
     const what = pattern ? `No test in ${importPath} matches ${pattern}` : `${importPath} has no test to run`;
     throw new UserError(`${what}, so nothing ran.`, { hint: `List its tests with: go test -list . ${importPath}` });
   }
-  if (/\bRan 0 of \d+ Specs/.test(output)) {
+  if (/Ran 0 of \d+ Specs/.test(output)) {
     throw new UserError(`No Ginkgo spec in ${importPath} ran: each is filtered out, pending or skipped.`, {
       hint: "A focus is matched against the suite's description followed by the spec's text.",
     });
