@@ -94,7 +94,7 @@ export interface LoopResult {
   /** The output of a failing run. */
   log?: string;
   failures: Failure[];
-  /** Whether delays were injected into the run that failed first. */
+  /** Whether the run that failed first had injected delays, and shrinking did not find them needless. */
   neededDelays?: boolean;
   notes: string[];
   replay?: ReplaySummary;

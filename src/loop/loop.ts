@@ -60,6 +60,7 @@ export function loop(target: Target, options: LoopOptions, context: Context): Pr
           : unshrunk(found, searched, options);
       result.notes.push(...measured.notes);
       Object.assign(result, shown, {
+        neededDelays: shown.neededDelays && measured.schedule.delays.length > 0,
         outcome: "failed",
         replay: await replayOf(measured, target, harness, options.save),
       });

@@ -42,10 +42,10 @@ export function describeLoop(result: LoopResult, hunting: boolean, screen: Scree
         .join("\n  "),
     ]);
   }
-  const how = neededDelays ? "It took injected delays." : "It came with no delay injected.";
+  const how = neededDelays ? ", with injected delays" : replay?.sites.length ? ", in a run without delays" : "";
   return page([
     ...failureBlocks(result, screen),
-    result.failed > 1 ? `${grouped(result.failed)} failures in ${effort}.` : `Found in ${effort}. ${how}`,
+    result.failed > 1 ? `${grouped(result.failed)} failures in ${effort}.` : `Found in ${effort}${how}.`,
     ...rateRows,
     replay && paragraph(replay.summary, screen, paint.bold),
     ...(replay?.sites.map((site) => describeSite(site, screen)) ?? []),

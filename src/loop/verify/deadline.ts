@@ -16,17 +16,20 @@ export interface Circumstances {
   waitsLonger: boolean;
 }
 
+/** A race or a panic never is. */
+export function mayBeDeadline(run: Run): boolean {
+  const asserted = run.failures.every(({ kind }) => kind === "assertion" || kind === "log-error");
+  return asserted && stallMillis(run) >= SHORTEST_DEADLINE_MILLIS;
+}
+
 /** Whether the test merely gave up on a goroutine that was being held. */
 export function ranOutOfTime(run: Run, { same, plainMillis, waitsLonger }: Circumstances): boolean {
+  if (!mayBeDeadline(run)) return false;
   const stall = stallMillis(run);
-  const { failures } = run;
-  if (stall < SHORTEST_DEADLINE_MILLIS || failures.length === 0) return false;
-  if (!failures.every(({ kind }) => kind === "assertion" || kind === "log-error")) return false;
-
   // It went on waiting long after the goroutine was let go, so something was lost.
   if (run.millis > plainMillis + 1.5 * stall + CLOCK_ERROR_MILLIS) return false;
 
-  const saysSo = failures.some(({ message, cause }) => cause?.id === "deadline" || DEADLINE_WORDS.test(message));
+  const saysSo = run.failures.some(({ message, cause }) => cause?.id === "deadline" || DEADLINE_WORDS.test(message));
   if (saysSo && !same) return true;
   // A sleep is spent in every run, and a deadline only in one that fails.
   return stall > DEFAULT_BUDGET_MILLIS && !waitsLonger && (saysSo || run.millis < stall);

@@ -6,7 +6,7 @@ import type { Replay } from "../replay/file";
 import { failsAsRecorded } from "../replay/open";
 import { plainMillisOf } from "../replay/record";
 import { stallMillis, undelayedMillis } from "../schedules";
-import { ranOutOfTime } from "./deadline";
+import { mayBeDeadline, ranOutOfTime } from "./deadline";
 
 const CLEARLY_LONGER_MILLIS = 50;
 
@@ -15,7 +15,7 @@ export class Evidence {
   readonly notes: string[] = [];
   /** The first run that counts against the fix; one that fails as recorded, if there is one. */
   culprit: Run | undefined;
-  /** The shortest stall that ran into a deadline of the test's own. */
+  /** The shortest deadline of the test's own that a stall ran into. */
   deadline: { millis: number; message: string } | undefined;
   /** How long a passing run takes now. */
   plainMillis: number;
@@ -56,10 +56,18 @@ export class Evidence {
     return outcome;
   }
 
+  /** On a busy machine a deadline is not always plain to see. One run that shows it speaks for its whole step. */
+  excuse(step: VerifyStep): void {
+    if (!this.culprit || !mayBeDeadline(this.culprit)) return;
+    this.culprit = undefined;
+    step.runs -= step.failed;
+    step.failed = 0;
+  }
+
   judge(run: Run): "failed" | "excused" {
     const same = failsAsRecorded(run, this.replay);
     if (ranOutOfTime(run, { same, plainMillis: this.plainMillis, waitsLonger: this.extraMillis > 0 })) {
-      const millis = stallMillis(run);
+      const millis = Math.min(stallMillis(run), run.millis);
       const message = run.failures[0]?.message.trim().split("\n")[0]?.slice(0, 200) ?? "";
       if (!this.deadline || millis < this.deadline.millis) this.deadline = { millis, message };
       return "excused";
@@ -71,10 +79,8 @@ export class Evidence {
   allNotes(): string[] {
     if (!this.deadline) return this.notes;
     const { millis, message } = this.deadline;
-    const stall = describeMicros(millis * 1000);
-    return [
-      ...this.notes,
-      `A stall of ${stall} runs into the test's own deadline ("${message}"). Those runs do not count.`,
-    ];
+    const wait = describeMicros(Number(millis.toPrecision(2)) * 1000);
+    const note = `A stall of about ${wait} runs into the test's own deadline ("${message}"). Such runs do not count.`;
+    return [...this.notes, note];
   }
 }

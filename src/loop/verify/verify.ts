@@ -109,16 +109,11 @@ class Verifier {
       evidence.notes.push(`No longer delay was tried: the replay's own uses up the budget. --delay-budget raises it.`);
       return;
     }
-    for (const wanted of new Set([Math.min(10 * recorded, most), most])) {
-      for (
-        let millis = wanted;
-        millis > recorded && millis < (evidence.deadline?.millis ?? Number.POSITIVE_INFINITY);
-      ) {
-        await this.delayBy(millis, millis / recorded);
-        if ((evidence.deadline?.millis ?? Number.POSITIVE_INFINITY) > 1.01 * millis) break;
-        millis = Math.min(millis / 2, DEFAULT_BUDGET_MILLIS);
-      }
+    for (const millis of new Set([Math.min(10 * recorded, most), most])) {
+      if (!evidence.deadline) await this.delayBy(millis, millis / recorded);
     }
+    const belowDeadline = Math.floor((evidence.deadline?.millis ?? 0) / 2);
+    if (belowDeadline > recorded) await this.delayBy(belowDeadline, belowDeadline / recorded);
   }
 
   private async delayBy(millis: number, factor: number): Promise<void> {
@@ -216,6 +211,7 @@ class Verifier {
       onRun: (run, { runs, failed }) => {
         this.reach.add(run);
         const excused = evidence.add(step, run) === "excused" && budgetMillis !== undefined;
+        if (excused) evidence.excuse(step);
         const late = performance.now() > end && (maxMillis !== undefined || runs >= leastRuns);
         const settled = failed >= settling || (step.failed > 0 && step.runs >= FIRST_RUNS);
         return excused || late || settled ? "stop" : undefined;

@@ -1,0 +1,155 @@
+import assert from "node:assert/strict";
+import { chmodSync, mkdirSync, readFileSync, renameSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { Job } from "kubernetes-models/batch/v1";
+import { parse } from "yaml";
+import { shellCommand } from "../../../src/core/reproduce";
+import { cliPath, flakelens, run } from "../../support/cli";
+import { fixturePath, projectRoot, scratch } from "../../support/files";
+import { cacheEnv, checkout, json } from "./support";
+
+const template = (name: string) => join(projectRoot, "docs", "templates", name);
+const workflow = parse(readFileSync(template("github-actions.yml"), "utf8"));
+const jobText = readFileSync(template("kubernetes-job.yaml"), "utf8");
+
+/** An environment in which `flakelens` is the built CLI. */
+function installed(): Record<string, string> {
+  const bin = scratch({ flakelens: `#!/bin/sh\nexec ${shellCommand([process.execPath, cliPath])} "$@"\n` });
+  chmodSync(join(bin, "flakelens"), 0o755);
+  return { ...cacheEnv, PATH: bin + delimiter + process.env.PATH };
+}
+
+describe("the GitHub Actions template", () => {
+  const stepOf = (job: string, name: string) => workflow.jobs[job].steps.find((step: any) => step.name === name);
+
+  it("passes actionlint, which finds a fault that is put in", async () => {
+    const lint = (input: string) =>
+      run("go", ["tool", "actionlint", "-"], { cwd: fixturePath("replay", "testdata", "actionlint"), input });
+    const text = readFileSync(template("github-actions.yml"), "utf8");
+    const { code, stdout, stderr } = await lint(text);
+    assert.equal(code, 0, stdout + stderr);
+    assert.match((await lint(text.replace("matrix.shard", "matrix.part"))).stdout, /"part" is not defined/);
+  });
+
+  it("has commands that run as local shards, and give a replay that works", async () => {
+    const cwd = checkout();
+    const loop = stepOf("loop", "Loop");
+    mkdirSync(join(cwd, "shards"));
+    let runs = 0;
+    for (const shard of ["1", "2"]) {
+      const context: Record<string, string> = {
+        "inputs.package": "./ledger",
+        "inputs.run": "^TestPost$",
+        "inputs.time": "3s",
+        "github.run_id": "17000000000",
+        "matrix.shard": shard,
+        "strategy.job-total": "2",
+        "runner.temp": cacheEnv.FLAKELENS_CACHE,
+      };
+      const variables = Object.entries<string>(loop.env).map(([name, value]) => [
+        name,
+        value.replace(/\$\{\{ (\S+) \}\}/, (_, key) => context[key]!),
+      ]);
+      const { code, stderr } = await run("bash", ["-e", "-c", loop.run], {
+        cwd,
+        env: { ...installed(), ...Object.fromEntries(variables) },
+      });
+      assert.equal(code, 0, stderr);
+      const artifact = join(cwd, "shards", `shard-${shard}`);
+      runs += JSON.parse(readFileSync(join(cwd, `shard-${shard}.json`), "utf8")).runs;
+      mkdirSync(artifact);
+      renameSync(join(cwd, `shard-${shard}.json`), join(artifact, `shard-${shard}.json`));
+    }
+    const merged = await run("bash", ["-e", "-c", stepOf("merge", "Merge").run], { cwd, env: installed() });
+    assert.equal(merged.code, 1, merged.stderr);
+    assert.ok(merged.stdout.includes(` of ${runs.toLocaleString("en-US")} runs`), merged.stdout);
+    assert.ok((await json(cwd, "replay", "flake.flakelens.json", "--count", "10")).failed >= 5);
+  });
+});
+
+describe("the Kubernetes template", () => {
+  const job = parse(jobText);
+  const [container] = job.spec.template.spec.containers;
+  const variables = Object.fromEntries(container.env.map(({ name, value }: any) => [name, value]));
+
+  it("fits the Job schema, which refuses a fault that is put in", () => {
+    new Job(job).validate();
+    assert.equal(variables.SHARDS, String(job.spec.completions));
+    assert.throws(() => new Job({ ...job, spec: { ...job.spec, completions: "eight" } }).validate(), /completions/);
+  });
+
+  it("has a command that runs as local shards, whose logs merge", async () => {
+    const cwd = checkout();
+    let logs = "";
+    for (const index of ["0", "1"]) {
+      const env = {
+        ...installed(),
+        ...variables,
+        PACKAGE: "./ledger",
+        RUN: "Empty",
+        TIME: "500ms",
+        SHARDS: "2",
+        WORKERS: "1",
+        JOB_COMPLETION_INDEX: index,
+      };
+      const { code, stdout, stderr } = await run(
+        container.command[0],
+        [...container.command.slice(1), ...container.args],
+        { cwd, env },
+      );
+      assert.equal(code, 0, stderr);
+      logs += stderr + stdout;
+    }
+    const merge = /kubectl logs .* \| (.*)/.exec(jobText)![1]!;
+    const { code, stdout } = await run("sh", ["-c", merge], { cwd, env: installed(), input: logs });
+    assert.equal(code, 0, stdout);
+    assert.match(stdout, /ledger: 2 shards.* 0 of [\d,]+ runs \(below/s);
+  });
+});
+
+describe("flakelens merge", () => {
+  const stored = JSON.parse(readFileSync(fixturePath("stored", "shard-v1.json"), "utf8"));
+  const shard = (index: number, change: object = {}) => ({ ...stored, shard: { index, count: 2 }, ...change });
+  const clean = { outcome: "passed", failed: 0, plain: { failed: 0, runs: 10 }, rates: [], replay: undefined };
+  const merge = (...results: object[]) =>
+    flakelens(["merge", "-", "--json"], {
+      env: cacheEnv,
+      input: results.map((result) => JSON.stringify(result)).join("\n"),
+    });
+
+  it("adds up counts by failure, and keeps the surest replay", async () => {
+    const weak = { replay: { recipe: { ...stored.replay.recipe, hits: 9 } } };
+    const { code, stdout } = await merge(shard(1, weak), shard(2));
+    const { runs, failed, rates, replay, complete } = JSON.parse(stdout);
+    assert.deepEqual([code, runs, failed, complete], [1, 2 * stored.runs, 2 * stored.failed, true]);
+    assert.deepEqual(
+      rates.map((rate: any) => rate.failed),
+      [2 * stored.rates[0].failed],
+    );
+    assert.equal(JSON.parse(readFileSync(replay.file, "utf8")).hits, stored.replay.recipe.hits);
+  });
+
+  it("counts a retried shard once, and calls no result clean that lacks a shard", async () => {
+    const { code, stdout } = await merge(shard(1, clean), shard(1, clean));
+    const { runs, notes } = JSON.parse(stdout);
+    assert.deepEqual([code, runs, notes[0]], [2, stored.runs, "Missing from 2 shards: 2."]);
+  });
+
+  const refused: [string, object[], RegExp][] = [
+    ["results of different tests", [shard(1), shard(2, { run: "TestOther" })], /different tests/],
+    [
+      "a replay with an unsafe flag",
+      [shard(1, { replay: { recipe: { ...stored.replay.recipe, goTestFlags: ["-exec=x"] } } })],
+      /refused/,
+    ],
+    ["only errors", [shard(1, { outcome: "error", error: "It does not build." })], /does not build/],
+    ["no result", [{}], /no result of a loop/],
+  ];
+  for (const [name, results, message] of refused) {
+    it(`refuses ${name}`, async () => {
+      const { code, stderr } = await merge(...results);
+      assert.equal(code, 2);
+      assert.match(stderr, message);
+    });
+  }
+});
