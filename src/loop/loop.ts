@@ -1,5 +1,6 @@
 // Searches for a failure, shrinks it and keeps its replay.
 import type { Failure } from "../core/model";
+import { UserError } from "../core/userError";
 import { type Context, withHarness } from "./context";
 import type { FailureRate, LoopResult } from "./events";
 import type { Harness, Run, SearchOptions, SearchResult, Target } from "./model";
@@ -25,6 +26,10 @@ export function loop(target: Target, options: LoopOptions, context: Context): Pr
     for (const text of harness.notes) report({ type: "note", text });
     const { searched, rates } = await search(harness, options, context);
     const { runs, failed, seconds, seed } = searched;
+    if (runs === 0) {
+      signal.throwIfAborted();
+      throw new UserError("No run counted, so nothing is known.", { hint: searched.notes.join(" ") });
+    }
     const counts = { runs, failed, plain: { failed: searched.plainFailed, runs: searched.plainRuns } };
     const result: LoopResult = {
       ...factsOf(harness),

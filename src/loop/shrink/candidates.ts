@@ -54,6 +54,8 @@ export class Candidates {
       const other = await this.searchAgain();
       if (!other) return;
       yield* this.from(other);
+      // The search's finds that never repeat are the failures that chance gives it.
+      if (round > 0 && this.trials.repeaters().length === 0) return;
       yield* this.secondDelays();
     }
   }

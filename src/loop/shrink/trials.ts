@@ -65,6 +65,11 @@ export class Trials {
     return hitting.sort((a, b) => intervalOf(b).low - intervalOf(a).low);
   }
 
+  /** Those of the ranking that hit more than once. */
+  repeaters(): Score[] {
+    return this.ranking().filter(({ hits }) => hits > 1);
+  }
+
   /** Whether the schedule has failed `count` times and never missed. Stops at the first miss. */
   async holds(schedule: Schedule, count: number): Promise<boolean> {
     const score = this.scoreOf(schedule);
