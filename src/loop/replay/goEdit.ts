@@ -102,8 +102,8 @@ function importInsertion(text: string, code: string, spec: string): Insertion {
     }
     return { at, text: `\t${spec}\n` };
   }
-  // Not beside another import: a comment above `import "C"` is code.
-  const clause = /^\uFEFF?[\t ]*package\b[^\r\n]*/m.exec(code);
-  const start = clause?.index ?? 0;
-  return { at: start + text.slice(start).search(/\r?\n|$/), text: `\n\nimport ${spec}` };
+  // Never just above another import: a comment above `import "C"` is code.
+  const last = [...code.matchAll(/^import\b(?![\t ]*\()/gm)].at(-1);
+  const start = (last ?? /^\uFEFF?[\t ]*package\b/m.exec(code))?.index ?? 0;
+  return { at: start + text.slice(start).search(/\r?\n|$/), text: `${last ? "\n" : "\n\n"}import ${spec}` };
 }
