@@ -124,10 +124,7 @@ class Shrinker {
     const { trials } = this;
     const { confirm } = trials.effort;
     this.announce("comparing with runs without delays");
-    const finalists: Score[] = [];
-    for (const { schedule } of trials.ranking().slice(0, FINALISTS))
-      finalists.push(await trials.measure(schedule, confirm));
-    const [best] = finalists.sort((a, b) => b.hits - a.hits || a.schedule.delays.length - b.schedule.delays.length);
+    const best = await this.bestFinalist();
     if (best && best.hits > 0) {
       const control = await trials.measure({ ...best.schedule, delays: [] }, 2 * confirm);
       if (isClearlyHigher(best, control)) return this.measured(best.schedule);
@@ -137,6 +134,25 @@ class Shrinker {
     if (best && isClearlyHigher(best, plain) && best.hits > 1) return this.measured(best.schedule);
     if (plain.hits > 0) return { ...this.asFound(), ...plain, schedule: { delays: [] }, ...this.verdictOnDelays() };
     return this.withTheSetting();
+  }
+
+  private async bestFinalist(): Promise<Score | undefined> {
+    const { trials } = this;
+    const measure = (schedule: Schedule): Promise<Score> => trials.measure(schedule, trials.effort.confirm);
+    const finalists: Score[] = [];
+    for (const { schedule } of trials.ranking().slice(0, FINALISTS)) finalists.push(await measure(schedule));
+    let [best] = finalists.sort((a, b) => b.hits - a.hits);
+    if (!best || best.hits <= 1) return best;
+
+    // Of many uncertain schedules, one leads by luck. Whatever is not shown to add to its rate is dropped.
+    const rate = best.hits / best.tries;
+    await this.simplify(best.schedule, async (schedule) => {
+      const simpler = await measure(schedule);
+      const asGood = simpler.hits > 0 && intervalOf(simpler).high >= rate;
+      if (asGood) best = simpler;
+      return asGood;
+    });
+    return best;
   }
 
   /** It never failed alone and undelayed, so what else the failing run had is kept. */

@@ -23,7 +23,7 @@ export interface Effort {
 
 const KEPT_SAMPLES = 20;
 const ROUNDS_FOR_VOID_RUNS = 3;
-const SHORTEST_HANG_MILLIS = 2000;
+const SHORTEST_HANG_MILLIS = 500;
 
 export class Trials {
   runs = 0;
@@ -45,7 +45,7 @@ export class Trials {
   ) {
     this.failures = failures;
     this.plainMillis = plainMillisOf(harness);
-    // A hang need not be sat out in full each time, now that it is known.
+    // A known hang need not be sat out in full, except in the runs that measure a rate.
     const hang = Math.max(SHORTEST_HANG_MILLIS, 10 * this.plainMillis);
     this.runTimeout = found.timedOut && hang < found.millis ? hang : undefined;
     this.runMillis = this.runTimeout ?? Math.max(found.millis, this.plainMillis);
@@ -74,7 +74,7 @@ export class Trials {
   async holds(schedule: Schedule, count: number): Promise<boolean> {
     const score = this.scoreOf(schedule);
     for (let round = 0; round < ROUNDS_FOR_VOID_RUNS && score.hits === score.tries && score.tries < count; round++) {
-      await this.run(copies(schedule, count - score.tries), (hit) => !hit);
+      await this.run(copies(schedule, count - score.tries), { stopsAt: (hit) => !hit });
     }
     return score.hits === score.tries && score.tries >= count;
   }
@@ -82,7 +82,8 @@ export class Trials {
   /** Whether the schedule gives the failure at all in `count` runs. Stops at the first hit. */
   async everHits(schedule: Schedule, count: number): Promise<boolean> {
     const score = this.scoreOf(schedule);
-    if (score.hits === 0 && score.tries < count) await this.run(copies(schedule, count - score.tries), (hit) => hit);
+    if (score.hits === 0 && score.tries < count)
+      await this.run(copies(schedule, count - score.tries), { stopsAt: (hit) => hit });
     return score.hits > 0;
   }
 
@@ -97,19 +98,23 @@ export class Trials {
   async measure(schedule: Schedule, count: number): Promise<Score> {
     const fresh: Score = { schedule, hits: 0, tries: 0, samples: [] };
     for (let round = 0; round < ROUNDS_FOR_VOID_RUNS && fresh.tries < count; round++) {
-      for (const run of await this.run(copies(schedule, count - fresh.tries))) this.count(run, fresh);
+      for (const run of await this.run(copies(schedule, count - fresh.tries), { patient: true }))
+        this.count(run, fresh);
     }
     return fresh;
   }
 
-  private async run(schedules: Schedule[], stopsAt?: (hit: boolean) => boolean): Promise<Run[]> {
+  private async run(
+    schedules: Schedule[],
+    { stopsAt, patient }: { stopsAt?(hit: boolean): boolean; patient?: true } = {},
+  ): Promise<Run[]> {
     if (schedules.length === 0) return [];
     const budgetMillis = Math.max(...schedules.map(budgetMillisFor));
     const sleeping = schedules.every((schedule) => this.scoreOf(schedule).hits > 0);
     return this.harness.runMany(schedules, {
       budgetMillis,
-      runTimeout: this.runTimeout && this.runTimeout + budgetMillis,
-      crowd: sleeping ? crowdFor(this.runMillis, this.plainMillis) : 1,
+      runTimeout: patient ? undefined : this.runTimeout,
+      crowd: Math.ceil(crowdFor(this.runMillis, this.plainMillis) / (sleeping ? 1 : 2)),
       onRun: (run, index) => {
         this.runs++;
         this.onRun();

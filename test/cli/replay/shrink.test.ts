@@ -49,6 +49,12 @@ describe("flakelens loop", () => {
     assert.equal((await json(module, "replay", replay.file, "--count", "4")).failed, 4);
   });
 
+  it("gives the true rate of a delay that only makes the failure likely", async () => {
+    const { replay } = await json(module, "loop", "./toss");
+    assert.equal(replay.cause, "schedule");
+    assert.ok(replay.hits > 0 && replay.hits < replay.tries, replay.summary);
+  });
+
   it("calls a long delay a stall", async () => {
     const { replay } = await json(module, "loop", "./lease", "--delay-budget", "1s");
     assert.match(replay.sites[0].sentence, /^needs a stall of (500 ms|750 ms|1 s) here/);
