@@ -3,7 +3,7 @@ import type { Failure } from "../../core/model";
 import type { Report } from "../events";
 import type { Harness, Run, Schedule } from "../model";
 import type { Measured } from "../replay/record";
-import { sameFailure } from "../schedules";
+import { sameFailure, withDelay } from "../schedules";
 import { intervalOf, isClearlyHigher, type Tally } from "../statistics";
 import { Candidates } from "./candidates";
 import { lengthened, shorten } from "./lengths";
@@ -32,6 +32,7 @@ const RUN_LENGTHS_ALLOWED = 100;
 const SHARE_FOR_PERFECTION = 0.3;
 const NEARLY_ALWAYS = 0.75;
 const FINALISTS = 3;
+const MODEST_MICROS = 20_000;
 const PLAIN_FAILURES_WANTED = 20;
 
 export function shrink(harness: Harness, found: Run, options: ShrinkOptions): Promise<Shrunk> {
@@ -146,12 +147,15 @@ class Shrinker {
 
     // Of many uncertain schedules, one leads by luck. Whatever is not shown to add to its rate is dropped.
     const rate = best.hits / best.tries;
-    await this.simplify(best.schedule, async (schedule) => {
+    const isAsGood = async (schedule: Schedule): Promise<boolean> => {
       const simpler = await measure(schedule);
       const asGood = simpler.hits > 0 && intervalOf(simpler).high >= rate;
       if (asGood) best = simpler;
       return asGood;
-    });
+    };
+    const simple = await this.simplify(best.schedule, isAsGood);
+    const [only, ...others] = simple.delays;
+    if (only && others.length === 0 && only.micros > MODEST_MICROS) await isAsGood(withDelay(simple, 0, { micros: MODEST_MICROS }));
     return best;
   }
 
