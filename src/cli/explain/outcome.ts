@@ -6,6 +6,7 @@ const MOST_REMARKS = 20;
 
 /** Holds no text from a log. */
 export function closingLine({ failureCount, ranking, logs, issuesChecked, match }: Report): string {
+  if (logs.length === 0) return "No job failed.";
   const unread = logs.filter(({ error }) => error).length;
   const partly = logs.filter(({ complete }) => !complete).length - unread;
   const where = logs.length > 1 ? ` in ${count(logs.length - unread, "log")}` : "";

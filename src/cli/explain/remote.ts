@@ -46,9 +46,10 @@ async function add(finder: LogFinder, given: string, find: () => Promise<RemoteL
       const hint = `To read it: ${shellCommand(["flakelens", "explain", url])}`;
       fail(name, new UserError("It failed outside GitHub Actions.", { hint }));
     }
-    if (logs.length + elsewhere.length > 0) return finder.include({ logs: [], notes });
-    if (unfinished) throw new UserError("Its jobs are still running, and none has failed so far.");
-    finder.include({ logs: [], notes: [`${given}: no job failed.`, ...notes] });
+    if (unfinished && logs.length + elsewhere.length === 0) {
+      throw new UserError("Its jobs are still running, and none has failed so far.");
+    }
+    finder.include({ logs: [], notes });
   } catch (error) {
     fail(given, error);
   }

@@ -24,7 +24,8 @@ export function unexplainedPackages({ failures, failedPackages }: Analysis): str
 export class Gate {
   /** One for each flake, package or log. */
   private readonly found = new Map<string, string>();
-  private sawResults = false;
+  /** Undefined until there is a log. */
+  private sawResults: boolean | undefined;
 
   /** `matches` holds the known issues of each of the analysis's failures. */
   add(log: string, analysis: Analysis, matches: KnownIssue[][]): void {
@@ -44,6 +45,8 @@ export class Gate {
   objections(): string[] {
     const found = [...this.found.values()];
     // A job that died before its tests began has no new failure either.
-    return found.length > 0 || this.sawResults ? found : ["No test result was found, so the tests may not have run."];
+    return found.length > 0 || this.sawResults !== false
+      ? found
+      : ["No test result was found, so the tests may not have run."];
   }
 }

@@ -92,6 +92,7 @@ export class CiLogs {
         }
       }
     });
+    if (saved.length === 0) throw new UserError(problems[0] ?? "No log could be downloaded.");
     await this.many.rank({ names: [], saved }, "failed jobs", problems);
   }
 }

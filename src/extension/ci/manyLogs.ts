@@ -48,12 +48,11 @@ export class ManyLogs implements vscode.Disposable {
   }
 
   async rank(params: RankParams, title: string, lost: string[] = []): Promise<void> {
-    const ranked = await this.read(params);
-    const [problem] = [...lost, ...ranked.problems];
-    if (problem && ranked.runs.length === 0 && ranked.problems.length === ranked.logCount) throw new UserError(problem);
-    this.lost = lost;
-    this.view.description = title;
-    this.draw(ranked);
+    await this.read(params, (ranked) => {
+      this.lost = lost;
+      this.view.description = title;
+      this.draw(ranked);
+    });
     await vscode.commands.executeCommand("setContext", "flakelens.hasManyLogs", true);
     await vscode.commands.executeCommand(`${VIEW}.focus`);
   }
@@ -82,7 +81,8 @@ export class ManyLogs implements vscode.Disposable {
     vscode.Disposable.from(this.changes, this.view, this.tree).dispose();
   }
 
-  private async read(params: RankParams): Promise<RankedLogs> {
+  /** `onRead` is called at once, since the next message may already be a change to the ranking. */
+  private async read(params: RankParams, onRead: (ranked: RankedLogs) => void): Promise<void> {
     this.reading?.cancel();
     const reading = new vscode.CancellationTokenSource();
     this.reading = reading;
@@ -100,7 +100,7 @@ export class ManyLogs implements vscode.Disposable {
       try {
         const ranked = await this.app.server.request(RankLogsRequest, params, reading.token);
         if (reading.token.isCancellationRequested) throw new vscode.CancellationError();
-        return ranked;
+        onRead(ranked);
       } finally {
         listener.dispose();
       }

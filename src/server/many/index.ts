@@ -2,6 +2,7 @@ import { type CancellationToken, type Connection, LSPErrorCodes, ResponseError }
 import { describeRow } from "../../core/triage/describe";
 import type { Ranking } from "../../core/triage/model";
 import { Triage } from "../../core/triage/triage";
+import { UserError } from "../../core/userError";
 import { readLogFile } from "../../sources/logs/read";
 import { LogFinder } from "../../sources/many/findLogs";
 import type { FoundLog, Inputs, LogInput } from "../../sources/many/model";
@@ -70,6 +71,7 @@ function inputOf(log: SavedLog): LogInput {
 async function rank({ logs, notes }: Inputs, connection: Connection, signal: AbortSignal): Promise<Held> {
   const triage = new Triage<FoundLog>();
   const problems: string[] = [];
+  let errors = 0;
   let nextReport = 0;
   const onStart = (_log: FoundLog, read: number): void => {
     if (performance.now() < nextReport) return;
@@ -78,8 +80,10 @@ async function rank({ logs, notes }: Inputs, connection: Connection, signal: Abo
   };
   for await (const { log, analysis, error } of readEach(logs, { signal, onStart, onPass: triage.onPass })) {
     triage.add(log, analysis);
+    if (error) errors++;
     if (!analysis.complete) problems.push(error ?? `${log.name}: ${analysis.notes.join(" ")}`);
   }
+  if (errors === logs.length) throw new UserError(problems[0] ?? "There is no log to read.");
   const ranking = triage.rank();
   return { ...ranking, notes: [...notes, ...ranking.notes], logCount: logs.length, problems };
 }

@@ -15,6 +15,7 @@ interface Build {
 const BUILD_PAGE = /^((?:\/[^/]+)*?(?:\/job\/[^/]+)+(?:\/[^/=]+=[^/]+)?\/(?:\d+|last[A-Za-z]*Build))(\/.*)?$/;
 // /blue/organizations/jenkins/FOLDER%2FNAME/detail/BRANCH/12/pipeline, where BRANCH is NAME again in a plain job.
 const BLUE_OCEAN = /^(.*)\/blue\/organizations\/[^/]+\/([^/]+)\/detail\/([^/]+)\/(\d+)(?:\/|$)/;
+const ABOUT_THE_BUILD = /^\/?$|^\/(?:console|display|pipeline-|stages|testReport|changes|flowGraphTable|parameters)/;
 const LONGEST_PATH = 2000;
 const FIELDS = "fullDisplayName,building,timestamp,actions[lastBuiltRevision[SHA1]]";
 
@@ -24,11 +25,10 @@ export function jenkinsLogs(url: URL, session: Session, given?: Credential): Pro
   const [, build, tail = ""] = BUILD_PAGE.exec(classicPath(url.pathname)) ?? [];
   if (!build) return undefined;
   const credential = given ?? credentialOf(session.env);
-  // An artifact, or any other file below a build, is itself the log.
-  const log =
-    /^\/artifact\/|\.\w+$/.test(tail) && !/^\/testReport\//.test(tail)
-      ? Promise.resolve(plainLog(url, session, credential))
-      : consoleLog(url, new URL(`${url.origin}${build}/`), session, credential);
+  // An artifact, or anything else that is no page about the build, is itself the log.
+  const log = ABOUT_THE_BUILD.test(tail)
+    ? consoleLog(url, new URL(`${url.origin}${build}/`), session, credential)
+    : Promise.resolve(plainLog(url, session, credential));
   return log.then((one) => ({ logs: [one], notes: [] }));
 }
 

@@ -1,5 +1,6 @@
 // The pages of GitHub that stand for logs. Enterprise Server has any host name, so the path decides.
 import { parseRepository, repositoryUrl } from "../../github/repository";
+import { hostsOfEnvironment } from "../../github/token";
 import { asTime } from "../address";
 import type { RemoteLogs, Session } from "../model";
 import { jobLogs, runLogs } from "./actions";
@@ -30,6 +31,10 @@ const PAGES: [RegExp, Reader][] = [
 export function githubLogs(url: URL, session: Session): Promise<RemoteLogs> | undefined {
   const rest = `${url.pathname.split("/").slice(3).join("/")}${url.search}${url.hash}`;
   const repository = url.protocol === "gs:" ? undefined : parseRepository(url.href);
+  // Many a service has such a path.
+  if (rest.startsWith("runs/") && !url.host.includes("github") && !hostsOfEnvironment(session.env).includes(url.host)) {
+    return undefined;
+  }
   for (const [pattern, read] of PAGES) {
     const [, first, second] = pattern.exec(rest) ?? [];
     if (repository && first) return read(new RepositoryApi(repository, session), first, second);
