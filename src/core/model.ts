@@ -98,6 +98,7 @@ export interface Failure {
   framework?: "ginkgo" | "gocheck" | "ansible";
   /** The Go test that runs a Ginkgo or gocheck suite. */
   hostTest?: string;
+  /** The import path. gotestsum prints only the part after the module's path, and `.` for its root. */
   package?: string;
   /** The whole text of the first failing message, panic value, build error or log line. */
   message: string;
@@ -138,6 +139,10 @@ export interface Analysis {
   sawTests: boolean;
   /** Packages that the log reports as failed. */
   failedPackages: string[];
+  /** Packages that the log reports as passed, with tests that ran. */
+  passedPackages?: string[];
+  /** Tests that were still running where the log ends: it was cut, or is still growing. */
+  unfinishedTests?: string[];
   /** Set where the saved form is hard to read as it is, so that a condensed view is worth offering. */
   encoding?: "json" | "junit" | "ansi";
   /** The first time stamp with a full date that a wrapper gave, as ISO 8601. */

@@ -1,30 +1,124 @@
-import { cleanLines } from "../log/clean";
-import type { Analysis, Failure, TestPass } from "../model";
+// The one way into the reader: text in any pieces, to an Analysis. It never throws on a log.
+import { type Line, LineSplitter, MAX_LINE_LENGTH } from "../log/lines";
+import { copyOf } from "../log/text";
+import { Unwrapper } from "../log/unwrap";
+import type { Analysis, TestPass } from "../model";
+import { Builds } from "./builds";
+import { Findings } from "./findings";
+import { JUnitReader } from "./junit";
+import { LogErrors } from "./logErrors";
+import { Scanner } from "./scanner";
+import { Stream } from "./stream";
 
 export interface ReaderOptions {
+  /** Called once the pass's package is known, so not always in log order. */
   onPass?(pass: TestPass): void;
 }
 
-export class LogReader {
-  private text = "";
+const MAX_STREAMS = 2000;
+/** How much text is read between two sweeps of what the streams hold. */
+const SWEEP_EVERY = 4 * 2 ** 20;
 
-  constructor(private readonly options: ReaderOptions = {}) {}
+export class LogReader {
+  private readonly findings: Findings;
+  private readonly builds: Builds;
+  private readonly logErrors: LogErrors;
+  private readonly junit: JUnitReader;
+  private readonly unwrapper: Unwrapper;
+  private readonly splitter: LineSplitter;
+  private readonly scanners = new Map<string, Scanner>();
+  private last: { stream: string; pkg: string | undefined; scanner: Scanner } | undefined;
+  /** A paste's first line often lacks the prefix of the rest, so the first named stream goes on from the unnamed one. */
+  private firstStream: string | undefined;
+  private sinceSweep = 0;
+
+  constructor(options: ReaderOptions = {}) {
+    this.findings = new Findings(options.onPass);
+    this.builds = new Builds(this.findings);
+    this.logErrors = new LogErrors(this.findings);
+    this.junit = new JUnitReader(() => this.newScanner(undefined), this.findings);
+    this.unwrapper = new Unwrapper({
+      line: (line, stream, pkg) => this.read(line, stream, pkg),
+      endPackage: (stream, pkg) => this.retire(this.keyOf(stream, pkg)),
+      blameBuild: (pkg, culprit) => this.builds.blame(pkg, culprit),
+    });
+    this.splitter = new LineSplitter(this.unwrapper);
+  }
 
   push(text: string): void {
-    this.text += text;
+    this.splitter.push(text);
   }
 
   finish(): Analysis {
-    const lines = cleanLines(this.text);
-    const failures: Failure[] = [];
-    for (const { text, logLine } of lines) {
-      const [, result, test] = /--- (FAIL|PASS): (\S+)/.exec(text) ?? [];
-      if (!test) continue;
-      const span = { start: logLine, end: logLine };
-      if (result === "PASS") this.options.onPass?.({ test, logLine });
-      else failures.push({ kind: "assertion", logLine, span, test, message: text, messages: [], before: [] });
+    const { findings, splitter, unwrapper } = this;
+    splitter.finish();
+    unwrapper.finish();
+    this.junit.finish();
+    for (const key of [...this.scanners.keys()]) this.retire(key);
+    this.builds.finish();
+    this.logErrors.finish();
+    if (splitter.firstOverlong) {
+      const limit = MAX_LINE_LENGTH.toLocaleString("en-US");
+      findings.cutShort(`Line ${splitter.firstOverlong} is longer than ${limit} characters; its end was not read.`);
     }
-    return { failures, complete: true, notes: [], lineCount: lines.length, sawTests: true, failedPackages: [] };
+    const { unfinishedTests } = findings;
+    if (unfinishedTests.length > 0) {
+      const others = unfinishedTests.length > 1 ? " and other tests were" : " was";
+      findings.notes.add(`The log ends while ${unfinishedTests[0]}${others} still running.`);
+    }
+    const encoding = this.junit.seen ? "junit" : unwrapper.encoding;
+    return {
+      failures: findings.finish(),
+      complete: findings.complete,
+      notes: [...findings.notes].slice(0, 20),
+      lineCount: splitter.count,
+      sawTests: findings.sawTests,
+      failedPackages: [...findings.failedPackages],
+      passedPackages: [...findings.passedPackages],
+      unfinishedTests,
+      ...(encoding && { encoding }),
+      ...(unwrapper.startedAt && { startedAt: unwrapper.startedAt }),
+    };
+  }
+
+  private read(line: Line, stream: string, pkg: string | undefined): void {
+    this.sinceSweep += line.text.length + 16;
+    if (this.sinceSweep > SWEEP_EVERY) {
+      this.sinceSweep = 0;
+      for (const scanner of this.scanners.values()) scanner.stream.sweep(this.scanners.size);
+    }
+    if (pkg === undefined && this.junit.takes(line)) return;
+    let { last } = this;
+    if (!last || last.stream !== stream || last.pkg !== pkg) {
+      last = this.last = { stream, pkg, scanner: this.scannerFor(this.keyOf(stream, pkg), pkg) };
+    }
+    last.scanner.read(line);
+  }
+
+  private keyOf(stream: string, pkg: string | undefined): string {
+    if (stream !== "") this.firstStream ??= copyOf(stream);
+    const name = stream === this.firstStream ? "" : stream;
+    return pkg === undefined ? name : `${name}\n${pkg}`;
+  }
+
+  private scannerFor(key: string, pkg: string | undefined): Scanner {
+    let scanner = this.scanners.get(key);
+    if (!scanner) {
+      if (this.scanners.size >= MAX_STREAMS) this.retire(this.scanners.keys().next().value ?? "");
+      scanner = this.newScanner(pkg);
+      this.scanners.set(copyOf(key), scanner);
+    }
+    return scanner;
+  }
+
+  private newScanner(pkg: string | undefined): Scanner {
+    return new Scanner(new Stream(this.findings, this.builds, pkg), this.logErrors);
+  }
+
+  private retire(key: string): void {
+    this.scanners.get(key)?.finish();
+    this.scanners.delete(key);
+    this.last = undefined;
   }
 }
 

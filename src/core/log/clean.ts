@@ -1,6 +1,13 @@
+import { LineSplitter } from "./lines";
+import { Unwrapper } from "./unwrap";
+
+/** The lines that the programs printed: wrappers, colours and `-json` undone. */
 export function cleanLines(text: string): { text: string; logLine: number }[] {
-  return text.split(/\r\n|\r|\n/).map((line, index) => ({
-    text: line.replace(/\x1b\[[\d;]*m/g, "").replace(/^\d{4}-\d\d-\d\dT[\d:.]+Z /, ""),
-    logLine: index + 1,
-  }));
+  const lines: { text: string; logLine: number }[] = [];
+  const unwrapper = new Unwrapper({ line: (line) => lines.push({ text: line.text, logLine: line.logLine }) });
+  const splitter = new LineSplitter(unwrapper);
+  splitter.push(text);
+  splitter.finish();
+  unwrapper.finish();
+  return lines;
 }

@@ -1,0 +1,52 @@
+//   ==================== Test output for //pool:pool_test:
+//   //pool:pool_test                    FAILED in 0.4s
+import { copyOf } from "../../log/text";
+import type { Failure } from "../../model";
+import { bareFailure } from "../findings";
+import type { Format } from "../stream";
+
+const OUTPUT = /^={20} Test output for (\S+?)(?: \(.*\))?:$/;
+const SUMMARY = /^(@{0,2}[\w.~+-]*\/\/\S+) +(?:\(.{1,30}\) )?(PASSED|FAILED TO BUILD|FAILED|TIMEOUT|FLAKY|NO STATUS)\b/;
+const END = "=".repeat(80);
+
+export const bazel: Format = {
+  starts: "=/@",
+  open(stream) {
+    const { findings } = stream;
+    const explained = new Set<string>();
+    const unexplained = new Map<string, Failure>();
+    let output: { target: string; failuresBefore: number } | undefined;
+    const endOutput = (logLine: number): void => {
+      stream.endProcess({ logLine });
+      if (output && findings.failures.length > output.failuresBefore) explained.add(output.target);
+      output = undefined;
+    };
+    let sawOutput = false;
+    return {
+      read(text, { logLine }) {
+        const target = OUTPUT.exec(text)?.[1];
+        if (target || (output && text === END)) {
+          endOutput(logLine);
+          if (target) output = { target: copyOf(target), failuresBefore: findings.failures.length };
+          sawOutput = true;
+          return true;
+        }
+        const [, name, status] = SUMMARY.exec(text) ?? [];
+        if (!name) return false;
+        endOutput(logLine);
+        findings.sawTests = true;
+        if (status === "FAILED TO BUILD") findings.raiseAlarm("build", text, logLine);
+        // Where output is streamed, nothing says which target a failure is of.
+        const mayBeShown = explained.has(name) || (!sawOutput && findings.failures.length > 0);
+        if ((status === "FAILED" || status === "TIMEOUT") && !mayBeShown && findings.admits(logLine)) {
+          const message = copyOf(`${name} ${status === "FAILED" ? "failed" : "timed out"} without a test result.`);
+          unexplained.set(copyOf(name), { ...bareFailure(status === "FAILED" ? "panic" : "timeout", message, logLine), endedRun: true });
+        }
+        return true;
+      },
+      finish() {
+        for (const failure of unexplained.values()) findings.add(failure);
+      },
+    };
+  },
+};

@@ -1,0 +1,131 @@
+//   • [FAILED] [0.003 seconds]                 • Failure [0.003 seconds]
+//   Pool [It] frees a slot                     Pool
+//   /src/pool_test.go:12                       /src/pool_test.go:10
+//                                                frees a slot [It]
+//     [FAILED] Expected …                        /src/pool_test.go:12
+//     In [It] at: /src/pool_test.go:14 @ …
+//   ------------------------------
+import type { Line } from "../../log/lines";
+import type { Failure } from "../../model";
+import { bareFailure } from "../findings";
+import type { Format, FormatReader, Stream } from "../stream";
+import { collect, GO_TEST_LINE } from "./collect";
+import { FAILED_AT, kindOf, placeIn, readFailuresV2, readFailureV1, readHeading, readTimeline, specName } from "./ginkgoSpec";
+
+const RULE = "-".repeat(30);
+const HEADER_V2 = /^(?:[•+↺RSP]+!? |(\[[\w ()]+\]) )\[(FAILED|PANICKED|TIMEDOUT|INTERRUPTED|ABORTED|FLAKEY TEST)[^\]]{0,60}\](?: \[[\w .-]{1,60}\])*$/;
+const HEADER_V1 = /^(?:[•+SP]*[•+](?:!|\.\.\.)? )?(Failure|Panic|Timeout)(?: in Spec \w+ \(\w+\))? \[[\d.]+ seconds\]$/;
+const SUMMARY_ENTRY = /^\[(Fail|FAIL|Panic!|PANICKED!|Timeout\.\.\.|TIMEDOUT|INTERRUPTED|ABORTED)\] (.+)/;
+const TOTALS = /^(?:(FAIL|SUCCESS)! (?:- .{0,200})?-- \d+ Passed|Ran \d+ of \d+ Specs in |Summarizing \d+ Failures?:)/;
+const MAX_PRELUDE = 20_000;
+
+export const ginkgo: Format = { starts: "-•+[FPTSRI", open: (stream) => new GinkgoReader(stream) };
+
+class GinkgoReader implements FormatReader {
+  /** The last two rules. A spec's own output may stand before the one that opens its report. */
+  private rules = [0, 0];
+  /** Failures that a summary has yet to repeat. */
+  private reported: Pick<Failure, "test" | "location">[] = [];
+  /** Set where a failure was printed with no header so far: it is streamed, or an excerpt. */
+  private headless: Line[] | undefined;
+
+  constructor(private readonly stream: Stream) {}
+
+  read(spaced: string, line: Line, indent: number): boolean {
+    if (spaced.charCodeAt(0) === 73) {
+      if (spaced.charCodeAt(1) === 110 && FAILED_AT.test(spaced.trimEnd())) this.headless = [...this.prelude(), line];
+      return false;
+    }
+    const text = spaced.trimEnd();
+    const totals = TOTALS.exec(text);
+    if (text === RULE || totals) {
+      this.stream.endBlock();
+      this.finish();
+      this.rules = [this.rules[1] ?? 0, line.logLine];
+      if (totals) this.stream.findings.sawTests = true;
+      if (totals?.[1] === "FAIL") this.stream.findings.raiseAlarm("assertion", text, line.logLine);
+      return true;
+    }
+    const v2 = HEADER_V2.exec(text)?.[2];
+    const state = v2 ?? HEADER_V1.exec(text)?.[1];
+    if (state) this.beginSpec(line, indent, state, v2 !== undefined);
+    return state !== undefined || this.readSummaryEntry(text, line);
+  }
+
+  finish(): void {
+    const lines = this.headless ?? [];
+    this.headless = undefined;
+    const name = lines.length > 1 && placeIn(lines[1]?.text ?? "") ? readHeading(lines, true).name : undefined;
+    for (const failure of readFailuresV2(lines, "FAILED")) this.add({ ...failure, test: name });
+  }
+
+  private prelude(): Line[] {
+    return this.stream.journal.after(this.rules[1] ?? 0, MAX_PRELUDE);
+  }
+
+  private beginSpec(header: Line, indent: number, state: string, v2: boolean): void {
+    const { stream } = this;
+    stream.endBlock();
+    const prelude = v2 ? this.prelude() : [];
+    const [before = 0, last = 0] = this.rules;
+    const start = !v2 && header.logLine - last <= 1 ? before : last;
+    this.headless = undefined;
+    const belongs = (text: string, line: Line, depth: number): boolean => {
+      const ends = text.trimEnd() === RULE || TOTALS.test(text) || GO_TEST_LINE.test(text) || HEADER_V1.test(text) || HEADER_V2.test(text);
+      if (ends && depth <= indent) return false;
+      stream.journal.add(line);
+      return true;
+    };
+    collect(stream, header, belongs, (lines) => {
+      const { name, rest } = readHeading(lines.slice(1), v2);
+      const end = lines.findLast(({ text }) => text.trim() !== "")?.logLine ?? header.logLine;
+      const failures = v2 ? attemptsOf(prelude, rest, state) : [readFailureV1(rest, state) ?? []].flat();
+      if (failures.length === 0) failures.push(bareFailure(kindOf(state), "The spec failed; the log does not show its message.", header.logLine));
+      const events = stream.journal.eventsIn(start, end);
+      for (const failure of failures) {
+        const span = failures.length === 1 ? { start: Math.min(header.logLine, failure.logLine), end } : failure.span;
+        this.add({ ...failure, test: name, span, before: events });
+      }
+      this.rules = [last, end];
+    });
+  }
+
+  private readSummaryEntry(text: string, line: Line): boolean {
+    const [, state, spec] = SUMMARY_ENTRY.exec(text) ?? [];
+    if (!state || !spec) return false;
+    let taken = 0;
+    const belongs = (next: string): boolean => taken++ === 0 && placeIn(next) !== undefined;
+    const inSummary = this.stream.findings.sawTests;
+    // `[TIMEDOUT] …` also opens a streamed message, which the header after it will want.
+    if (!/^(?:Fail|FAIL|Panic!|PANICKED!)$/.test(state)) this.stream.journal.add(line);
+    collect(this.stream, line, belongs, ([, next]) => {
+      const location = next && placeIn(next.text);
+      if (!location && !(inSummary && /^fail$/i.test(state) && spec.includes("[It]"))) return;
+      const name = specName({ ...line, text: spec }, state === state.toUpperCase());
+      const test = /^\[\w+Suite\]/.test(name) ? undefined : name;
+      const isHere = (other: Pick<Failure, "location">): boolean => other.location?.line === location?.line && other.location?.file === location?.file;
+      if (this.reported.some((other) => other.test === test || (!other.test && isHere(other)))) {
+        const nameless = this.stream.record.others.find((other) => other.framework && !other.test && isHere(other));
+        if (nameless && test) nameless.test = this.stream.findings.keep(test);
+        return;
+      }
+      const failure = bareFailure(kindOf(state), "The spec failed; the log does not show its message.", line.logLine);
+      this.add({ ...failure, test, location });
+    });
+    return true;
+  }
+
+  private add(failure: Failure): void {
+    this.stream.findings.sawTests = true;
+    if (this.reported.length < 5000) this.reported.push(this.stream.findings.keep({ test: failure.test, location: failure.location }));
+    this.stream.add({ ...failure, framework: "ginkgo" });
+  }
+}
+
+/** A failure for each failed attempt. Earlier ones may show only in the timeline, which -v streams before the header. */
+function attemptsOf(prelude: Line[], report: Line[], state: string): Failure[] {
+  const inReport = readFailuresV2(report, state);
+  const whole = inReport.length > 0 ? inReport : readFailuresV2(prelude, state);
+  const timeline = readTimeline([...prelude, ...report]);
+  return [...timeline.slice(0, Math.max(0, timeline.length - whole.length)), ...whole];
+}

@@ -1,0 +1,120 @@
+//   === RUN   TestFree
+//   --- FAIL: TestFree (0.00s)
+//   FAIL
+//   exit status 1
+//   FAIL	example.com/pool	0.004s
+import type { Line } from "../../log/lines";
+import { copyOf } from "../../log/text";
+import { BUILD_ERROR } from "../builds";
+import { isSamePackage } from "../findings";
+import type { Format, Stream } from "../stream";
+
+const HEADER = /^=== (RUN|PAUSE|CONT|NAME|ATTR|ARTIFACTS)(?::? +(\S*)|$)/;
+const RESULT = /^--- (FAIL|PASS|SKIP|BENCH): (\S+)(?: \((\d[\d.]*(?:s| seconds))\)| *$)/;
+const PACKAGE =
+  /^(ok|FAIL|\?)[ \t]+([^\s:]\S*)[ \t]+(\d+\.\d+s|\(cached\)|\[(?:build failed|setup failed|no test files)\])(.*)/;
+const EXIT =
+  /^(?:exit status (?:\d+|0x[\da-f]+)|signal: [a-zA-Z/ ]+(?:\(core dumped\))?|\*\*\* Test (?:killed|I\/O incomplete).*|-- Test timed out at .* --)$/;
+const SHUFFLE = /^-test\.shuffle (\d+)$/;
+
+export const goTest: Format = {
+  starts: "=-FPo?es*",
+  open: (stream) => ({
+    read(text, line, indent) {
+      if (text.charCodeAt(0) === 61) return readHeader(stream, text, line);
+      const result = RESULT.exec(text);
+      if (result) {
+        readResult(stream, result, line, indent);
+        return true;
+      }
+      return readEnding(stream, text.trimEnd(), line);
+    },
+  }),
+};
+
+function readHeader(stream: Stream, text: string, { logLine }: Line): boolean {
+  const header = HEADER.exec(text);
+  if (!header) return false;
+  const verb = header[1];
+  const name = header[2];
+  // A report's entry holds one test's lines, whatever they say.
+  if (stream.report && stream.tests.owner) return true;
+  if (verb === "RUN" && name) {
+    stream.start(name, logLine);
+    return true;
+  }
+  stream.turn();
+  const test = name ? stream.tests.turnTo(name) : undefined;
+  if (!test) stream.tests.owner = undefined;
+  else if (verb === "PAUSE") Object.assign(test, { state: "paused", parallel: true });
+  else if (verb === "CONT" && test.state === "paused") Object.assign(test, { state: "running", startLine: logLine });
+  return true;
+}
+
+function readResult(stream: Stream, result: RegExpExecArray, line: Line, indent: number): void {
+  const name = result[2] ?? "";
+  const { owner } = stream.tests;
+  // gotestsum and JUnit have already given this result in their own words.
+  if (owner && (stream.report || (owner.package !== undefined && owner.name === name))) stream.interrupt();
+  else stream.result(result[1] ?? "", name, result[3] ?? "", line, indent);
+}
+
+function readEnding(stream: Stream, text: string, line: Line): boolean {
+  if (text === "PASS" || text === "FAIL") {
+    stream.endBlock();
+    if (!stream.report) stream.closeResults();
+    const { record, findings } = stream;
+    const closesList = record.startLine === line.logLine - 1 && record.startLine > 0;
+    if (text === "FAIL" && (closesList || findings.sawTests)) findings.raiseAlarm("assertion", text, line.logLine);
+    if (text === "FAIL" && closesList) return true;
+    record.verdict = text;
+    if (!record.exit) for (const crash of record.crashes) crash.survived ||= text === "PASS" || crash.running.some((test) => test.resultLine > 0);
+    return true;
+  }
+  const pkg = PACKAGE.exec(text);
+  if (pkg) {
+    readPackage(stream, pkg, line);
+    return true;
+  }
+  if (EXIT.test(text)) {
+    stream.endBlock();
+    if (!stream.record.exit?.text.startsWith("*** Test killed")) stream.record.exit = { ...line, text: copyOf(text) };
+    const dump = stream.record.crashes.at(-1)?.failure;
+    if (dump?.message.startsWith("SIGQUIT") && text.includes("ran too long")) {
+      Object.assign(dump, { kind: "timeout", message: copyOf(text.slice(4)) });
+    }
+    return true;
+  }
+  const seed = SHUFFLE.exec(text)?.[1];
+  if (seed) stream.record.shuffleSeed = copyOf(seed);
+  return seed !== undefined;
+}
+
+function readPackage(stream: Stream, [, status, name = "", detail = "", rest = ""]: string[], line: Line): void {
+  const { findings, builds, report, record } = stream;
+  const { logLine } = line;
+  const pkg = copyOf(name);
+  stream.endBlock();
+  findings.sawTests = true;
+  // `go test` prints these as soon as it knows, between any two packages.
+  if (status === "?") return;
+  if (status === "FAIL") findings.failedPackages.add(pkg);
+  else if (!rest.includes("[no tests to run]")) findings.passedPackages.add(pkg);
+
+  if (detail.startsWith("[")) {
+    builds.addErrors(undefined, stream.journal.after(record.startLine, 100).filter(({ text }) => /\.go:\d+:\d+: /.test(text.slice(0, 600)) && BUILD_ERROR.test(text)));
+    builds.fail(pkg, line, report?.repeats ?? false);
+    if (report) report.failed = undefined;
+    else stream.endProcess({ logLine });
+  } else if (report) {
+    if (status === "FAIL") report.failed = true;
+  } else if (status === "ok") stream.endProcess({ outcome: "ok", package: pkg, logLine });
+  else {
+    // Scripts list the failed packages again, and gotestsum interleaves them.
+    const key = `${pkg} ${detail}`;
+    const known = findings.explained.has(key) || [...findings.interleavedPackages].some((other) => isSamePackage(other, pkg));
+    stream.closeResults();
+    if (record.failed.length + record.races.length + record.crashes.length + record.others.length > 0) findings.explained.add(key);
+    stream.endProcess({ outcome: known && !record.exit ? undefined : "failed", package: pkg, logLine });
+  }
+}

@@ -1,0 +1,14 @@
+import type { Format } from "../stream";
+import { ansible } from "./ansible";
+import { bazel } from "./bazel";
+import { build } from "./build";
+import { crash } from "./crash";
+import { ginkgo } from "./ginkgo";
+import { gocheck } from "./gocheck";
+import { goTest } from "./goTest";
+import { gotestsum } from "./gotestsum";
+import { leak } from "./leak";
+import { race } from "./race";
+
+/** A line goes to the first that knows it. */
+export const FORMATS: Format[] = [goTest, gotestsum, race, crash, leak, build, ginkgo, gocheck, bazel, ansible];

@@ -1,0 +1,213 @@
+// The state of one program's output, which the formats share.
+import type { Line } from "../log/lines";
+import { copyOf, isBlank } from "../log/text";
+import type { Failure } from "../model";
+import type { Builds } from "./builds";
+import type { Findings } from "./findings";
+import { Journal } from "./journal";
+import { readMessages, type TestMessage } from "./messages";
+import { type Ending, type FailedTest, type Incident, ProcessRecord } from "./process";
+import { settle } from "./settle";
+import { ancestorsOf, isBelow, type TestRun, Tests } from "./tests";
+
+/** A report of several lines that is being read. */
+export interface Block {
+  /** Whether other goroutines' tests may print in the middle of it. */
+  interleaves?: true;
+  /** Whether the line is the block's. `text` has no indentation. */
+  take(text: string, line: Line, indent: number): boolean;
+  finish(): void;
+}
+
+export interface Format {
+  /** The characters that its lines begin with. */
+  starts: string;
+  open(stream: Stream): FormatReader;
+}
+
+export interface FormatReader {
+  /** Whether the line is the format's. `text` has no indentation. */
+  read(text: string, line: Line, indent: number): boolean;
+  finish?(): void;
+}
+
+const MAX_PASSES_HELD = 100_000;
+const ROOM_FOR_OPEN_TESTS = 40 * 2 ** 20;
+
+export class Stream {
+  readonly journal = new Journal();
+  tests = new Tests();
+  record = new ProcessRecord(0);
+  block: Block | undefined;
+  /** Set inside a report that lists failures by package, as gotestsum's summary and JUnit do. */
+  report: { package: string | undefined; failed?: true; repeats: boolean } | undefined;
+  /** Failed tests whose messages may still follow. */
+  private pending: TestRun[] = [];
+  /** Without -v, a test's output lies between the result before its own and its own. */
+  private quietSince = 0;
+
+  /** `pkg` is known from the start under -json. */
+  constructor(
+    readonly findings: Findings,
+    readonly builds: Builds,
+    readonly pkg?: string,
+  ) {}
+
+  begin(block: Block): void {
+    this.endBlock();
+    this.block = block;
+  }
+
+  endBlock(): void {
+    const { block } = this;
+    this.block = undefined;
+    block?.finish();
+  }
+
+  /** Ends the open block, unless tests may print in the middle of it. */
+  interrupt(): void {
+    if (this.block && !this.block.interleaves) this.endBlock();
+  }
+
+  /** Called at each `===` header. */
+  turn(): void {
+    this.interrupt();
+    if (this.tests.reported.length > 0) this.closeResults();
+  }
+
+  start(name: string, logLine: number): void {
+    this.turn();
+    if (this.tests.open.size === 0 && !this.report) this.journal.clear();
+    if (this.record.failedBelow.size > 0 && !this.report) this.record.failedBelow.delete(name);
+    this.record.verdict = undefined;
+    this.tests.start(name, logLine);
+  }
+
+  result(status: string, name: string, duration: string, line: Line, indent: number): TestRun {
+    const { tests, record, findings } = this;
+    this.interrupt();
+    if (tests.reported[0] && !isBelow(name, tests.reported[0].name)) this.closeResults();
+    findings.sawTests = true;
+    record.verdict = undefined;
+    const test = tests.end(name, indent, line.logLine);
+    test.state = status === "FAIL" ? "failed" : "passed";
+    test.duration = duration;
+    if (status === "FAIL") {
+      test.hasFailedChild = this.report ? record.failedBelow.has(name) : record.failedBelow.delete(name);
+      for (const ancestor of ancestorsOf(name)) {
+        const reported = tests.reported.find((other) => other.name === ancestor);
+        if (reported) reported.hasFailedChild = true;
+        if (!reported || this.report) record.failedBelow.add(copyOf(ancestor));
+      }
+      if (findings.admits(line.logLine)) this.pending.push(test);
+    } else if (status === "PASS" && findings.onPass) {
+      if (record.passes.push({ test: copyOf(name), logLine: line.logLine }) > MAX_PASSES_HELD) this.flushPasses(this.pkg);
+    }
+    return test;
+  }
+
+  /** No more messages can follow the results that were printed last. */
+  closeResults(): void {
+    const { tests, record } = this;
+    const host = this.pending.length > 0 ? tests.open.values().next().value : undefined;
+    for (const test of this.pending) {
+      const failed = this.describe(test);
+      record.failed.push(failed);
+      if (host) record.echoedBy.set(failed, host);
+    }
+    if (this.pending.length > 0) this.pending = [];
+    this.quietSince = tests.reported[0]?.resultLine ?? this.quietSince;
+    tests.reported.length = 0;
+    if (tests.owner?.resultLine) tests.owner = undefined;
+  }
+
+  /** The circumstances of a report that begins now. */
+  incident(failure: Failure): Incident {
+    const { owner, reported } = this.tests;
+    const since = reported[0]?.startLine || this.quietSince;
+    // In a report, the entry's test goes on after this.
+    if (!this.report) this.closeResults();
+    const running = this.tests.running().sort((a, b) => Number(a === owner) - Number(b === owner) || a.startLine - b.startLine);
+    const start = running.at(-1)?.startLine ?? since;
+    failure.before = this.findings.keep(this.journal.eventsIn(start, failure.logLine));
+    return { failure, running, failedBefore: this.record.failed.length, entry: this.report && owner?.name };
+  }
+
+  /** Keeps a failure that needs no settling but its package. */
+  add(failure: Failure): void {
+    if (this.findings.admits(failure.logLine)) this.record.others.push(this.findings.keep(failure));
+  }
+
+  /** Starts a report's entries for one package, unless they have begun. */
+  reportOn(pkg: string | undefined, repeats: boolean, logLine: number): void {
+    if (this.report && this.report.package === pkg) {
+      this.endBlock();
+      this.closeResults();
+      this.tests.owner = undefined;
+    } else {
+      this.endProcess({ logLine });
+      this.report = { package: pkg && copyOf(pkg), repeats };
+    }
+  }
+
+  endProcess(given: Ending): void {
+    this.endBlock();
+    this.closeResults();
+    const { record, tests, journal, findings, report } = this;
+    const ending: Ending = report ? { ...given, package: report.package, outcome: report.failed && "failed" } : given;
+    const unfinished = ending.outcome === "ok" ? [] : [...tests.open.values()].filter(({ output }) => output.size > 0);
+    const failures = settle({
+      record,
+      ending,
+      unfinished: unfinished.slice(-1000).map((test) => this.describe(test)),
+      running: tests.running(),
+      journal,
+      findings,
+    });
+    for (const failure of failures) {
+      // After a failure, `ok` is of another run; but Ginkgo's flaky specs pass in the end.
+      const pkg = ending.outcome === "ok" && !failure.framework ? this.pkg : (ending.package ?? this.pkg);
+      const whole = { ...failure, package: failure.package ?? (pkg || undefined), shuffleSeed: record.shuffleSeed };
+      findings.add(whole, report?.repeats);
+    }
+    this.flushPasses(ending.package ?? this.pkg);
+    this.record = new ProcessRecord(given.logLine);
+    this.tests = new Tests();
+    this.report = undefined;
+    this.quietSince = given.logLine;
+    journal.clear();
+  }
+
+  sweep(streams: number): void {
+    this.journal.sweep();
+    this.tests.sweep(ROOM_FOR_OPEN_TESTS / streams);
+    this.record.orphans.condense(2 ** 20);
+    this.record.orphans.detach();
+  }
+
+  private flushPasses(pkg: string | undefined): void {
+    for (const pass of this.record.passes.splice(0)) this.findings.onPass?.(pkg ? { ...pass, package: pkg } : pass);
+  }
+
+  private describe(test: TestRun): FailedTest {
+    const { name, startLine, resultLine, duration, hasFailedChild, output } = test;
+    const messages = (name.startsWith("Example") && exampleOutput(output.lines)) || readMessages(output.lines);
+    if (output.condensed) this.findings.notes.add(`${copyOf(name)} printed so much that only its likely failures and last lines were kept.`);
+    const end = this.report || test.package || resultLine === 0 ? Number.MAX_SAFE_INTEGER : test.endLine;
+    const start = startLine || (this.report ? resultLine : this.quietSince);
+    const before = this.journal.eventsIn(start, end, messages);
+    return this.findings.keep({ name, package: test.package, startLine, resultLine, duration, hasFailedChild, messages, before });
+  }
+}
+
+/** An example prints `got:` and `want:` with no location. */
+function exampleOutput(lines: Line[]): TestMessage[] | undefined {
+  const start = lines.findIndex(({ text }) => text.trim() === "got:");
+  const own = lines.slice(start, lines.findLastIndex(({ text }) => !isBlank(text)) + 1);
+  const [first] = own;
+  if (start < 0 || !first) return undefined;
+  const margin = first.text.indexOf("got:");
+  const text = own.map((line) => line.text.slice(margin)).join("\n");
+  const endLogLine = own.at(-1)?.logLine ?? first.logLine;
+  return [{ text, role: "context", certainty: "library", logLine: first.logLine, endLogLine }];
+}

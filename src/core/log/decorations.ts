@@ -1,0 +1,32 @@
+// What terminals and web pages put inside a line.
+
+// Buildkite's time stamps, Jenkins' console notes, OSC titles and links, CSI sequences, character sets, the rest.
+const ESCAPES =
+  /\x1b?_bk;t=\d{10,16}\x07?|\x1b\[8mha:[\w+/=]{0,4000}|\x1b\][^\x07\x1b]{0,2000}(?:\x07|\x1b\\)|\x1b{1,2}\[[\d;:?]{0,60}[@-~]|\x1b[()][A-Z\d]|[\x1b\0\ufeff]/g;
+// A copy through a browser or XML loses the ESC, or leaves a stand-in for it.
+const ORPHANED_COLOURS =
+  /(?:[\ufffd␛←]|\^\[|\\x1b|\\u001b|\\033|#x1B)?\[(?:[0-4]|2[24]|[349]\d|[34]8;5;\d{1,3}|0?[0-4];[349]\d|[349]\d;[0-4])m(?!\])/g;
+// Copying from the Actions page turns digits into links to the lines of those numbers.
+const STEP_LINKS = /\[(\d{1,7})\]\(https?:\/\/[^\s()]{1,300}#step:\d+:\d+\)/g;
+
+const SIGNS = ["\x1b", "\0", "\ufeff", "\x16", "\x0e", "\x0f", "#step:", "_bk;", "[0m"];
+
+/** Removes colours, other escape sequences and injected links. */
+export class Decorations {
+  sawColour = false;
+  private sawOrphanedColour = false;
+
+  /** False only where `remove` would change nothing and the text holds none of Go's framing bytes. */
+  mayBeIn(text: string): boolean {
+    return this.sawOrphanedColour || SIGNS.some((sign) => text.includes(sign));
+  }
+
+  remove(text: string): string {
+    let clean = text.replace(ESCAPES, "");
+    if (clean.length !== text.length && text.includes("\x1b[")) this.sawColour = true;
+    // `[1m` may be a duration, so it only counts as a colour once a reset has been seen.
+    if (!this.sawOrphanedColour && clean.includes("[0m")) this.sawOrphanedColour = /\[0m(?![\]\ds])/.test(clean);
+    if (this.sawOrphanedColour) clean = clean.replace(ORPHANED_COLOURS, "");
+    return clean.includes("#step:") ? clean.replace(STEP_LINKS, "$1") : clean;
+  }
+}

@@ -1,0 +1,141 @@
+// Lines as saved, to lines as printed.
+import { Decorations } from "./decorations";
+import { type Line, lineOf, MAX_LINE_LENGTH, type RawLineSink } from "./lines";
+import { Prefixes } from "./prefixes";
+import { TestEvents } from "./testJson";
+import { isBlank, skipBlanks } from "./text";
+
+export interface LineSink {
+  /** `stream` tells apart the programs that share a log. `pkg` is set for a line out of `-json`. */
+  line(line: Line, stream: string, pkg: string | undefined): void;
+  endPackage?(stream: string, pkg: string): void;
+  blameBuild?(pkg: string, culprit: string): void;
+}
+
+const GLUED_HEADER = /=== (?:RUN {1,3}|PAUSE |CONT {1,2}|NAME {1,2})(?:Test|Example|Fuzz|Benchmark)\S*$/y;
+const GLUED_RESULT = /--- (?:FAIL|PASS|SKIP): (?:Test|Example|Fuzz)\S* \(\d+\.\d+(?:s| seconds)\)$/y;
+const QUOTED_BY_TEST = /\.go:\d+: /;
+const NEVER_BEFORE_BLANK =
+  /^\s{0,40}(?:=== (?:RUN|CONT|NAME) |--- FAIL: |WARNING: DATA RACE|• (?:\[FAILED\]|Failure)|goroutine \d+ \[|-{70}$|Error Trace:|TASK \[)/;
+
+export class Unwrapper implements RawLineSink {
+  private readonly decorations = new Decorations();
+  private readonly prefixes = new Prefixes();
+  private readonly events: TestEvents;
+  private decorated = true;
+  private stream = "";
+  /** The line that GitLab may yet continue. */
+  private held: Line | undefined;
+  private previous = "";
+  /** Whether each line is followed by an empty one, and if so whether that one is due. */
+  private spacing: "single" | "blank-due" | "text-due" = "single";
+  private inBuildKitRecap = false;
+
+  constructor(private readonly sink: LineSink) {
+    this.events = new TestEvents({
+      output: (line, pkg) => {
+        const decorated = this.decorations.mayBeIn(line.text);
+        if (decorated) this.undecorate(line);
+        this.unglue(line, pkg, decorated);
+      },
+      endPackage: (pkg) => sink.endPackage?.(this.stream, pkg),
+      blameBuild: (pkg, culprit) => sink.blameBuild?.(pkg, culprit),
+    });
+  }
+
+  get startedAt(): string | undefined {
+    return this.prefixes.startedAt ?? this.events.startedAt;
+  }
+
+  get encoding(): "json" | "ansi" | undefined {
+    return this.events.seen ? "json" : this.decorations.sawColour ? "ansi" : undefined;
+  }
+
+  preview(text: string): void {
+    this.decorated = this.decorations.mayBeIn(text);
+  }
+
+  line(text: string, logLine: number): void {
+    const line = lineOf(text, logLine);
+    if (this.decorated) this.undecorate(line);
+    line.text = this.prefixes.peel(line.text);
+    if (!this.prefixes.sawGitLab) this.route(line, this.decorated);
+    else if (this.held && this.prefixes.continues) {
+      if (this.held.text.length < MAX_LINE_LENGTH) this.held.text += line.text;
+    } else {
+      if (this.held) this.route(this.held, true);
+      this.held = line;
+    }
+  }
+
+  finish(): void {
+    if (this.held) this.route(this.held, true);
+    this.held = undefined;
+    this.events.finish();
+  }
+
+  private undecorate(line: Line): void {
+    const clean = this.decorations.remove(line.text);
+    if (clean.length === line.text.length) return;
+    line.styled = line.text;
+    line.text = clean;
+  }
+
+  private route(line: Line, decorated: boolean): void {
+    // A page that keeps indentation visible does so with no-break spaces.
+    if (line.text.charCodeAt(0) === 0xa0) line.text = line.text.replace(/^[\xa0 ]+/, (run) => " ".repeat(run.length));
+    const { text } = line;
+    if (this.isPadding(text) || (this.prefixes.sawBuildKit && this.isBuildKitRecap(text))) return;
+    this.previous = text;
+    this.stream = this.prefixes.stream;
+    const first = text.charCodeAt(0);
+    const mayBeEvent = first === 123 || (first === 32 && text.charCodeAt(4) === 123);
+    if (!mayBeEvent || !this.events.read(text, line.logLine)) this.unglue(line, undefined, decorated);
+  }
+
+  /** Whether this is one of the empty lines that a paste put after every line. */
+  private isPadding(text: string): boolean {
+    if (text !== "") this.spacing = this.spacing === "text-due" ? "blank-due" : "single";
+    else if (this.spacing === "text-due") this.spacing = "blank-due";
+    else if (this.spacing === "blank-due" || NEVER_BEFORE_BLANK.test(this.previous)) {
+      this.spacing = "text-due";
+      return true;
+    }
+    return false;
+  }
+
+  /** BuildKit ends by printing a failed step's last lines again, between lines of six dashes. */
+  private isBuildKitRecap(text: string): boolean {
+    if (text === "------") this.inBuildKitRecap = false;
+    else if (this.previous === "------" && text.startsWith(" > [")) this.inBuildKitRecap = true;
+    return this.inBuildKitRecap;
+  }
+
+  /** Output with no newline pushes the next header into mid-line. So does a wrapper that no list knows. */
+  private unglue(line: Line, pkg: string | undefined, decorated: boolean): void {
+    let at = -1;
+    if (decorated && /[\x0e\x0f\x16]/.test(line.text)) {
+      line.isError ||= line.text.includes("\x0f");
+      const [before = "", ...framed] = line.text.replace(/[\x0e\x0f]/g, "").split("\x16");
+      line.text = before + framed.join("");
+      if (framed.length > 0 && !isBlank(before)) at = before.length;
+    } else {
+      at = gluedAt(line.text);
+      if (at > 0 && pkg === undefined) this.prefixes.learn(line.text.slice(0, at));
+    }
+    if (at > 0) {
+      this.sink.line({ ...line, text: line.text.slice(0, at) }, this.stream, pkg);
+      line.text = line.text.slice(at);
+    }
+    this.sink.line(line, this.stream, pkg);
+  }
+}
+
+function gluedAt(text: string): number {
+  const isResult = text.charCodeAt(text.length - 1) === 41;
+  const at = isResult ? text.indexOf("--- ") : text.indexOf("=== ");
+  if (at <= 0 || at === skipBlanks(text)) return -1;
+  const pattern = isResult ? GLUED_RESULT : GLUED_HEADER;
+  pattern.lastIndex = at;
+  return pattern.test(text) && !QUOTED_BY_TEST.test(text) && text.charCodeAt(0) !== 9 && !text.startsWith("    ") ? at : -1;
+}
