@@ -54,7 +54,9 @@ export function failuresOfTest(test: FailedTest, least?: number): Failure[] {
     start: resultLine > 0 && resultLine < first && first - resultLine <= NEAR ? resultLine : first,
     end: resultLine > last && resultLine - last <= NEAR ? resultLine : last,
   };
-  const before = test.before.filter(({ logLine, text }) => !failing.some((m) => m.logLine === logLine && m.text.includes(text)));
+  const before = test.before.filter(
+    ({ logLine, text }) => !failing.some((m) => m.logLine === logLine && m.text.includes(text)),
+  );
   const common = { span, test: test.name || undefined, package: test.package, messages, before };
   if (failing.length === 0) {
     const silent = bareFailure("assertion", "The test failed without a message.", resultLine);
@@ -63,7 +65,8 @@ export function failuresOfTest(test: FailedTest, least?: number): Failure[] {
 
   const leaks = failing.filter(({ text }) => isLeakReport(text));
   const panic = failing.find(({ text }) => CAUGHT_PANIC.test(text));
-  const isFrameworks = ({ location }: Message): boolean => /(?:^|\/src\/testing\/)testing\.go$/.test(location?.file ?? "");
+  const isFrameworks = ({ location }: Message): boolean =>
+    /(?:^|\/src\/testing\/)testing\.go$/.test(location?.file ?? "");
   const isLeakChecks = ({ text }: Message): boolean => leaks.length > 0 && text.startsWith("leaktest: ");
   const assertion = failing.find((message) => message !== panic && !leaks.includes(message) && !isLeakChecks(message));
   const of = (message: Message): Failure => ({

@@ -18,7 +18,11 @@ export function complainsOfRace({ messages }: FailedTest): boolean {
 }
 
 /** `blamed` holds the tests that earlier reports were given to. */
-export function blameRace(race: Incident, failed: FailedTest[], blamed: Set<FailedTest>): FailedTest | string | undefined {
+export function blameRace(
+  race: Incident,
+  failed: FailedTest[],
+  blamed: Set<FailedTest>,
+): FailedTest | string | undefined {
   const { accesses = [], logLine } = race.failure;
   const stacks = [...accesses.map(({ stack }) => stack), ...accesses.map(({ originStack }) => originStack)];
   const named = stacks.map(testOfStack).filter((name) => name !== undefined);
@@ -72,9 +76,15 @@ export function blamePanic(crash: Crash, failed: FailedTest[]): FailedTest | str
 /** The goroutine that crashed, or the test's own where that one has no frame of the user's, as in a deadlock. */
 function culpritOf(groups: GoroutineGroup[]): GoroutineGroup | undefined {
   const [first] = groups;
-  if (!first || (first.stack.some(isUserFrame) && !first.stack.some(({ func }) => func === "testing.(*M).Run"))) return first;
-  if (first.state === "running" && (first.stack.some(isUserFrame) || (first.createdBy && isUserFrame(first.createdBy)))) return first;
-  return busyTests(groups)[0] ?? (first.state === "running" ? first : groups.find(({ stack }) => stack.some(isUserFrame))) ?? first;
+  if (!first || (first.stack.some(isUserFrame) && !first.stack.some(({ func }) => func === "testing.(*M).Run")))
+    return first;
+  if (first.state === "running" && (first.stack.some(isUserFrame) || (first.createdBy && isUserFrame(first.createdBy))))
+    return first;
+  return (
+    busyTests(groups)[0] ??
+    (first.state === "running" ? first : groups.find(({ stack }) => stack.some(isUserFrame))) ??
+    first
+  );
 }
 
 function busyTests(groups: GoroutineGroup[]): GoroutineGroup[] {
@@ -114,7 +124,8 @@ export function timeoutsOf({ failure, groups, listed, running }: Crash): Failure
       busy.find((group) => group.test === top) ??
       (tests.length === 1 && busy.length === 1 ? busy[0] : undefined);
     const inTestFile = own?.stack.find((frame) => frame.file.endsWith("_test.go") || testOfFrame(frame));
-    const frame = own && (topUserFrame(own.stack.filter(({ file }) => !/\/(?:pkg\/mod|vendor)\//.test(file))) ?? inTestFile);
+    const frame =
+      own && (topUserFrame(own.stack.filter(({ file }) => !/\/(?:pkg\/mod|vendor)\//.test(file))) ?? inTestFile);
     if (!ranked.has(top)) ranked.set(top, ranked.size < 100 ? rankGoroutines(groups, test) : groups);
     const others = (ranked.get(top) ?? []).slice(0, MAX_GROUPS_IN_ALL / tests.length).filter((group) => group !== own);
     return {

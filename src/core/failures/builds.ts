@@ -4,7 +4,8 @@ import { copyOf } from "../log/text";
 import type { Failure, Message } from "../model";
 import { bareFailure, type Findings, failureOf, isSamePackage } from "./findings";
 
-export const BUILD_ERROR = /^(?:vet(?:\.exe)?: )?((?:[A-Za-z]:)?[^:]{1,500}\.(?:go|s|c|h|cc|cpp|mod)):(\d+)(?::\d+)?: (.*)/;
+export const BUILD_ERROR =
+  /^(?:vet(?:\.exe)?: )?((?:[A-Za-z]:)?[^:]{1,500}\.(?:go|s|c|h|cc|cpp|mod)):(\d+)(?::\d+)?: (.*)/;
 const MAX_ERRORS = 50;
 
 interface ErrorGroup {
@@ -62,8 +63,14 @@ export class Builds {
         this.nearest(logLine, (group) => !named.has(group.package ?? "") && isCompilers(group)) ??
         this.nearest(logLine, isCompilers);
       if (group) group.used = true;
-      const reason = text.includes("[setup failed]") ? "The package could not be set up." : "The package did not build.";
-      this.findings.add({ ...(group ? failureIn(group) : bareFailure("build", reason, logLine)), package: pkg, endedRun: true });
+      const reason = text.includes("[setup failed]")
+        ? "The package could not be set up."
+        : "The package did not build.";
+      this.findings.add({
+        ...(group ? failureIn(group) : bareFailure("build", reason, logLine)),
+        package: pkg,
+        endedRun: true,
+      });
     }
     const reported = new Set(this.groups.filter(({ used }) => used).map(({ errors }) => placeOf(errors[0])));
     for (const group of this.groups) {
@@ -74,13 +81,19 @@ export class Builds {
   }
 
   private nearest(logLine: number, fits: (group: ErrorGroup) => boolean): ErrorGroup | undefined {
-    return this.groups.findLast((group) => (group.errors[0]?.logLine ?? 0) <= logLine && fits(group)) ?? this.groups.find(fits);
+    return (
+      this.groups.findLast((group) => (group.errors[0]?.logLine ?? 0) <= logLine && fits(group)) ??
+      this.groups.find(fits)
+    );
   }
 }
 
 /** cgo's warnings, and a heading in Markdown, also stand under a `#`. */
 function isCompilers({ errors }: ErrorGroup): boolean {
-  return errors.some(({ location, role, text }) => role === "failure" && location && !/^(?:can inline|inlining call|.* escapes to heap)/.test(text));
+  return errors.some(
+    ({ location, role, text }) =>
+      role === "failure" && location && !/^(?:can inline|inlining call|.* escapes to heap)/.test(text),
+  );
 }
 
 function placeOf(error: Message | undefined): string {

@@ -10,7 +10,8 @@ const CAUSES: (Cause & { evidence: RegExp })[] = [
   {
     id: "port-in-use",
     evidence: /address already in use|Only one usage of each socket address/,
-    advice: "Something else holds the port. Listen on port 0 and pass the open listener on, instead of a port's number.",
+    advice:
+      "Something else holds the port. Listen on port 0 and pass the open listener on, instead of a port's number.",
   },
   {
     id: "concurrent-map",
@@ -35,7 +36,8 @@ const CAUSES: (Cause & { evidence: RegExp })[] = [
   {
     id: "temp-dir-busy",
     evidence: /TempDir RemoveAll cleanup: /,
-    advice: "Something still used the temporary folder when the test ended. Close its files and stop its writers first.",
+    advice:
+      "Something still used the temporary folder when the test ended. Close its files and stop its writers first.",
   },
   {
     id: "wait-group",
@@ -45,7 +47,8 @@ const CAUSES: (Cause & { evidence: RegExp })[] = [
   {
     id: "connection-refused",
     evidence: /connection refused|actively refused it/,
-    advice: "Nothing was listening yet, or any more. Wait until the server accepts connections, and stop clients first.",
+    advice:
+      "Nothing was listening yet, or any more. Wait until the server accepts connections, and stop clients first.",
   },
   {
     id: "connection-reset",
@@ -85,9 +88,9 @@ export function causeOf(text: string): Cause | undefined {
 /** Two lists on a line, or on testify's two rows, one a permutation of the other. */
 function differsOnlyInOrder(text: string): boolean {
   if (text.length > 4000 || !/\b(?:want|expected|got)\b/i.test(text) || /sort/i.test(text)) return false;
-  const lists = [...(text.split("\nDiff:", 1)[0] ?? "").matchAll(/\[\][\w.]+\{([^{}]+)\}|(?<![\w\]])\[([^[\]]+)\]/g)].map(
-    (list) => (list[1] ?? list[2] ?? "").split(/[, ]+/),
-  );
+  const lists = [
+    ...(text.split("\nDiff:", 1)[0] ?? "").matchAll(/\[\][\w.]+\{([^{}]+)\}|(?<![\w\]])\[([^[\]]+)\]/g),
+  ].map((list) => (list[1] ?? list[2] ?? "").split(/[, ]+/));
   const [a, b] = lists;
   if (!a || !b || lists.length > 2) return false;
   return a.join() !== b.join() && a.toSorted().join() === b.toSorted().join();

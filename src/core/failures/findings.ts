@@ -14,7 +14,12 @@ export function bareFailure(kind: FailureKind, message: string, logLine: number)
 /** A failure that is one message. */
 export function failureOf(kind: FailureKind, message: Message): Failure {
   const { text, location, logLine, endLogLine } = message;
-  return { ...bareFailure(kind, text, logLine), span: { start: logLine, end: endLogLine }, location, messages: [message] };
+  return {
+    ...bareFailure(kind, text, logLine),
+    span: { start: logLine, end: endLogLine },
+    location,
+    messages: [message],
+  };
 }
 
 /** gotestsum names a package by the end of its path. */

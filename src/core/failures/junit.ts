@@ -47,14 +47,19 @@ export class JUnitReader {
       START.lastIndex = start;
       if (!START.test(text)) return false;
       this.xml = { parser: this.newParser(), scanner: this.newScanner() };
-    } else if (text.startsWith("```") || (!this.case && /^(?:=== RUN|--- FAIL)/.test(text) && !this.path.at(-1)?.startsWith("system"))) {
+    } else if (
+      text.startsWith("```") ||
+      (!this.case && /^(?:=== RUN|--- FAIL)/.test(text) && !this.path.at(-1)?.startsWith("system"))
+    ) {
       this.finish();
       return false;
     }
     this.logLine = logLine;
     this.textSize += text.length;
     if (this.textSize > MAX_TEXT) {
-      this.findings.cutShort(`The XML element on line ${this.textStart} is too large; from there on it was read as text.`);
+      this.findings.cutShort(
+        `The XML element on line ${this.textStart} is too large; from there on it was read as text.`,
+      );
       this.finish();
       return false;
     }
@@ -95,7 +100,16 @@ export class JUnitReader {
       this.endCase();
       this.seen = this.findings.sawTests = true;
       const pkg = this.suite ?? (attributes.classname || undefined);
-      this.case = { name: attributes.name ?? "", package: pkg, logLine: this.logLine, status: "PASS", summary: "", type: "", lines: [], output: [] };
+      this.case = {
+        name: attributes.name ?? "",
+        package: pkg,
+        logLine: this.logLine,
+        status: "PASS",
+        summary: "",
+        type: "",
+        lines: [],
+        output: [],
+      };
     } else if (this.case && name === "skipped") this.case.status = "SKIP";
     else if (this.case && (name === "failure" || name === "error")) {
       Object.assign(this.case, { status: "FAIL", summary: attributes.message ?? "", type: attributes.type ?? "" });
@@ -105,7 +119,12 @@ export class JUnitReader {
   private addText(text: string): void {
     const element = this.path.at(-1) ?? "";
     if (this.case?.status !== "FAIL" || text.trim() === "") return;
-    const target = element === "failure" || element === "error" ? this.case.lines : element.startsWith("system-") ? this.case.output : [];
+    const target =
+      element === "failure" || element === "error"
+        ? this.case.lines
+        : element.startsWith("system-")
+          ? this.case.output
+          : [];
     const parts = text.split(/\r?\n/);
     // Newlines that were written as `&#xA;` end no line of the file.
     const literal = parts.length - 1 <= this.logLine - this.textStart;
@@ -132,7 +151,10 @@ export class JUnitReader {
       const duration = summary === "No test result found" ? "unknown" : "";
       stream.result(test.status, name, duration, lineOf("", logLine), 0).package = pkg;
     } else if (pkg && /build|setup/i.test(name + summary)) {
-      stream.builds.addErrors(pkg, lines.filter(({ text }) => text !== "" && !text.startsWith("# ")));
+      stream.builds.addErrors(
+        pkg,
+        lines.filter(({ text }) => text !== "" && !text.startsWith("# ")),
+      );
       stream.builds.fail(pkg, lineOf(name, logLine), true);
       return;
     } else if (stream.report && test.status === "FAIL") stream.report.failed = true;
@@ -142,7 +164,8 @@ export class JUnitReader {
   /** Ginkgo's own reports, and others whose cases are no Go tests. */
   private addSpec({ name, logLine, summary, type, output }: Case, lines: Line[], { stream }: Scanner): void {
     const body = lines.filter(({ text }, index) => index > 0 || !/\.go:\d+$/.test(text));
-    const failure = readFailuresV2(lines, type)[0] ?? readFailureV1(body, type) ?? bareFailure(kindOf(type), summary, logLine);
+    const failure =
+      readFailuresV2(lines, type)[0] ?? readFailureV1(body, type) ?? bareFailure(kindOf(type), summary, logLine);
     stream.journal.clear();
     for (const line of output) stream.journal.add(line);
     const test = /^\[\w+Suite\]/.test(name) ? undefined : specName(lineOf(name, logLine), name.startsWith("[It] "));

@@ -41,7 +41,8 @@ export class LogErrors {
     if (this.open && !record && this.continues(this.open, text, line, indent)) return;
     this.open = undefined;
     if (holdsObject && (first === "I" || first === "W" || first === "{")) {
-      if (this.recent.push({ ...line, text: copyOf(text) }) > 2 * DUMPS_REMEMBERED) this.recent = this.recent.slice(-DUMPS_REMEMBERED);
+      if (this.recent.push({ ...line, text: copyOf(text) }) > 2 * DUMPS_REMEMBERED)
+        this.recent = this.recent.slice(-DUMPS_REMEMBERED);
     }
     if (!record?.location) return;
     const site = `${record.location.file}:${record.location.line}`;
@@ -50,10 +51,16 @@ export class LogErrors {
       return;
     }
     const known = this.bySite.get(site);
-    if (known && (known.messages.length >= MAX_REPEATS_KEPT + (causeOf(record.text)?.id === "conflict" ? 1 : 0))) return;
+    if (known && known.messages.length >= MAX_REPEATS_KEPT + (causeOf(record.text)?.id === "conflict" ? 1 : 0)) return;
     if (!known && this.bySite.size >= MAX_SITES) return;
     const { logLine } = line;
-    const message = this.findings.keep<Message>({ text: record.text, role: "failure", location: record.location, logLine, endLogLine: logLine });
+    const message = this.findings.keep<Message>({
+      text: record.text,
+      role: "failure",
+      location: record.location,
+      logLine,
+      endLogLine: logLine,
+    });
     this.open = { message, lines: 0, indent };
     if (known) known.messages.push(message);
     else {
@@ -72,7 +79,8 @@ export class LogErrors {
 
   finish(): void {
     if (this.findings.sawTests || this.findings.failures.some(({ kind, test }) => kind !== "task" && test)) return;
-    if (this.bySite.size >= MAX_SITES) this.findings.cutShort(`Only the errors of the first ${MAX_SITES} log sites were kept.`);
+    if (this.bySite.size >= MAX_SITES)
+      this.findings.cutShort(`Only the errors of the first ${MAX_SITES} log sites were kept.`);
     for (const failure of this.bySite.values()) {
       const [first] = failure.messages as [Message];
       this.findings.add({ ...failure, message: first.text, span: { start: first.logLine, end: first.endLogLine } });
@@ -91,7 +99,9 @@ export class LogErrors {
 
   private watch(failure: Failure): void {
     // The names that the error quotes, or gives as namespace/name.
-    const names = [...failure.message.slice(0, 2000).matchAll(/["/]([a-z\d][\w.-]{1,252})(?=\\?"|[\s:,]|$)/g)].map((name) => name[1] ?? "");
+    const names = [...failure.message.slice(0, 2000).matchAll(/["/]([a-z\d][\w.-]{1,252})(?=\\?"|[\s:,]|$)/g)].map(
+      (name) => name[1] ?? "",
+    );
     const seen = new Set<string>();
     for (const { text, logLine } of this.recent.slice(-DUMPS_REMEMBERED).reverse()) {
       if (failure.logLine - logLine > NEARBY || seen.size >= 4) break;
@@ -101,7 +111,10 @@ export class LogErrors {
       const object = record?.location && !seen.has(site) ? dumpIn(record.text) : undefined;
       if (!object) continue;
       seen.add(site);
-      this.watches.set(site, [...(this.watches.get(site) ?? []), { failure, dump: { label: "before", text: object, logLine } }]);
+      this.watches.set(site, [
+        ...(this.watches.get(site) ?? []),
+        { failure, dump: { label: "before", text: object, logLine } },
+      ]);
     }
   }
 
@@ -110,7 +123,10 @@ export class LogErrors {
     const object = watches?.length ? dumpIn(text) : undefined;
     const waiting = (watches ?? []).filter(({ failure, dump }) => {
       if (!object || object === dump.text || !isSameObject(dump.text, object)) return true;
-      failure.dumps = [...(failure.dumps ?? []), this.findings.keep({ a: dump, b: { label: "after", text: object, logLine } })];
+      failure.dumps = [
+        ...(failure.dumps ?? []),
+        this.findings.keep({ a: dump, b: { label: "after", text: object, logLine } }),
+      ];
       return false;
     });
     if (waiting.length > 0) this.watches.set(site, waiting);

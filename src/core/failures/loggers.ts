@@ -46,7 +46,11 @@ export function readWarning(text: string): LogRecord | undefined {
   if (keyed) {
     const rest = text.slice(keyed.index + keyed[0].length);
     const caller = /(?:^| )(?:source|caller|file)="?(\S{1,300}\.go:\d+)/.exec(text)?.[1];
-    return { level: levelOf(keyed[1] ?? ""), text: rest.replace(/^(?:source=\S+ )?msg=/, ""), location: placeOf(caller) };
+    return {
+      level: levelOf(keyed[1] ?? ""),
+      text: rest.replace(/^(?:source=\S+ )?msg=/, ""),
+      location: placeOf(caller),
+    };
   }
   const word = WORD_LEVEL.exec(text);
   if (!word) return undefined;
@@ -80,7 +84,18 @@ function objectIn(text: string): Record<string, unknown> | undefined {
   }
 }
 
-const HEADER_FIELDS = new Set(["ts", "time", "level", "severity", "lvl", "v", "caller", "msg", "message", "stacktrace"]);
+const HEADER_FIELDS = new Set([
+  "ts",
+  "time",
+  "level",
+  "severity",
+  "lvl",
+  "v",
+  "caller",
+  "msg",
+  "message",
+  "stacktrace",
+]);
 
 function recordOf(level: LogRecord["level"], fields: Record<string, unknown>): LogRecord | undefined {
   try {

@@ -67,7 +67,8 @@ function gluedHeadOf(line: Line): Draft | undefined {
 function continues(draft: Draft, text: string, indent: number, isHead: boolean): boolean {
   if (text === "") return true;
   if (isHead) return indent > draft.indent && (draft.indent > 0 || draft.rest.length > 0 || indent > 4);
-  if (text.startsWith("Error Trace:")) return draft.first.trim() === "" && draft.rest.every((line) => isBlank(line.text));
+  if (text.startsWith("Error Trace:"))
+    return draft.first.trim() === "" && draft.rest.every((line) => isBlank(line.text));
   if (indent > draft.indent || TESTIFY_ROW.test(text)) return true;
   if (indent < draft.indent || looksLogged(text)) return false;
   // As deep as its head: the indentation was lost, or this is `t.Output()`. Prose follows a blank line.
@@ -96,7 +97,8 @@ function messageOf({ head, indent, first, location, rest }: Draft): TestMessage 
     const lostOwn = indent === 0 && lines.every((line) => isBlank(line) || indentOf(line) >= 8);
     message.text = [first, ...lines.map((line) => dedent(line, lostOwn ? 8 : indent + 4))].join("\n");
     if (first.trim() === "") message.text = message.text.slice(first.length).replace(/^\n+/, "");
-    const trace = /\nstack:\n/.test(message.text) || location?.file.endsWith("testing_t_support.go") ? traceIn(lines) : [];
+    const trace =
+      /\nstack:\n/.test(message.text) || location?.file.endsWith("testing_t_support.go") ? traceIn(lines) : [];
     if (trace.length > 0) message.trace = trace;
     if (location?.file.endsWith("testing_t_support.go")) message.location = trace[0] ?? location;
   }

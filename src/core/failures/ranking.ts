@@ -24,12 +24,14 @@ const COMPARISONS = [
   /\bnot equal\b| != |\bdiffers?\b|\b(?:does|did|do)(?: not|n't) match\b|\n\s*A: |\bdiff:|\bshould(?: not|n't)? (?:have|be)\b/i,
 ];
 
-const GAVE_UP = /\btimed? ?out\b|\bdeadline exceeded\b|\bnever\b|\bg(?:ave|iving) up\b|\bafter \d+ (?:attempts|retries|tries)/i;
+const GAVE_UP =
+  /\btimed? ?out\b|\bdeadline exceeded\b|\bnever\b|\bg(?:ave|iving) up\b|\bafter \d+ (?:attempts|retries|tries)/i;
 const TROUBLE =
   /\b(?:fail(?:ed|ure|s)?|err(?:or)?|fatal|cannot|can't|could(?: not|n't)|unable|(?:did|does|was|is|were|has)(?: not|n't)|wrong|incorrect|invalid|bad|missing|expected|should|must|refused|denied|no such|not found|too (?:many|few|long|slow)|exceed(?:s|ed)|leaked|lost|already|still|instead|EOF|broken|panic(?:ked)?|cannot be|stuck|corrupt(?:ed)?|duplicate|twice|not)\b/i;
 const HARMLESS =
   /^\W{0,3}(?:warn(?:ing)?|note|info|debug|skip(?:ping)?|PASS|ok)\b|\bwill (?:be )?(?:re)?tr(?:y|ied)\b|\bretrying\b|\btry(?:ing)? again in\b|\bignor(?:ing|ed)\b|\bas (?:expected|planned)\b|\b(?:got|received|saw) (?:the |an )?expected\b|\(expected\)|\bnon-fatal\b|\bcontinuing\b|\bfalling back\b|\byet\b|\bso far\b|\b(?:still|keep) (?:waiting|polling)\b|, waiting\b|\bsuccessfully\b|\b(?:no|0|without) (?:errors?|failures?)\b|\berr(?:or)?[=:] ?<nil>$|^(?:attempt|try|retry|poll) #?\d/i;
-const PROGRESS = /^(?:[A-Za-z]+ing\b[^:]*$|(?:step|test case|case|scenario|given|when|then)\b[^:]*$|[=*#>-]{2})|\.\.\.$/i;
+const PROGRESS =
+  /^(?:[A-Za-z]+ing\b[^:]*$|(?:step|test case|case|scenario|given|when|then)\b[^:]*$|[=*#>-]{2})|\.\.\.$/i;
 const TEARDOWN = /\b(?:clean(?:ing|ed)? ?up|tear(?:ing)? ?down|shutting down|stopp(?:ing|ed)|dumping|collecting)\b/i;
 const RELAYED = /^(?:\S{1,20} )?[\w/.-]{1,200}\.go:\d+:? /;
 /** `doing something: the error`, which is how most `t.Fatalf` calls read. */
@@ -49,7 +51,8 @@ function scoreOf(message: TestMessage): number {
   else if (TROUBLE.test(first)) score += LIKELY + (/\b(?:fail|err|fatal|cannot|could|unable)/i.test(first) ? 1 : 0);
 
   if (logged) return Math.min(score, LIKELY) - 6;
-  if (HARMLESS.test(first.replace(/"[^"]*"|\{.*/g, "")) && !/\bg(?:ave|iving) up\b/i.test(first)) return Math.min(score - 6, 0);
+  if (HARMLESS.test(first.replace(/"[^"]*"|\{.*/g, "")) && !/\bg(?:ave|iving) up\b/i.test(first))
+    return Math.min(score - 6, 0);
   if (PROGRESS.test(first) && first === text.trim() && !/, want\b|\bbut\b/.test(first)) score = Math.min(score - 2, 2);
   if (TEARDOWN.test(first) && score < CLEAR) score -= 2;
   return /log/i.test(file) && !file.endsWith("_test.go") ? score - 3 : score;

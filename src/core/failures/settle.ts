@@ -33,13 +33,16 @@ export function settle(scene: Scene): Failure[] {
   // A test that the runtime's report explains needs no message of its own.
   const explained = new Set<FailedTest>();
   const incidents: [Failure, FailedTest | undefined][] = [];
-  const byName = new Map([...record.failed.filter(({ duration }) => duration === "unknown"), ...unfinished].map((t) => [t.name, t]));
+  const byName = new Map(
+    [...record.failed.filter(({ duration }) => duration === "unknown"), ...unfinished].map((t) => [t.name, t]),
+  );
   const give = (failure: Failure, blamed: FailedTest | string | undefined): void => {
     const test = typeof blamed === "string" ? byName.get(blamed) : blamed;
     if (test) explained.add(test);
     incidents.push([failure, test]);
   };
-  const nameOf = (blamed: FailedTest | string | undefined): string | undefined => (typeof blamed === "object" ? blamed.name : blamed);
+  const nameOf = (blamed: FailedTest | string | undefined): string | undefined =>
+    typeof blamed === "object" ? blamed.name : blamed;
   for (const race of record.races) {
     const blamed = blameRace(race, record.failed, explained);
     give({ ...race.failure, test: nameOf(blamed) }, blamed);
@@ -56,16 +59,19 @@ export function settle(scene: Scene): Failure[] {
   let unhosted = record.others.filter(({ framework }) => framework);
   for (const test of failed) {
     // In a summary or a report, a test's lines follow its result.
-    const ranIn = ({ logLine }: Failure): boolean => logLine >= test.startLine && (logLine <= test.resultLine || !!test.package);
+    const ranIn = ({ logLine }: Failure): boolean =>
+      logLine >= test.startLine && (logLine <= test.resultLine || !!test.package);
     const own = test.hasFailedChild ? [] : unhosted.filter(ranIn);
-    for (const failure of own) Object.assign(failure, { hostTest: test.name, package: failure.package ?? test.package });
+    for (const failure of own)
+      Object.assign(failure, { hostTest: test.name, package: failure.package ?? test.package });
     if (own.length > 0) unhosted = unhosted.filter(({ hostTest }) => !hostTest);
 
     const result = `${test.name} ${test.duration}`;
     const onlyListed = test.messages.length === 0 && test.startLine === 0 && findings.explained.has(result);
     if (test.messages.length > 0 || explained.has(test)) findings.explained.add(result);
     const raced = complainsOfRace(test);
-    const hasOtherReason = test.hasFailedChild || explained.has(test) || raced || onlyListed || test.duration === "unknown";
+    const hasOtherReason =
+      test.hasFailedChild || explained.has(test) || raced || onlyListed || test.duration === "unknown";
     const found = failuresOfTest(test, own.length > 0 ? CLEAR : hasOtherReason ? LIKELY + 1 : undefined);
     failures.push(...found);
     if (raced && record.races.length === 0 && !test.hasFailedChild && found.length === 0 && failures.length === 0) {
@@ -73,10 +79,16 @@ export function settle(scene: Scene): Failure[] {
       give({ ...report, test: test.name }, test);
     }
   }
-  if (!passed && record.verdict !== "PASS") for (const test of unfinished) failures.push(...failuresOfTest(test, CLEAR + 1));
+  if (!passed && record.verdict !== "PASS")
+    for (const test of unfinished) failures.push(...failuresOfTest(test, CLEAR + 1));
   for (const [failure, test] of incidents) {
     const messages = test?.messages.map(plainMessage) ?? [];
-    failures.push({ ...failure, messages, package: test?.package, before: test?.before.length ? test.before : failure.before });
+    failures.push({
+      ...failure,
+      messages,
+      package: test?.package,
+      before: test?.before.length ? test.before : failure.before,
+    });
   }
   if (!passed && record.verdict !== "PASS") failures.push(...failuresOfOrphans(orphans, failures.length > 0, scene));
 
@@ -84,7 +96,8 @@ export function settle(scene: Scene): Failure[] {
   if (death) failures.push(death);
   // Without its verdict, the process did not reach the end of its tests.
   const last = failures.at(-1);
-  if (last && ending.outcome === "failed" && !record.verdict && record.others.length === 0 && !last.package) last.endedRun = true;
+  if (last && ending.outcome === "failed" && !record.verdict && record.others.length === 0 && !last.package)
+    last.endedRun = true;
   return failures;
 }
 
@@ -142,14 +155,19 @@ function deathOf({ record, ending, running, journal, findings }: Scene, hasOther
   if (ending.outcome === "ok") return undefined;
   if (ending.outcome === "failed" ? hasOthers && !cutOff : !(cutOff && test)) return undefined;
 
-  const lines = journal.after(record.startLine, 200).filter(({ text }) => !isBlank(text) && !/^coverage: |^\$ /.test(text));
+  const lines = journal
+    .after(record.startLine, 200)
+    .filter(({ text }) => !isBlank(text) && !/^coverage: |^\$ /.test(text));
   const fatal = lines.findLast(({ text }) => readKlog(text)?.level === "fatal");
   const said: Line | undefined = fatal ?? (record.strayDump || record.verdict === "FAIL" ? undefined : lines.at(-1));
   const logged = said && readKlog(said.text);
   const lastWords = logged && logged.level === "info" ? "" : (logged?.text ?? said?.text.trim() ?? "");
   const timedOut = /^\*\*\* Test killed.*ran too long|^-- Test timed out/.test(exit);
   const kind = timedOut ? "timeout" : record.verdict === "FAIL" ? "assertion" : "panic";
-  const fallback = record.verdict === "FAIL" ? "A test failed, but the log does not show which." : "The test process ended without a result.";
+  const fallback =
+    record.verdict === "FAIL"
+      ? "A test failed, but the log does not show which."
+      : "The test process ended without a result.";
   const message = [exit.startsWith("exit status") || exit === "" ? lastWords : "", kind === "assertion" ? "" : exit];
   const logLine = record.exit?.logLine ?? said?.logLine ?? ending.logLine;
   const failure: Failure = {

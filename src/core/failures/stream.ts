@@ -78,7 +78,9 @@ export class Stream {
   start(name: string, logLine: number): void {
     this.turn();
     if (this.tests.open.size === 0 && !this.report) this.journal.clear();
-    if (this.record.failedBelow.size > 0 && !this.report) this.record.failedBelow.delete(name);
+    // gotestsum prints a parent's lines, header and all, after its subtests'.
+    if (this.record.failedBelow.size > 0 && this.findings.interleavedPackages.size === 0)
+      this.record.failedBelow.delete(name);
     this.record.verdict = undefined;
     this.tests.start(name, logLine);
   }
@@ -101,7 +103,8 @@ export class Stream {
       }
       if (findings.admits(line.logLine)) this.pending.push(test);
     } else if (status === "PASS" && findings.onPass) {
-      if (record.passes.push({ test: copyOf(name), logLine: line.logLine }) > MAX_PASSES_HELD) this.flushPasses(this.pkg);
+      if (record.passes.push({ test: copyOf(name), logLine: line.logLine }) > MAX_PASSES_HELD)
+        this.flushPasses(this.pkg);
     }
     return test;
   }
@@ -127,7 +130,9 @@ export class Stream {
     const since = reported[0]?.startLine || this.quietSince;
     // In a report, the entry's test goes on after this.
     if (!this.report) this.closeResults();
-    const running = this.tests.running().sort((a, b) => Number(a === owner) - Number(b === owner) || a.startLine - b.startLine);
+    const running = this.tests
+      .running()
+      .sort((a, b) => Number(a === owner) - Number(b === owner) || a.startLine - b.startLine);
     const start = running.at(-1)?.startLine ?? since;
     failure.before = this.findings.keep(this.journal.eventsIn(start, failure.logLine));
     return { failure, running, failedBefore: this.record.failed.length, entry: this.report && owner?.name };
@@ -192,11 +197,23 @@ export class Stream {
   private describe(test: TestRun): FailedTest {
     const { name, startLine, resultLine, duration, hasFailedChild, output } = test;
     const messages = (name.startsWith("Example") && exampleOutput(output.lines)) || readMessages(output.lines);
-    if (output.condensed) this.findings.notes.add(`${copyOf(name)} printed so much that only its likely failures and last lines were kept.`);
+    if (output.condensed)
+      this.findings.notes.add(
+        `${copyOf(name)} printed so much that only its likely failures and last lines were kept.`,
+      );
     const end = this.report || test.package || resultLine === 0 ? Number.MAX_SAFE_INTEGER : test.endLine;
     const start = startLine || (this.report ? resultLine : this.quietSince);
     const before = this.journal.eventsIn(start, end, messages);
-    return this.findings.keep({ name, package: test.package, startLine, resultLine, duration, hasFailedChild, messages, before });
+    return this.findings.keep({
+      name,
+      package: test.package,
+      startLine,
+      resultLine,
+      duration,
+      hasFailedChild,
+      messages,
+      before,
+    });
   }
 }
 

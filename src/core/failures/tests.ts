@@ -150,7 +150,8 @@ export class Tests {
 
   /** The innermost tests that are running now, in the order of their start. */
   running(): TestRun[] {
-    const isRunning = (test: TestRun | undefined): boolean => !test || (test.state === "running" && isRunning(test.parent));
+    const isRunning = (test: TestRun | undefined): boolean =>
+      !test || (test.state === "running" && isRunning(test.parent));
     return innermost([...this.open.values()].filter(isRunning));
   }
 

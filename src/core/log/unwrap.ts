@@ -137,5 +137,7 @@ function gluedAt(text: string): number {
   if (at <= 0 || at === skipBlanks(text)) return -1;
   const pattern = isResult ? GLUED_RESULT : GLUED_HEADER;
   pattern.lastIndex = at;
-  return pattern.test(text) && !QUOTED_BY_TEST.test(text) && text.charCodeAt(0) !== 9 && !text.startsWith("    ") ? at : -1;
+  return pattern.test(text) && !QUOTED_BY_TEST.test(text) && text.charCodeAt(0) !== 9 && !text.startsWith("    ")
+    ? at
+    : -1;
 }

@@ -63,8 +63,7 @@ export const WRAPPERS: Wrapper[] = [
   {
     starts: /[^\s{=]/,
     needs: "Z",
-    pattern:
-      /([^\t]{1,200}?)(?:\t| {2,8})[^\t]{1,200}?(?:\t| {2,8})(?=\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{7}Z(?: |$))/y,
+    pattern: /([^\t]{1,200}?)(?:\t| {2,8})[^\t]{1,200}?(?:\t| {2,8})(?=\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{7}Z(?: |$))/y,
   },
   // Docker Compose: a numbered container, then any other name.
   { starts: /\w/, needs: "|", pattern: /([\w.-]{1,80}[-_]\d{1,3}) {1,60}\|(?: |$)/y },

@@ -10,9 +10,11 @@ import type { Format, FormatReader, Stream } from "../stream";
 import { collect } from "./collect";
 
 const TASK = /^(?:TASK:?|RUNNING HANDLER) \[(.*)\](?: \**)?$/;
-const RESULT = /^(?:fatal|failed): \[([^\]]{1,500})\](?:: (FAILED|UNREACHABLE)!)?(?: (?:=> )?\(item=(.{0,5000}?)\))?(?: =>(?= |$)|: (?=Fail|Data)|$)/;
+const RESULT =
+  /^(?:fatal|failed): \[([^\]]{1,500})\](?:: (FAILED|UNREACHABLE)!)?(?: (?:=> )?\(item=(.{0,5000}?)\))?(?: =>(?= |$)|: (?=Fail|Data)|$)/;
 const RECAP = /^PLAY (?:RECAP|\[)/;
-const NEXT = /^(?:(?:ok|changed|skipping|fatal|failed|included): |TASK \[|PLAY |RUNNING HANDLER |NO MORE HOSTS|\.\.\.ignoring|FAILED - RETRYING)/;
+const NEXT =
+  /^(?:(?:ok|changed|skipping|fatal|failed|included): |TASK \[|PLAY |RUNNING HANDLER |NO MORE HOSTS|\.\.\.ignoring|FAILED - RETRYING)/;
 const MAX_RESULTS = 200;
 
 export const ansible: Format = { starts: "TRPf.", open: (stream) => new AnsibleReader(stream) };
@@ -53,7 +55,15 @@ class AnsibleReader implements FormatReader {
       const unreachable = status === "UNREACHABLE" || fields.unreachable === "true";
       const stderr = fields.stderr || fields.module_stderr || undefined;
       const said = fields.msg ?? fields.reason ?? fields.censored;
-      const result = { host: host.split(" -> ", 1)[0] ?? host, item, unreachable, command: fields.cmd, stderr, message: said, logLine: line.logLine };
+      const result = {
+        host: host.split(" -> ", 1)[0] ?? host,
+        item,
+        unreachable,
+        command: fields.cmd,
+        stderr,
+        message: said,
+        logLine: line.logLine,
+      };
       const detail = stderr ?? (said === undefined || said === "non-zero return code" ? fields.stdout : undefined);
       const parts = [said === "non-zero return code" && detail ? "" : said, said?.includes(detail ?? "") ? "" : detail];
       const endLogLine = lines.findLast((each) => !isBlank(each.text))?.logLine ?? line.logLine;
@@ -87,12 +97,18 @@ type Fields = Record<string, string | undefined>;
 function jsonFields(json: string): Fields {
   try {
     const textOf = (key: string, value: unknown): string =>
-      Array.isArray(value) ? value.map((part) => textOf("", part)).join(key === "cmd" ? " " : "\n") : typeof value === "string" ? value : JSON.stringify(value);
+      Array.isArray(value)
+        ? value.map((part) => textOf("", part)).join(key === "cmd" ? " " : "\n")
+        : typeof value === "string"
+          ? value
+          : JSON.stringify(value);
     return Object.fromEntries(Object.entries(JSON.parse(json)).map(([key, value]) => [key, textOf(key, value)]));
   } catch {
     // Cut or edited: take the strings that can still be told.
     const pairs = [...json.slice(0, 1e6).matchAll(/"(msg|stderr|stdout|cmd)": "([^\n]{0,5000}?)(?<!\\)(?:"|$)/gm)];
-    return Object.fromEntries(pairs.map(([, key, value]) => [key, value?.replaceAll('\\"', '"').replaceAll("\\n", "\n")]));
+    return Object.fromEntries(
+      pairs.map(([, key, value]) => [key, value?.replaceAll('\\"', '"').replaceAll("\\n", "\n")]),
+    );
   }
 }
 
@@ -108,12 +124,16 @@ function yamlFields(lines: string[]): Fields {
       values.set(key, value);
     } else value.push(line.trim());
   }
-  const unquoted = (text: string): string => (/^'.*'$/s.test(text) ? text.slice(1, -1).replaceAll("''", "'") : text.replace(/^"(.*)"$/s, "$1"));
+  const unquoted = (text: string): string =>
+    /^'.*'$/s.test(text) ? text.slice(1, -1).replaceAll("''", "'") : text.replace(/^"(.*)"$/s, "$1");
   const textOf = ([first = "", ...rest]: string[]): string =>
     first.startsWith("|")
       ? rest.join("\n").trim()
       : first === ""
-        ? rest.map((part) => unquoted(part.replace(/^- /, ""))).join(" ").trim()
+        ? rest
+            .map((part) => unquoted(part.replace(/^- /, "")))
+            .join(" ")
+            .trim()
         : unquoted([first.replace(/^>[-+]?$/, ""), ...rest].join(" ").trim());
   return Object.fromEntries([...values].map(([key, parts]) => [key, textOf(parts)]));
 }

@@ -3,7 +3,7 @@
 import { copyOf } from "../../log/text";
 import type { Failure } from "../../model";
 import { bareFailure } from "../findings";
-import type { Format } from "../stream";
+import type { Format, FormatReader } from "../stream";
 
 const OUTPUT = /^={20} Test output for (\S+?)(?: \(.*\))?:$/;
 const SUMMARY = /^(@{0,2}[\w.~+-]*\/\/\S+) +(?:\(.{1,30}\) )?(PASSED|FAILED TO BUILD|FAILED|TIMEOUT|FLAKY|NO STATUS)\b/;
@@ -11,7 +11,7 @@ const END = "=".repeat(80);
 
 export const bazel: Format = {
   starts: "=/@",
-  open(stream) {
+  open(stream): FormatReader {
     const { findings } = stream;
     const explained = new Set<string>();
     const unexplained = new Map<string, Failure>();
@@ -40,11 +40,14 @@ export const bazel: Format = {
         const mayBeShown = explained.has(name) || (!sawOutput && findings.failures.length > 0);
         if ((status === "FAILED" || status === "TIMEOUT") && !mayBeShown && findings.admits(logLine)) {
           const message = copyOf(`${name} ${status === "FAILED" ? "failed" : "timed out"} without a test result.`);
-          unexplained.set(copyOf(name), { ...bareFailure(status === "FAILED" ? "panic" : "timeout", message, logLine), endedRun: true });
+          unexplained.set(copyOf(name), {
+            ...bareFailure(status === "FAILED" ? "panic" : "timeout", message, logLine),
+            endedRun: true,
+          });
         }
         return true;
       },
-      finish() {
+      finish(): void {
         for (const failure of unexplained.values()) findings.add(failure);
       },
     };

@@ -5,12 +5,13 @@ import type { Format } from "../stream";
 import { collect, GO_TEST_LINE } from "./collect";
 
 const HEADER = /^# (?:([\w.~/+-]+)|\[([\w.~/+-]+)\])(?: \[([\w.~/+-]+)\.test\])?$/;
-const REMARK = /^(?:package |imports |note: |too many errors|vet: |\S*link(?:\.exe)?: |\S*\bld: |collect2: |go get |pattern |no Go files|found packages|stat |cannot find |no required |build constraints )/;
+const REMARK =
+  /^(?:package |imports |note: |too many errors|vet: |\S*link(?:\.exe)?: |\S*\bld: |collect2: |go get |pattern |no Go files|found packages|stat |cannot find |no required |build constraints )/;
 
 export const build: Format = {
   starts: "#c",
   open: (stream) => ({
-    read(text, line, indent) {
+    read(text, line, indent): boolean {
       // Bazel's rules_go prints no header, and ends with this.
       if (text.startsWith("compilepkg: ")) {
         const errors = stream.journal.after(line.logLine - 50, 50).filter((each) => BUILD_ERROR.test(each.text));
@@ -24,7 +25,12 @@ export const build: Format = {
       const belongs = (next: string, _line: unknown, depth: number): boolean => {
         if (next === "" || next.startsWith("# ") || GO_TEST_LINE.test(next)) return false;
         if (next.startsWith("compilepkg: ") || ++count > 500) return false;
-        return BUILD_ERROR.test(next) || REMARK.test(next) || (count > 1 && depth > indent) || (count === 1 && pkg.includes("/"));
+        return (
+          BUILD_ERROR.test(next) ||
+          REMARK.test(next) ||
+          (count > 1 && depth > indent) ||
+          (count === 1 && pkg.includes("/"))
+        );
       };
       collect(stream, line, belongs, (lines) => stream.builds.addErrors(pkg, lines.slice(1)));
       return true;

@@ -14,7 +14,7 @@ export function collect(
   let size = 0;
   const sizeOf = (line: Line): number => line.text.length + 100;
   stream.begin({
-    take(text, line, indent) {
+    take(text, line, indent): boolean {
       if (!belongs(text, line, indent)) {
         stream.endBlock();
         return false;
@@ -34,4 +34,5 @@ export function collect(
 }
 
 /** A line with which `go test` or a test binary goes on after any report. */
-export const GO_TEST_LINE = /^(?:--- (?:FAIL|PASS|SKIP): |=== (?:RUN|FAIL:|SKIP:) |(?:PASS|FAIL)$|(?:FAIL|ok)\s+\S+\s+[\d([]|exit status \d+$)/;
+export const GO_TEST_LINE =
+  /^(?:--- (?:FAIL|PASS|SKIP): |=== (?:RUN|FAIL:|SKIP:) |(?:PASS|FAIL)$|(?:FAIL|ok)\s+\S+\s+[\d([]|exit status \d+$)/;

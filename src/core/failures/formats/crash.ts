@@ -18,9 +18,11 @@ const START = /^(?:panic:(?: |$)|fatal error: |(?=SIG[A-Z]{3,4}: [a-z])|(?=Excep
 const RECOVERED = / \[recovered(?:, re(?:panicked|raised))?\]$/;
 const TIMEOUT = /^test timed out after \d/;
 const LISTED_TEST = /^(\S+) \([\dhmsµn.]+\)$/;
-const REMARK = /^(?:\[signal |PC=0x|signal arrived during|runtime stack:|(?:r\w{1,5}|[cfg]s|[xr]\d+|lr|sp|pc|fault) +0x[\da-f]+$)/;
+const REMARK =
+  /^(?:\[signal |PC=0x|signal arrived during|runtime stack:|(?:r\w{1,5}|[cfg]s|[xr]\d+|lr|sp|pc|fault) +0x[\da-f]+$)/;
 // Other programs say `fatal error:` too. Without a stack, only the runtime's own words count.
-const RUNTIME_FAULT = /^(?:concurrent map|all goroutines|sync: |stack overflow|(?:runtime: )?out of memory|unexpected signal|checkptr|fault$|runtime: )/;
+const RUNTIME_FAULT =
+  /^(?:concurrent map|all goroutines|sync: |stack overflow|(?:runtime: )?out of memory|unexpected signal|checkptr|fault$|runtime: )/;
 const MAX_VALUE_LINES = 5000;
 /** Lines of other output after which a dump is taken to have ended. */
 const PATIENCE = 50;
@@ -28,7 +30,7 @@ const PATIENCE = 50;
 export const crash: Format = {
   starts: "pfSgE",
   open: (stream) => ({
-    read(text, line, indent) {
+    read(text, line, indent): boolean {
       const first = text.charCodeAt(0);
       if (first === 69 && text.charCodeAt(1) !== 120) return false;
       const start = START.exec(text);
@@ -71,7 +73,10 @@ class CrashReport implements Block {
   take(spaced: string, line: Line, indent: number): boolean {
     const text = spaced.trimEnd();
     if (text === "runtime stack:") this.valueEnded = true;
-    const taken = this.dump.read(text, line.logLine) || REMARK.test(text) || (!this.dump.begun && this.takeValue(text, line, indent));
+    const taken =
+      this.dump.read(text, line.logLine) ||
+      REMARK.test(text) ||
+      (!this.dump.begun && this.takeValue(text, line, indent));
     if (taken && text !== "") {
       this.crash.failure.span.end = line.logLine;
       this.strays = 0;
@@ -109,7 +114,13 @@ class CrashReport implements Block {
       stream.record.strayDump ??= crash;
       return;
     }
-    if (!this.isPanic && crash.groups.length === 0 && !RUNTIME_FAULT.test(crash.failure.message) && !crash.failure.message.startsWith("SIG")) return;
+    if (
+      !this.isPanic &&
+      crash.groups.length === 0 &&
+      !RUNTIME_FAULT.test(crash.failure.message) &&
+      !crash.failure.message.startsWith("SIG")
+    )
+      return;
     if (!stream.findings.admits(crash.failure.logLine)) return;
     if (crash.groups.length === 0 && crash.listed.length === 0) crash.failure.span.end = crash.failure.logLine;
     const { failure, groups, listed } = crash;
@@ -121,7 +132,9 @@ class CrashReport implements Block {
     const further = rest.map(({ text }) => text);
     const unindented = further.findIndex((text) => text.trim() !== "" && indentOf(text) === 0);
     const lines = unindented < 0 ? further.map((text) => dedent(text, 4)) : further;
-    return [first?.text, ...(unindented < 0 || this.dump.begun ? lines : lines.slice(0, unindented))].join("\n").trimEnd();
+    return [first?.text, ...(unindented < 0 || this.dump.begun ? lines : lines.slice(0, unindented))]
+      .join("\n")
+      .trimEnd();
   }
 
   /** Whether a dump with no first line is a crash all the same, as its frames or a glued `panic:` show. */
@@ -130,7 +143,8 @@ class CrashReport implements Block {
     const calls = groups[0]?.stack.map(({ func }) => func) ?? [];
     const glued = /^[^\s:]{1,200}?panic: (.*)/.exec(this.lineBefore?.text ?? "")?.[1];
     if (glued && this.lineBefore) failure.logLine = this.lineBefore.logLine;
-    if (calls[0]?.includes("startAlarm")) Object.assign(failure, { kind: "timeout", message: glued ?? "test timed out" });
+    if (calls[0]?.includes("startAlarm"))
+      Object.assign(failure, { kind: "timeout", message: glued ?? "test timed out" });
     else if (glued && calls[0] !== "runtime/debug.Stack") failure.message = glued.replace(RECOVERED, "");
     else if (calls[0]?.startsWith("testing.tRunner.func1") && calls.includes("panic")) {
       failure.message = "The test panicked; the log does not show the value.";

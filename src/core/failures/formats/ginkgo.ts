@@ -10,10 +10,20 @@ import type { Failure } from "../../model";
 import { bareFailure } from "../findings";
 import type { Format, FormatReader, Stream } from "../stream";
 import { collect, GO_TEST_LINE } from "./collect";
-import { FAILED_AT, kindOf, placeIn, readFailuresV2, readFailureV1, readHeading, readTimeline, specName } from "./ginkgoSpec";
+import {
+  FAILED_AT,
+  kindOf,
+  placeIn,
+  readFailuresV2,
+  readFailureV1,
+  readHeading,
+  readTimeline,
+  specName,
+} from "./ginkgoSpec";
 
 const RULE = "-".repeat(30);
-const HEADER_V2 = /^(?:[•+↺RSP]+!? |(\[[\w ()]+\]) )\[(FAILED|PANICKED|TIMEDOUT|INTERRUPTED|ABORTED|FLAKEY TEST)[^\]]{0,60}\](?: \[[\w .-]{1,60}\])*$/;
+const HEADER_V2 =
+  /^(?:[•+↺RSP]+!? |(\[[\w ()]+\]) )\[(FAILED|PANICKED|TIMEDOUT|INTERRUPTED|ABORTED|FLAKEY TEST)[^\]]{0,60}\](?: \[[\w .-]{1,60}\])*$/;
 const HEADER_V1 = /^(?:[•+SP]*[•+](?:!|\.\.\.)? )?(Failure|Panic|Timeout)(?: in Spec \w+ \(\w+\))? \[[\d.]+ seconds\]$/;
 const SUMMARY_ENTRY = /^\[(Fail|FAIL|Panic!|PANICKED!|Timeout\.\.\.|TIMEDOUT|INTERRUPTED|ABORTED)\] (.+)/;
 const TOTALS = /^(?:(FAIL|SUCCESS)! (?:- .{0,200})?-- \d+ Passed|Ran \d+ of \d+ Specs in |Summarizing \d+ Failures?:)/;
@@ -71,7 +81,12 @@ class GinkgoReader implements FormatReader {
     const start = !v2 && header.logLine - last <= 1 ? before : last;
     this.headless = undefined;
     const belongs = (text: string, line: Line, depth: number): boolean => {
-      const ends = text.trimEnd() === RULE || TOTALS.test(text) || GO_TEST_LINE.test(text) || HEADER_V1.test(text) || HEADER_V2.test(text);
+      const ends =
+        text.trimEnd() === RULE ||
+        TOTALS.test(text) ||
+        GO_TEST_LINE.test(text) ||
+        HEADER_V1.test(text) ||
+        HEADER_V2.test(text);
       if (ends && depth <= indent) return false;
       stream.journal.add(line);
       return true;
@@ -80,7 +95,10 @@ class GinkgoReader implements FormatReader {
       const { name, rest } = readHeading(lines.slice(1), v2);
       const end = lines.findLast(({ text }) => text.trim() !== "")?.logLine ?? header.logLine;
       const failures = v2 ? attemptsOf(prelude, rest, state) : [readFailureV1(rest, state) ?? []].flat();
-      if (failures.length === 0) failures.push(bareFailure(kindOf(state), "The spec failed; the log does not show its message.", header.logLine));
+      if (failures.length === 0)
+        failures.push(
+          bareFailure(kindOf(state), "The spec failed; the log does not show its message.", header.logLine),
+        );
       const events = stream.journal.eventsIn(start, end);
       for (const failure of failures) {
         const span = failures.length === 1 ? { start: Math.min(header.logLine, failure.logLine), end } : failure.span;
@@ -103,7 +121,8 @@ class GinkgoReader implements FormatReader {
       if (!location && !(inSummary && /^fail$/i.test(state) && spec.includes("[It]"))) return;
       const name = specName({ ...line, text: spec }, state === state.toUpperCase());
       const test = /^\[\w+Suite\]/.test(name) ? undefined : name;
-      const isHere = (other: Pick<Failure, "location">): boolean => other.location?.line === location?.line && other.location?.file === location?.file;
+      const isHere = (other: Pick<Failure, "location">): boolean =>
+        other.location?.line === location?.line && other.location?.file === location?.file;
       if (this.reported.some((other) => other.test === test || (!other.test && isHere(other)))) {
         const nameless = this.stream.record.others.find((other) => other.framework && !other.test && isHere(other));
         if (nameless && test) nameless.test = this.stream.findings.keep(test);
@@ -117,7 +136,8 @@ class GinkgoReader implements FormatReader {
 
   private add(failure: Failure): void {
     this.stream.findings.sawTests = true;
-    if (this.reported.length < 5000) this.reported.push(this.stream.findings.keep({ test: failure.test, location: failure.location }));
+    if (this.reported.length < 5000)
+      this.reported.push(this.stream.findings.keep({ test: failure.test, location: failure.location }));
     this.stream.add({ ...failure, framework: "ginkgo" });
   }
 }

@@ -5,7 +5,8 @@ import type { Failure, FailureKind, Message, SourceLocation } from "../../model"
 import { asCaughtPanic, asLeak, isLeakReport } from "../assertions";
 import { bareFailure, failureOf } from "../findings";
 
-const NODES = "It|(?:Just)?(?:Before|After)Each|(?:Before|After)All|DeferCleanup(?: \\(\\w+\\))?|Report(?:Before|After)Each|Measurement";
+const NODES =
+  "It|(?:Just)?(?:Before|After)Each|(?:Before|After)All|DeferCleanup(?: \\(\\w+\\))?|Report(?:Before|After)Each|Measurement";
 const MARKER = new RegExp(`(?:TOP-LEVEL )?\\[(?:${NODES}|Top Level)\\] ?`, "g");
 const PLACE = /^(?:\[[\w ()]+\] )?(\S.{0,1000}\.(?:go|s)):(\d+)(?: \+0x[\da-f]+)?$/;
 export const FAILED_AT = /^In \[[\w ()]+\] at: (.{1,1000}?):(\d+)(?: @ .{0,40})?$/;
@@ -56,7 +57,13 @@ function messageOf(lines: Line[], location: SourceLocation | undefined, last: Li
   const [first] = own;
   if (!first || isBlank(first.text)) return undefined;
   const text = own.map((line) => dedent(line.text, indentOf(first.text))).join("\n");
-  return { text: text.replace(OPENING, "").trimEnd(), role: "failure", location, logLine: first.logLine, endLogLine: last.logLine };
+  return {
+    text: text.replace(OPENING, "").trimEnd(),
+    role: "failure",
+    location,
+    logLine: first.logLine,
+    endLogLine: last.logLine,
+  };
 }
 
 function withKind(kind: FailureKind, message: Message, after: Line[]): Failure {
@@ -64,7 +71,10 @@ function withKind(kind: FailureKind, message: Message, after: Line[]): Failure {
   if (isLeakReport(message.text)) return asLeak(failure, [message]);
   if (kind !== "panic") return failure;
   const traceAt = after.findIndex(({ text }) => text.trim() === "Full Stack Trace");
-  const value = after.slice(0, Math.max(0, traceAt)).map(({ text }) => text.trim()).filter((text) => text && !placeIn(text));
+  const value = after
+    .slice(0, Math.max(0, traceAt))
+    .map(({ text }) => text.trim())
+    .filter((text) => text && !placeIn(text));
   const stack = after.slice(traceAt + 1);
   const span = { start: message.logLine, end: after.at(-1)?.logLine ?? message.endLogLine };
   const whole = { ...failure, span, message: value.join("\n") || message.text.replace(/^Test Panicked\n/, "") };
@@ -89,7 +99,8 @@ export function readFailuresV2(lines: Line[], state: string): Failure[] {
     message.text = message.text.replace(/^Failure recorded during attempt \d+:\n/, "");
     const last = failures.at(-1);
     if (last && !attemptEnded && !isAttempt) last.messages.push(message);
-    else if (failures.length < 100) failures.push(withKind(kind, message, kind === "panic" ? lines.slice(index + 1) : []));
+    else if (failures.length < 100)
+      failures.push(withKind(kind, message, kind === "panic" ? lines.slice(index + 1) : []));
     attemptEnded = isAttempt;
   }
   return failures;
@@ -100,7 +111,8 @@ export function readTimeline(lines: Line[]): Failure[] {
   let attemptEnded = true;
   return lines.flatMap(({ text, logLine }) => {
     if (/^\s*Attempt #\d+ Failed/.test(text)) attemptEnded = true;
-    const [, state, file, line] = /^\[(FAILED|PANICKED|TIMEDOUT)\] in \[[\w ()]+\] - (.{1,1000}?):(\d+)(?: @|$)/.exec(text.trim()) ?? [];
+    const [, state, file, line] =
+      /^\[(FAILED|PANICKED|TIMEDOUT)\] in \[[\w ()]+\] - (.{1,1000}?):(\d+)(?: @|$)/.exec(text.trim()) ?? [];
     if (!state || !file || !attemptEnded) return [];
     attemptEnded = false;
     const failure = bareFailure(kindOf(state), "The spec failed; the log does not show its message.", logLine);

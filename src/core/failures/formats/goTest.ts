@@ -20,7 +20,7 @@ const SHUFFLE = /^-test\.shuffle (\d+)$/;
 export const goTest: Format = {
   starts: "=-FPo?es*",
   open: (stream) => ({
-    read(text, line, indent) {
+    read(text, line, indent): boolean {
       if (text.charCodeAt(0) === 61) return readHeader(stream, text, line);
       const result = RESULT.exec(text);
       if (result) {
@@ -68,7 +68,9 @@ function readEnding(stream: Stream, text: string, line: Line): boolean {
     if (text === "FAIL" && (closesList || findings.sawTests)) findings.raiseAlarm("assertion", text, line.logLine);
     if (text === "FAIL" && closesList) return true;
     record.verdict = text;
-    if (!record.exit) for (const crash of record.crashes) crash.survived ||= text === "PASS" || crash.running.some((test) => test.resultLine > 0);
+    if (!record.exit)
+      for (const crash of record.crashes)
+        crash.survived ||= text === "PASS" || crash.running.some((test) => test.resultLine > 0);
     return true;
   }
   const pkg = PACKAGE.exec(text);
@@ -102,7 +104,12 @@ function readPackage(stream: Stream, [, status, name = "", detail = "", rest = "
   else if (!rest.includes("[no tests to run]")) findings.passedPackages.add(pkg);
 
   if (detail.startsWith("[")) {
-    builds.addErrors(undefined, stream.journal.after(record.startLine, 100).filter(({ text }) => /\.go:\d+:\d+: /.test(text.slice(0, 600)) && BUILD_ERROR.test(text)));
+    builds.addErrors(
+      undefined,
+      stream.journal
+        .after(record.startLine, 100)
+        .filter(({ text }) => /\.go:\d+:\d+: /.test(text.slice(0, 600)) && BUILD_ERROR.test(text)),
+    );
     builds.fail(pkg, line, report?.repeats ?? false);
     if (report) report.failed = undefined;
     else stream.endProcess({ logLine });
@@ -112,9 +119,11 @@ function readPackage(stream: Stream, [, status, name = "", detail = "", rest = "
   else {
     // Scripts list the failed packages again, and gotestsum interleaves them.
     const key = `${pkg} ${detail}`;
-    const known = findings.explained.has(key) || [...findings.interleavedPackages].some((other) => isSamePackage(other, pkg));
+    const known =
+      findings.explained.has(key) || [...findings.interleavedPackages].some((other) => isSamePackage(other, pkg));
     stream.closeResults();
-    if (record.failed.length + record.races.length + record.crashes.length + record.others.length > 0) findings.explained.add(key);
+    if (record.failed.length + record.races.length + record.crashes.length + record.others.length > 0)
+      findings.explained.add(key);
     stream.endProcess({ outcome: known && !record.exit ? undefined : "failed", package: pkg, logLine });
   }
 }

@@ -7,16 +7,18 @@ import { copyOf } from "../../log/text";
 import type { Format, Stream } from "../stream";
 import { collect } from "./collect";
 
-const LIVE = /^(FAIL|PASS|SKIP) (?:(\S*?)\.)??((?:Test|Example|Fuzz|Benchmark)\S*)(?: \(re-run \d+\))? \(([\d.]+s|unknown)\)$/;
+const LIVE =
+  /^(FAIL|PASS|SKIP) (?:(\S*?)\.)??((?:Test|Example|Fuzz|Benchmark)\S*)(?: \(re-run \d+\))? \(([\d.]+s|unknown)\)$/;
 const ENTRY = /^=== (FAIL|SKIP): (\S+) (\S*)(?: ?\(re-run \d+\))? ?\(([\d.]+s|unknown)\)$/;
 const SECTION = /^=== (Failed|Skipped|Errors)$/;
-const PACKAGE = /^(?:(✖|✓|∅) {1,2}|(FAIL|PASS|EMPTY) (?:Package )?)([\w.][\w./~-]*)(?: \([\w.µ]+\))?(?: \(coverage: .*\))?$/;
+const PACKAGE =
+  /^(?:(✖|✓|∅) {1,2}|(FAIL|PASS|EMPTY) (?:Package )?)([\w.][\w./~-]*)(?: \([\w.µ]+\))?(?: \(coverage: .*\))?$/;
 const DONE = /^DONE (?:\d+ runs, )?\d+ tests?(.*) in \S+$/;
 
 export const gotestsum: Format = {
   starts: "=FPSD✖",
   open: (stream) => ({
-    read(spaced, line) {
+    read(spaced, line): boolean {
       const text = spaced.trimEnd();
       if (text.length > 2000) return false;
       return readSummary(stream, text, line) || readLive(stream, text, line);
@@ -41,7 +43,11 @@ function readSummary(stream: Stream, text: string, line: Line): boolean {
   stream.endProcess({ logLine });
   if (counts && /failure|error/.test(counts)) stream.findings.raiseAlarm("assertion", text, logLine);
   if (section === "Errors") {
-    const read = (lines: Line[]): void => stream.builds.addErrors(undefined, lines.filter(({ text }) => text !== ""));
+    const read = (lines: Line[]): void =>
+      stream.builds.addErrors(
+        undefined,
+        lines.filter(({ text }) => text !== ""),
+      );
     collect(stream, line, (next) => !DONE.test(next), read);
   }
   return true;

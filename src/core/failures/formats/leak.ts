@@ -12,7 +12,7 @@ const START = /^(?:goleak: Errors|found unexpected goroutines|(?:Unexpected|Too 
 export const leak: Format = {
   starts: "gfUT",
   open: (stream) => ({
-    read(text, line, indent) {
+    read(text, line, indent): boolean {
       // Inside a test it is part of a message.
       if (!START.test(text) || !isLeakReport(text) || (indent > 0 && stream.tests.owner)) return false;
       let closed = false;

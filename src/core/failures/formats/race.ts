@@ -23,7 +23,7 @@ const MAX_FRAMES = 200;
 export const race: Format = {
   starts: "WR=",
   open: (stream) => ({
-    read(text, line) {
+    read(text, line): boolean {
       if (text === RULE) return true;
       if (!text.startsWith("WARNING: DATA RACE") && !ACCESS.test(text)) return false;
       stream.endBlock();
@@ -59,7 +59,13 @@ class RaceReport implements Block {
     if (op && goroutine) {
       if (this.accesses.length > (previous ? 1 : 0)) return false;
       this.stack = [];
-      this.accesses.push({ op: /^r/i.test(op) ? "read" : "write", goroutine, stack: this.stack, originStack: [], logLine });
+      this.accesses.push({
+        op: /^r/i.test(op) ? "read" : "write",
+        goroutine,
+        stack: this.stack,
+        originStack: [],
+        logLine,
+      });
     } else if (created) {
       this.stack = this.accesses.find((access) => access.goroutine === `goroutine ${created}`)?.originStack ?? [];
     } else if (text !== RULE) {
@@ -97,5 +103,7 @@ class RaceReport implements Block {
 
 function describe({ op, frame, stack }: RaceAccess): string {
   const func = (frame ?? stack[0])?.func.replace(/\[.*\]/, "");
-  return func ? `${op} in ${func.slice(func.lastIndexOf("/") + 1).replace(/(?:\.(?:func|gowrap|deferwrap)?\d+)+$/, "")}` : op;
+  return func
+    ? `${op} in ${func.slice(func.lastIndexOf("/") + 1).replace(/(?:\.(?:func|gowrap|deferwrap)?\d+)+$/, "")}`
+    : op;
 }
