@@ -5,7 +5,11 @@ import { mustRun, runScript } from "../scripts/project";
 import { UserError } from "../src/core/userError";
 
 const BENCHMARKS: Record<string, () => Promise<{ run(): Promise<void> }>> = {
+  diff: () => import("./diff"),
+  source: () => import("./source"),
   page: () => import("./page"),
+  editor: () => import("./editor"),
+  loop: () => import("./loop"),
 };
 
 runScript(async () => {

@@ -1,5 +1,5 @@
 // Bundles the four programs into dist/. Plain JavaScript, because npm runs it when installing from git.
-import { cpSync, existsSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { noticesFor } from "./notices.mjs";
 
