@@ -16,7 +16,6 @@ const bundles = [
 
 rmSync("dist", { recursive: true, force: true });
 const results = await Promise.all(bundles.map(build));
-if (existsSync("src/loop/go"))
-  cpSync("src/loop/go", "dist/go", { recursive: true, filter: (path) => !/(_test\.go|testdata)$/.test(path) });
+cpSync("src/loop/go", "dist/go", { recursive: true, filter: (path) => !/(_test\.go|testdata)$/.test(path) });
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(inputs));
