@@ -2,8 +2,11 @@ import type { Dump, Failure } from "../model";
 import { CUT_SHORT, leaf } from "../values/model";
 import { replacement } from "./align/nodes";
 import { type Comparison, compareTexts } from "./comparison";
+import { realChanges } from "./describe";
+import { roleOf } from "./legend";
 import type { Cell, DiffNode, ObjectDiff } from "./model";
 import { PRINTERS } from "./printers";
+import { readHandWritten } from "./printers/handWritten/read";
 import { rejoinSplitMessages } from "./printers/splitMessages";
 import { changesIn } from "./tree";
 
@@ -26,9 +29,20 @@ export function diffsOf(failure: Failure): ObjectDiff[] {
 export function diffsInMessage(text: string, logLine: number): ObjectDiff[] {
   for (const read of PRINTERS) {
     const diffs = attempt(() => read(text)?.map((comparison) => finish(comparison, logLine)));
-    if (diffs) return diffs;
+    if (diffs) return read === readHandWritten ? diffs : (labelledInstead(diffs, text, logLine) ?? diffs);
   }
   return [];
+}
+
+/** A message may print both values under their names, and then a diff that does not say which side is which. */
+function labelledInstead(diffs: readonly ObjectDiff[], text: string, logLine: number): ObjectDiff[] | undefined {
+  const [diff] = diffs;
+  if (!diff || diffs.length > 1 || roleOf(`${diff.labels?.a} ${diff.labels?.b}`)) return undefined;
+  const comparison = attempt(() => readHandWritten(text))?.find(
+    ({ labels, root }) => labels && root.children.length > 0,
+  );
+  const labelled = comparison && finish(comparison, logLine);
+  return labelled && realChanges([labelled]).length === realChanges(diffs).length ? [labelled] : undefined;
 }
 
 /** Any two printed values. What has no structure is aligned by lines or by words. */

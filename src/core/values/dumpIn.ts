@@ -15,8 +15,7 @@ export function dumpIn(text: string): string | undefined {
   let end = 0;
   for (let at = 0; at < text.length; at = Math.max(at + 1, ends[at] ?? 0)) {
     const after = ends[at] ?? 0;
-    const quoted = text[at] === '"' || text[at] === "`";
-    if (after - at > end - start && (!quoted || isQuotedObject(text, at, after))) [start, end] = [at, after];
+    if (after - at > end - start && isObject(text, at, after)) [start, end] = [at, after];
   }
   const inside = text.slice(start, end);
   if (inside.length < SHORTEST_DUMP || !/[ ,:]/.test(inside)) return undefined;
@@ -27,6 +26,10 @@ export function dumpIn(text: string): string | undefined {
   return lead + inside + (lead.endsWith("(") && text[end] === ")" ? ")" : "");
 }
 
-function isQuotedObject(text: string, start: number, end: number): boolean {
+function isObject(text: string, start: number, end: number): boolean {
+  if (text[start] === "{") return true;
+  // Square brackets alone are more often a tag or an aside than a list.
+  if (text[start] === "[")
+    return /map$|\)$/.test(text.slice(Math.max(0, start - 3), start)) || /[{["]/.test(text.slice(start + 1, end));
   return /^.(?:&?[\w.]*\{|\[|map\[)/.test(text.slice(start, start + 80)) && "}]".includes(text.charAt(end - 2));
 }

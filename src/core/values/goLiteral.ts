@@ -227,10 +227,16 @@ class LiteralReader extends Cursor {
     let kind: "list" | "map" | "struct" | undefined = closer === "]" ? "list" : kindOfType(type);
     this.at++;
     for (this.skipSpace(); this.text[this.at] !== closer; this.skipSpace()) {
-      const named = kind === undefined && this.sees(NAME_START);
+      const named: boolean = kind === undefined && this.sees(NAME_START);
       const entry = this.entry(depth + 1);
       if (this.at >= this.text.length) {
-        if (entry && entry.kind !== "scalar") children.push(entry);
+        // The cut may have fallen within a number, or within a key.
+        const mayBeKey =
+          entry?.kind === "string" &&
+          entry.key === undefined &&
+          kind !== "list" &&
+          children.every((child) => child.key !== undefined);
+        if (entry && entry.kind !== "scalar" && !mayBeKey) children.push(entry);
         children.push(elided(CUT_SHORT));
         if (entry?.key !== undefined) kind ??= named ? "struct" : "map";
         break;
@@ -246,7 +252,7 @@ class LiteralReader extends Cursor {
     if (this.at < this.text.length) this.at++;
     kind ??= children.every((child) => child.kind === "elided") ? "struct" : "list";
     const traits = shared ? Trait.shared : shared === false && kind === "struct" ? Trait.sparse : 0;
-    return withType(container(kind, children, traits), type);
+    return withType(container(kind, children, closer === "]" ? traits | Trait.square : traits), type);
   }
 
   private entry(depth: number): Value | undefined {

@@ -35,6 +35,8 @@ export const Trait = {
   positional: 64,
   /** Printed after an `&`. */
   pointer: 128,
+  /** A list in square brackets, so that `{}` is not its empty form. */
+  square: 256,
 } as const;
 
 /** Deeper parts are kept as text, so that no input can overflow the stack. */

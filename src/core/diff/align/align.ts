@@ -41,7 +41,7 @@ function areComparable(a: Value, b: Value): boolean {
   // Without a type, `{}` could be of any kind.
   const isBlank = (value: Value): boolean =>
     value.kind === "struct" && value.children.every((child) => child.kind === "elided");
-  return isBlank(a) || isBlank(b);
+  return (isBlank(a) && !has(b, Trait.square)) || (isBlank(b) && !has(a, Trait.square));
 }
 
 function shapeOf(value: Value): string {

@@ -1,5 +1,5 @@
 // Which element of one list stands against which of the other.
-import { has, isContainer, Trait, type Value } from "../../values/model";
+import { CUT_SHORT, has, isContainer, Trait, type Value } from "../../values/model";
 import { hashOf, identitiesOf, overlapOf, sampleOf, textLikeness } from "./likeness";
 import { matchSequences } from "./sequence";
 
@@ -134,7 +134,6 @@ function likenessOf(a: readonly Value[], b: readonly Value[], rules: GapRules): 
     samples.set(value, leaves);
     return leaves;
   };
-  const isPartial = (value: Value): boolean => has(value, Trait.shared) || value.children.at(-1)?.kind === "elided";
   return (indexA, indexB) => {
     const [elementA, elementB] = [a[indexA] as Value, b[indexB] as Value];
     if (!isContainer(elementA) || !isContainer(elementB)) {
@@ -145,11 +144,18 @@ function likenessOf(a: readonly Value[], b: readonly Value[], rules: GapRules): 
     const overlap = overlapOf(leavesA, leavesB);
     if (has(elementA, Trait.shared) && has(elementB, Trait.shared)) return 1 + overlap;
     if (Math.max(leavesA.length, leavesB.length) <= 1) return 0.01 + overlap;
-    if (!has(elementA, Trait.sparse) && !has(elementB, Trait.sparse) && (isPartial(elementA) || isPartial(elementB))) {
-      return overlap;
-    }
+    const ends = [missingEndOf(elementA), missingEndOf(elementB)];
+    // A cut may fall before an element's first whole leaf.
+    if (ends.some((end) => end?.text === CUT_SHORT)) return 0.01 + overlap;
+    if (ends.some((end) => end && has(end, Trait.shared)))
+      return leavesA.length * leavesB.length === 0 ? 0.01 : overlap;
     return rules.byIdentity && overlap < 0.5 ? 0 : overlap;
   };
+}
+
+function missingEndOf(value: Value): Value | undefined {
+  const last = value.children.at(-1);
+  return last?.kind === "elided" ? last : undefined;
 }
 
 /** The rising pairs of positions in the two gaps with the most likeness in all. */

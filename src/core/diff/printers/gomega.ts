@@ -3,7 +3,7 @@
 //   to equal
 //       <int>: 3
 // The value after `Expected` is the actual one.
-import { parseGoLiteral } from "../../values/goLiteral";
+import { parseGoLiteral, readGoLiteral } from "../../values/goLiteral";
 import { indentOf, isBlank } from "../../values/lines";
 import { isContainer, leaf, Trait, type Value } from "../../values/model";
 import { undoEscapes } from "../../values/quotes";
@@ -16,6 +16,7 @@ const EQUALITY =
   /^to (?:equal|be (?:equivalent to|identical to|comparable to|==|true|false|nil)|match (?:JSON|YAML|XML) of|consist of|have exact elements with)(?= *\|?$)/;
 const ENDS_OBJECT =
   /^(?:(?:not )?to [a-z]|the (?:missing|extra|mismatch) |first mismatched key|Gomega truncated this|Messages: |In \[\w+\] at: )/;
+const FOLDED = /(?<=Expected) (?=<)| (to (?:equal|be ==))(?: \|)? (?=<)/g;
 const COMPARABLE = /Expected object to be comparable, diff: ?/;
 const TRUNCATED = "Gomega truncated this";
 
@@ -33,7 +34,8 @@ export function readGomega(message: string): Comparison[] | undefined {
     return diffs?.map((diff) => ({ ...diff, format: "Gomega" }));
   }
   if (!message.includes(">:")) return undefined;
-  const lines = message.split("\n");
+  // Summaries and JUnit attributes fold the message into one line.
+  const lines = (message.trim().includes("\n") ? message : message.replace(FOLDED, "\n$1\n")).split("\n");
   const nextFilled = (from: number): number => {
     let index = from;
     while (index < lines.length && isBlank(lines[index] ?? "")) index++;
@@ -96,12 +98,18 @@ function readObject({ type, lines }: Printed, escaped: boolean, excerpt: boolean
   let value: Value | undefined;
   if (excerpt) value = leaf("string", text.replace(/^"|"$/g, ""));
   else if (type === "string") value = leaf("string", escaped ? undoEscapes(text) : text);
-  else value = parseGoLiteral(text.replace(/\.\.\.$/, "")) ?? structureOfError(lines);
+  else value = leadingValue(text.replace(/\.\.\.$/, "")) ?? structureOfError(lines);
   if (value && !isContainer(value) && value.kind !== "string" && text.endsWith("...")) value = undefined;
   return { ...(value ?? leaf("string", text, Trait.loose)), type: type === "" || type === "nil" ? undefined : type };
 }
 
-/** An error's text stands before its structure or, in older releases, after it. */
+/** Other lines may follow: in older releases, an error's text. */
+function leadingValue(text: string): Value | undefined {
+  const read = text[0] === "\n" ? undefined : readGoLiteral(text);
+  return read && (text[read.end] ?? "\n") === "\n" ? read.value : undefined;
+}
+
+/** An error's text stands before its structure. */
 function structureOfError(lines: readonly string[]): Value | undefined {
   const start = lines.findIndex((line) => line.trimStart().startsWith("{"));
   const end = lines.findLastIndex((line) => line.trimEnd().endsWith("}"));

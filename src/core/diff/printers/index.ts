@@ -3,7 +3,7 @@ import { readExample } from "./example";
 import { readGocheck } from "./gocheck";
 import { readGomega } from "./gomega";
 import { readGotestToolsEqual } from "./gotestTools";
-import { readHandWritten } from "./handWritten";
+import { readHandWritten } from "./handWritten/read";
 import { readOldGoCmp, readReflectDiff } from "./pathBlocks";
 import { readPathLines } from "./pathLines";
 import { readQuicktest } from "./quicktest";

@@ -54,7 +54,7 @@ function readFirst(lines: string[], earlier: Legend | undefined): Found | undefi
 
   const legendBefore = (header: string): Legend => {
     const legend = fileHeader?.legend ?? legendIn(header);
-    return legend.labels || !earlier ? legend : earlier;
+    return legend.labels ? legend : (earlier ?? legendAfter(lines) ?? legend);
   };
   for (const { index, column } of startsOfValue(lines.slice(0, firstChange))) {
     const first = lines[index] ?? "";
@@ -78,6 +78,12 @@ function readFirst(lines: string[], earlier: Legend | undefined): Found | undefi
   const inline = fileHeader ? "" : header.slice(signedLegendIn(header)?.end).replace(/^[^:]{0,20}:? ?/, "");
   const body = isBlank(inline) ? lines.slice(start) : [inline, ...lines.slice(start)];
   return { comparison: compareLines(oriented(signLines(body), legend), legend), legend, rest: [] };
+}
+
+function legendAfter(lines: readonly string[]): Legend | undefined {
+  const last = lines.findLast((line) => !isBlank(line)) ?? "";
+  const legend = last.length < 80 && !SIGNED.test(last) ? signedLegendIn(last) : undefined;
+  return legend && { swapped: legend.swapped, labels: legend.labels };
 }
 
 function hasSignedLegend(line: string): boolean {

@@ -2,16 +2,20 @@
 //   got 2, want 3        expected status 200 but got 404        Sum(1, 2) = 2; want 3
 //   Expected: <1> Actual: <0>        want:⏎{…}⏎got:⏎{…}        2 != 3
 // Prose has these words too, so both sides must read as values of one kind, or stand behind `label:`.
-import { blockOf } from "../../values/lines";
-import { container, isContainer, leaf, Trait, type Value } from "../../values/model";
-import { parsePair, parseValue } from "../../values/parse";
-import { undoEscapes } from "../../values/quotes";
-import { ADDRESS } from "../../values/words";
-import { align } from "../align/align";
-import type { Comparison } from "../comparison";
-import { legendIn } from "../legend";
-import { type Label, labelsIn, type Range, type Sides, sidesOfPair, sidesOfUnequal, sidesOfWantAlone } from "./sides";
-import { Skeleton } from "./skeleton";
+import { blockOf } from "../../../values/lines";
+import { container, isContainer, leaf, Trait, type Value } from "../../../values/model";
+import { parsePair, parseValue } from "../../../values/parse";
+import { undoEscapes } from "../../../values/quotes";
+import { ADDRESS } from "../../../values/words";
+import { align } from "../../align/align";
+import type { Comparison } from "../../comparison";
+import { legendIn } from "../../legend";
+import { isOutranked, type Label, labelsIn } from "./labels";
+import { type Sides, sidesOfPair, sidesOfUnequal, sidesOfWantAlone } from "./sides";
+import { type Range, Skeleton } from "./skeleton";
+import { TYPE_AFTER } from "./terms";
+
+const TYPE_AT_END = new RegExp(`${TYPE_AFTER.source}$`);
 
 export function readHandWritten(message: string): Comparison[] | undefined {
   if (!/want|exp|got|should|!=|instead of/i.test(message)) return undefined;
@@ -21,13 +25,12 @@ export function readHandWritten(message: string): Comparison[] | undefined {
   let from = 0;
   for (let index = 0; index < labels.length; index++) {
     const [label, next, further] = [labels[index] as Label, labels[index + 1], labels[index + 2]];
-    if (label.start < from) continue;
-    const limit = (after: Label | undefined): number => after?.start ?? skeleton.text.length;
+    if (label.start < from || isOutranked(labels, index)) continue;
     const paired = next && next.role !== label.role ? next : undefined;
     const sides =
       (paired && sidesOfPair(skeleton.text, label, paired, labels.slice(index + 2))) ??
       (label.role === "want" && !paired?.strong
-        ? sidesOfWantAlone(skeleton.text, from, label, limit(paired ? further : next))
+        ? sidesOfWantAlone(skeleton.text, from, label, (paired ? further : next)?.start ?? skeleton.text.length)
         : undefined);
     if (!sides) continue;
     found.push(compare(skeleton, sides));
@@ -86,17 +89,13 @@ interface Unwrapped {
 
 /** `'text'`, `<1>`, and a type after the value: `3 (int64)`. */
 function unwrap(printed: string): Unwrapped {
-  const suffix = / ?\((\*?(?:\[\])*(?:u?int\d*|float\d+|string|bool|\w+\.[A-Za-z]\w*))\)$/.exec(printed.slice(-100));
-  const typed =
-    suffix &&
-    suffix[0].length < printed.length &&
-    /^ |\d\($/.test(printed.slice(-suffix[0].length - 1).slice(suffix[0][0] === " " ? 1 : 0, 2));
-  const text = typed ? printed.slice(0, -suffix[0].length) : printed;
+  const suffix = TYPE_AT_END.exec(printed.slice(-100));
+  const text = suffix ? printed.slice(0, -suffix[0].length) : printed;
   const quoted = text.length > 1 && text[0] === "'" && text.endsWith("'");
   const angled =
     text[0] === "<" &&
     text.endsWith(">") &&
     text !== "<nil>" &&
     !/[<>]/.test(text.slice(1, -1).replaceAll("<nil>", ""));
-  return { text: quoted || angled ? text.slice(1, -1) : text, type: typed ? suffix[1] : undefined, quoted };
+  return { text: quoted || angled ? text.slice(1, -1) : text, type: suffix?.[1], quoted };
 }

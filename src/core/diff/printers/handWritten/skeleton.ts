@@ -1,8 +1,17 @@
-import { matchBrackets } from "../../values/brackets";
+import { matchBrackets } from "../../../values/brackets";
 
 /** Stand for a whole quoted string, and for a whole part in braces or square brackets. */
 export const QUOTED = "\ue000";
 export const GROUP = "\ue001";
+
+export interface Range {
+  start: number;
+  end: number;
+}
+
+export function shifted({ start, end }: Range, by: number): Range {
+  return { start: start + by, end: end + by };
+}
 
 /** A message with its strings and brackets folded to one character each, so that words inside values are not seen. */
 export class Skeleton {

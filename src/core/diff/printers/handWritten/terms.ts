@@ -1,14 +1,12 @@
 // The words beside a label: `3`, `status code 200`, `pod "a" to be Running`, `at least 3`.
-import { TIME } from "../../values/time";
-import { GROUP, QUOTED } from "./skeleton";
+import { TIME } from "../../../values/time";
+import { GROUP, QUOTED, type Range } from "./skeleton";
 
-export type TermKind = "number" | "duration" | "time" | "boolean" | "nil" | "string" | "composite" | "word";
+type TermKind = "number" | "duration" | "time" | "boolean" | "nil" | "string" | "composite" | "word";
 
 /** A range of a phrase that may be a value. */
-export interface Term {
+export interface Term extends Range {
   kind: TermKind;
-  start: number;
-  end: number;
 }
 
 const CHUNK = String.raw`[^\s,;()]`;
@@ -42,14 +40,18 @@ export function termsIn(phrase: string): Term[] {
   });
 }
 
-/** Words after which a value is a bound, a part or a pattern, and not the value that was wanted. */
-export const NOT_EQUALITY =
-  /(?:^|[\s(])(?:[<>]=?|!=|~|[≤≥≈±])(?=[\s\d])|\b(?:at (?:least|most)|up to|(?:more|less|fewer|greater|larger|smaller|higher|lower|longer|shorter|later|earlier|other) than|or|not|non|no|never|within|between|around|about|roughly|approx\w*|contain\w*|includ\w*|match\w*|mention\w*|regexp?|pattern|substring|prefix|suffix|(?:start|end|begin)\w* with|(?:one|any|some|multiple|subset) of|close to|above|below|under|over|minimum|maximum|differ\w*)\b/i;
+export function areAlike(a: Term, b: Term): boolean {
+  return a.kind === b.kind || (a.kind === "nil" && b.kind !== "word") || (b.kind === "nil" && a.kind !== "word");
+}
 
-/** The same, where a text that is otherwise taken whole begins with them. */
-export const BEGINS_MATCHER =
-  /^(?:[<>]=? ?\d|!= |at (?:least|most) |(?:more|less|fewer|greater) than |not |non-|between |one of |(?:is )?anything|(?:something |to )?(?:contain|match|start|end|includ)(?:s|es|ing|e)? |(?:prefix|suffix|substring|regexp?) )/i;
+/** Whether nothing but commas, or for values nothing but spaces, lies between several terms. */
+export function isTuple(phrase: string, terms: readonly Term[]): boolean {
+  const gaps = terms
+    .slice(1)
+    .map((term, index) => phrase.slice(terms[index]?.end, term.start).replace(/\w+=$/, "").trim());
+  const separators = terms.some((term) => term.kind === "word") ? [","] : [",", ""];
+  return gaps.length > 0 && gaps.every((gap) => separators.includes(gap));
+}
 
-/** Single words that describe an outcome. */
-export const VAGUE =
-  /^(?:an?|the|it|one|none|nothing|something|anything|some|any|more|less|fewer|errors?|err|panic|failure|success|timeout|result|value|values|output|response|data|to|this|that|instead|here|stuck|called|non-\w+|different|same|both|neither|empty|zero|unexpected|object|diff|vs\.?|and|but|is|was|[-+]\w+|[^\w\ue000\ue001]+)$/;
+/** ` (int64)` after a value. */
+export const TYPE_AFTER = / \((\*?(?:\[\])*(?:u?int\d*|float\d+|string|bool|\w+\.[A-Za-z]\w*))\)/;
