@@ -9,7 +9,7 @@ import type { ReportedFailure } from "../../server/protocol/logs";
 import { decisionsFileOf, recordDecision } from "../../sources/issues/decisionsFile";
 import type { App } from "../app";
 import type { IssueLoader } from "./loader";
-import { chooseMatch, type IssueItem, idIn, issueItem } from "./pick";
+import { chooseMatch, type IssueItem, issueItem } from "./pick";
 import { foldersOnDisk } from "./settings";
 
 type AnyIssue = Issue | KnownIssue;
@@ -20,8 +20,7 @@ const SHOW_FILE = "Show File";
 export async function confirmMatch(app: App, loader: IssueLoader, argument: unknown, id?: unknown): Promise<void> {
   const reported = await app.logs.choose(argument);
   if (!reported) return;
-  const named = idIn(argument, id);
-  const issue = named ? await findIssue(app, named) : await pickIssue(app, reported.knownIssues);
+  const issue = typeof id === "string" ? await findIssue(app, id) : await pickIssue(app, reported.knownIssues);
   if (issue) await decide(loader, reported, issue, "confirmed");
 }
 

@@ -25,19 +25,12 @@ export async function chooseMatch(
   const { knownIssues } = reported;
   if (knownIssues.length === 0)
     throw new UserError("No issue resembles this failure.", { hint: "Draft Issue writes one." });
-  const named = idIn(argument, id);
+  const named = typeof id === "string" ? id : undefined;
   const obvious = knownIssues.find((issue) =>
     named ? issue.id === named : issue.confidence === "same" || knownIssues.length === 1,
   );
   const issue = obvious ?? (await vscode.window.showQuickPick(knownIssues.map(issueItem), { placeHolder }))?.issue;
   return issue && { reported, issue };
-}
-
-/** A link passes the id after the ref; a row of the Failures view that stands for an issue holds it. */
-export function idIn(argument: unknown, id: unknown): string | undefined {
-  const held =
-    typeof argument === "object" && argument !== null && "issueId" in argument ? argument.issueId : undefined;
-  return [id, held].find((value) => typeof value === "string");
 }
 
 export function issueItem(issue: KnownIssue): IssueItem {
