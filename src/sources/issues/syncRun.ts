@@ -1,4 +1,5 @@
 // The requests of one sync. After each, the cache says what is left to do, so any of them may be the last.
+import { count } from "../../core/view/wording";
 import { statusOf } from "../github/errors";
 import { awaitingComments, type CachedIssue, type IssueCache, type Page } from "./cache";
 import { fieldOfEach, issueFromJson, textOf } from "./issueJson";
@@ -61,7 +62,7 @@ export class SyncRun {
     cache.since = textOf(listing.items[0]?.updated_at) || cache.since;
     cache.etag = listing.etag ? { url, value: listing.etag } : undefined;
     this.keep(listing);
-    await this.afterStep(`${this.issues.size} issues`);
+    await this.afterStep(count(this.issues.size, "issue"));
   }
 
   private selectivePages(): Page[] {
@@ -79,7 +80,7 @@ export class SyncRun {
       const listing = await this.listOrRestart(page);
       if (page.kind !== "labels") this.keep(listing);
       pending.splice(0, 1, ...this.pagesAfter(page, listing));
-      await this.afterStep(`${this.issues.size} issues`);
+      await this.afterStep(count(this.issues.size, "issue"));
     }
   }
 
