@@ -15,7 +15,9 @@ describe("known issues in the editor", () => {
     github.add({ number: 417, title: "Flaky drain", body: LOG, comments: ["+1"] });
   });
   after(() => github.close());
-  const cache = { "issues/v1/github.example/acme+fleet.json": readFileSync(fixturePath("stored", "issue-cache-v1.json")) };
+  const cache = {
+    "issues/v1/github.example/acme+fleet.json": readFileSync(fixturePath("stored", "issue-cache-v1.json")),
+  };
   const editor = sharedEditor(() => ({
     folder: scratch({ "ci.log": LOG }),
     file: "ci.log",

@@ -50,7 +50,9 @@ describe("a draft", () => {
   });
 
   it("keeps a log's Markdown inside its fence, and fits GitHub's limit", () => {
-    const draft = draftComment(failureIn(fails("TestDrain", `see \`\`\`\` @everyone\n${"a long line of a dump\n".repeat(9000)}end`)));
+    const draft = draftComment(
+      failureIn(fails("TestDrain", `see \`\`\`\` @everyone\n${"a long line of a dump\n".repeat(9000)}end`)),
+    );
     assert.match(draft, /\n`{5}text\n--- FAIL/);
     assert.match(draft, /\nFAIL\texample\.com\/depot\/store.*\n`{5}\n/);
     assert.ok(draft.length < 65_536);

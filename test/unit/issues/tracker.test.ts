@@ -55,20 +55,28 @@ describe("a tracker on disk", () => {
   });
 
   it("leaves a damaged or newer file of matches alone, says so, and still matches", async () => {
-    for (const [text, fault] of [["<<<<<<< HEAD", /damaged/], ['{"version":2}', /newer Flakelens/]] as const) {
+    for (const [text, fault] of [
+      ["<<<<<<< HEAD", /damaged/],
+      ['{"version":2}', /newer Flakelens/],
+    ] as const) {
       const directory = scratch({ "issues/7.md": report, ".flakelens/matches.json": text });
       const tracker = await openTracker({ path: "issues", directory });
       assert.match(tracker.notes.join(), fault);
       assert.equal(tracker.match(failure)[0]!.confidence, "same");
       const path = join(directory, ".flakelens", "matches.json");
-      await assert.rejects(recordDecision(path, { verdict: "rejected", issue: "7", signature: signatureOf(failure) }), fault);
+      await assert.rejects(
+        recordDecision(path, { verdict: "rejected", issue: "7", signature: signatureOf(failure) }),
+        fault,
+      );
       assert.equal(readFileSync(path, "utf8"), text);
     }
   });
 
   it("opens version 1 of the cache and of the matches, from a subfolder of the checkout", async () => {
     const before = process.env.FLAKELENS_CACHE;
-    process.env.FLAKELENS_CACHE = scratch({ "issues/v1/github.example/acme+fleet.json": stored("issue-cache-v1.json") });
+    process.env.FLAKELENS_CACHE = scratch({
+      "issues/v1/github.example/acme+fleet.json": stored("issue-cache-v1.json"),
+    });
     try {
       const root = scratch({
         ".git/HEAD": "ref: refs/heads/main",
@@ -95,7 +103,13 @@ describe("the server's tracker", () => {
     live = new LiveTracker({ onChange: () => {}, onError: (error) => assert.ifError(error) });
   });
   afterEach(() => live.dispose());
-  const becomes = (want: string[]) => eventually(() => assert.deepEqual(live.tracker.match(failure).map(({ id }) => id), want));
+  const becomes = (want: string[]) =>
+    eventually(() =>
+      assert.deepEqual(
+        live.tracker.match(failure).map(({ id }) => id),
+        want,
+      ),
+    );
 
   it("follows a folder from before it exists, through edits, until it is gone", async () => {
     const directory = scratch();
@@ -113,7 +127,11 @@ describe("the server's tracker", () => {
     const directory = scratch({ "issues/1.md": report });
     await live.load([{ directory, path: "issues" }]);
     const profile = live.index.get("1");
-    await recordDecision(join(directory, ".flakelens", "matches.json"), { verdict: "rejected", issue: "1", signature: signatureOf(failure) });
+    await recordDecision(join(directory, ".flakelens", "matches.json"), {
+      verdict: "rejected",
+      issue: "1",
+      signature: signatureOf(failure),
+    });
     await becomes([]);
     assert.equal(live.index.get("1"), profile);
   });
