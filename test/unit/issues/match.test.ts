@@ -270,6 +270,18 @@ check("stacks", [
     "related 1",
   ],
   ["takes a race whose other stack is lost, in one test", race("TestDrain", ["(*Shelf).put"], []), [putGet], "same 1"],
+  [
+    "looks past a logger for who raced",
+    race("TestFill", ["(*tLogger).log", "(*Ramp).run"], ["(*Shelf).get"]),
+    [race("TestDrain", ["(*tLogger).log", "(*Meter).run"], ["(*Bus).emit"])],
+    "new",
+  ],
+  [
+    "takes a race inside a logger, whoever logged",
+    race("TestFill", ["(*tLogger).log", "(*Ramp).run"], ["(*tLogger).Update", "setUp"]),
+    [race("TestDrain", ["(*tLogger).log", "(*Meter).run"], ["(*tLogger).Update", "setUp"])],
+    "same 1",
+  ],
   ["takes no other race of the test", race("TestDrain", ["(*Ramp).up"], ["(*Ramp).down"]), [putGet], "related 1"],
   [
     "takes a panic under another test",

@@ -15,6 +15,10 @@ export function compareRaces(a: Evidence, b: Evidence): Verdict | undefined {
   if (ours.length === 2 && ours.join() === theirs.join()) {
     return same("exact", 1 + Number(inTest), `same race, between ${ours.join(" and ")}`);
   }
+  // Inside a library, one side may be reached from anywhere.
+  if (shared.length > 0 && a.accessed === b.accessed && /\S and \S/.test(a.accessed ?? "")) {
+    return same("near", 1 + Number(inTest), `same race, between ${a.accessed}`);
+  }
   // A stack that was cut from the paste, or that the detector could not restore, contradicts nothing.
   const known = Math.min(ours.length, theirs.length);
   if (inTest && a.test && known < 2 && shared.length >= known) {

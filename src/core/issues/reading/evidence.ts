@@ -39,6 +39,8 @@ export interface Evidence {
   cause?: string;
   /** The top of a panic's or a hung test's stack, a race's two accesses, or the leaked goroutines. */
   sites: Site[];
+  /** The very functions of a race's accesses, sorted. They may be a library's or a logger's. */
+  accessed?: string;
   /** Whether a test that timed out was blocked, and not just slow. */
   blocked?: boolean;
 }
@@ -62,6 +64,10 @@ export function evidenceOf(failure: Failure): Evidence {
     ...changesOf(failure),
     cause: failure.cause?.id,
     sites: sitesOf(failure, stack).map(siteOf),
+    accessed: failure.accesses
+      ?.map(({ frame }) => (frame ? functionName(frame) : ""))
+      .sort()
+      .join(" and "),
     blocked: hung && !BUSY.test(hung.state),
   };
 }
@@ -108,7 +114,7 @@ function fieldOf({ path }: Change): string {
 function sitesOf(failure: Failure, stack: Frame[]): Frame[] {
   if (failure.kind === "leak") return leakedFrames(failure);
   if (failure.kind === "race") {
-    return (failure.accesses ?? []).flatMap((access) => tellingFrames(access.stack)[0] ?? accessFrame(access) ?? []);
+    return (failure.accesses ?? []).flatMap((access) => accessFrame(access) ?? []);
   }
   if (failure.kind !== "panic" && failure.kind !== "timeout") return [];
   // A function and its closure count once.
@@ -128,7 +134,8 @@ function hungGoroutine({ goroutines = [], test }: Failure): GoroutineGroup | und
 /** Where no package line was printed or pasted, a full path to the test's file says as much. */
 function folderOfTest({ messages, location }: Failure): string | undefined {
   const places = [...messages.flatMap(({ trace = [] }) => trace), ...(location ? [location] : [])];
-  const steps = places.findLast(({ file }) => /[\\/].*_test\.go$/.test(file))?.file.split(/[\\/]/) ?? [];
+  const steps =
+    places.findLast(({ file }) => file.endsWith("_test.go") && /[\\/]/.test(file))?.file.split(/[\\/]/) ?? [];
   const folder = steps.at(-2);
   // The root of a checkout in a container is called anything.
   return folder && !/^(?:src|app|work|workspace|build|project|code|repo)$/.test(folder) ? folder : undefined;

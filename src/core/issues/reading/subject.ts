@@ -39,7 +39,7 @@ const REQUEST_LABEL = /feature|enhancement|cleanup|clean-up|documentation|\bdocs
 const REQUEST_TITLE =
   /^(?:[\w/.-]+: )?(?:add|move|rename|remove|delete|document|refactor|support|speed|split|replace|migrate|rewrite|port|convert|improve|make|use|run|extend|proposal)\b/i;
 const UMBRELLA =
-  /umbrella|tracking|tracker|\bmeta\b|\bepic\b|flak\w+ (?:tests? )?(?:report|list|summary)|list of|top \w* ?flak|weekly/i;
+  /umbrella|(?:^|[/[:] ?)track(?:ing|er)\b|tracking (?:issue|bug)|flak\w+ (?:tests? )?tracker|\bmeta\b|\bepic\b|flak\w+ (?:tests? )?(?:report|list|summary)|list of|top \w* ?flak|weekly/i;
 const MAX_SUBJECTS = 2;
 const MAX_MENTIONS = 200;
 const MENTION =
