@@ -25,7 +25,7 @@ const LATE_CALL = /((?:Log|Fail) in goroutine after )\S+( has completed).*/s;
 const RANDOM_PART = /0x[\da-f]+|\d{5,}/g;
 const DISTINCTIVE_WORDS = 3;
 /** Causes that lie in the machine, so that one occurrence can fail many tests. */
-const SHARED_CAUSE = /port|disk|space|memory|files/;
+const SHARED_CAUSE = /^(?:port-in-use|out-of-resources)$/;
 
 export function signatureOf(failure: Failure): Signature {
   const { kind, location } = failure;
