@@ -1,6 +1,9 @@
 // The part of a message that two occurrences of one flake share: its prose, without the values that it prints.
 import { collapseSpace, maskVolatile } from "./mask";
 
+/** Stands before each changed field, after the prose. */
+export const FIELD_MARK = "±";
+
 const PROSE_LINES = 6;
 const SCANNED_LINES = 400;
 const LINE_LENGTH = 600;
@@ -17,7 +20,7 @@ export function gistOf(message: string): string {
     .map((line) => collapseSpace(line).slice(0, LINE_LENGTH))
     .filter(Boolean);
   const fields = new Set(lines.flatMap((line) => CHANGED_FIELD.exec(line)?.[1] ?? []).map(maskVolatile));
-  return [...proseOf(lines), ...[...fields].sort().map((field) => `±${field}`)].join(" ");
+  return [...proseOf(lines), ...[...fields].sort().map((field) => FIELD_MARK + field)].join(" ");
 }
 
 function proseOf(lines: string[]): string[] {

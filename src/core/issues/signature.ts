@@ -1,6 +1,6 @@
 // A flake's identity: what two of its occurrences have in common, whichever machine ran and saved them.
 import type { Failure, FailureKind, Frame } from "../model";
-import { gistOf } from "./gist";
+import { FIELD_MARK, gistOf } from "./gist";
 import { hashOf } from "./hash";
 import { collapseSpace } from "./mask";
 import { maskSecrets } from "./secrets";
@@ -54,10 +54,14 @@ export function sameFlake(a: Failure, b: Failure): boolean {
   return sameSignature(signatureOf(a), signatureOf(b));
 }
 
-/** Laxer than equal fingerprints: a message may differ in a word or two, such as a name that no mask caught. */
+/** Laxer than equal fingerprints: a message may differ in a name that no mask caught, or in a further changed field. */
 export function sameSignature(a: Signature, b: Signature): boolean {
   if (signatureKey({ ...a, message: "" }) !== signatureKey({ ...b, message: "" })) return false;
-  const [ours, theirs] = [splitWords(a.message), splitWords(b.message)];
+  const [ourProse = "", ...ourFields] = a.message.split(` ${FIELD_MARK}`);
+  const [theirProse = "", ...theirFields] = b.message.split(` ${FIELD_MARK}`);
+  if (ourFields.length + theirFields.length > 0 && !ourFields.some((field) => theirFields.includes(field)))
+    return false;
+  const [ours, theirs] = [splitWords(ourProse), splitWords(theirProse)];
   if (ours.length !== theirs.length) return false;
   const differing = ours.filter((word, at) => word !== theirs[at]).length;
   return differing <= ours.length / 4;

@@ -359,7 +359,7 @@ check("an issue with no log", [
     "same 1",
   ],
   ["takes no closed one", lease, [{ ...named, ...closed }], "related 1"],
-  ["takes none of two reports", lease, [named, inDrain("fixture has no shelves")], "related 2"],
+  ["takes none of two reports", lease, [named, inDrain("fixture has no shelves")], "related 1"],
   [
     "is not put off by an umbrella",
     lease,

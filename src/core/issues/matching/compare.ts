@@ -13,6 +13,9 @@ const BY_STACK: Partial<Record<FailureKind, Compare>> = {
   leak: compareLeaks,
 };
 
+/** Where another issue's fix is likely to help. Two deadlines, or two closed channels, have nothing in common. */
+const ONE_REMEDY = /^(?:conflict|port-in-use|temp-dir-busy|file-in-use|out-of-resources)$/;
+
 /** How the user's failure `a` compares with the failure `b` that an issue shows. */
 export function compareFailures(a: Evidence, b: Evidence, weigh: Weigh): Verdict | undefined {
   const compare = BY_STACK[a.kind] ?? compareMessages;
@@ -33,5 +36,6 @@ function whatTheyShare(a: Evidence, b: Evidence): Verdict | undefined {
   if (top?.own && a.kind !== b.kind && b.sites.slice(0, 2).some(({ name }) => name === top.name)) {
     return related(1.5, `a ${b.kind} in the same function, ${top.name}`);
   }
-  return a.cause && a.cause === b.cause ? related(0.1, `same cause, ${a.cause}, in another place`) : undefined;
+  const sharesRemedy = a.cause === b.cause && ONE_REMEDY.test(a.cause ?? "");
+  return sharesRemedy ? related(0.1, `same cause, ${a.cause?.replaceAll("-", " ")}, in another place`) : undefined;
 }
