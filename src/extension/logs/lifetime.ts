@@ -80,8 +80,9 @@ export class LogLifetime implements vscode.Disposable {
       const language = loadedDocument(uri)?.languageId;
       const log = logUriOf(uri);
       if (language === LOG_LANGUAGE || uri.scheme === VIEW_SCHEME) shown.add(log);
-      if (log === this.displaced || (language === LOG_LANGUAGE && tab.isPreview)) this.displaced = undefined;
-      if (language === LOG_LANGUAGE && uri.scheme !== VIEW_SCHEME && !this.store.params(log)) this.open(uri);
+      const isNew = language === LOG_LANGUAGE && uri.scheme !== VIEW_SCHEME && !this.store.params(log);
+      if (log === this.displaced || (isNew && tab.isPreview)) this.displaced = undefined;
+      if (isNew) this.open(uri);
     }
     for (const log of this.store.uris()) {
       if (!shown.has(log) && log !== this.displaced) this.store.close(log);

@@ -42,6 +42,7 @@ function sections(lines: string[]): Fold[] {
     else if (closing?.[2] && group !== undefined) folds.push([group, line]);
     else if (opening?.[1] && !(test && opening[1].startsWith(`${test.name}/`)))
       test = { name: opening[1], start: line };
+    else if (test && head.endsWith(`=== PAUSE ${test.name}`)) test = undefined;
     // The result stays in sight.
     else if (test && closing?.[1] === test.name) folds.push([test.start, line - 1]);
   }

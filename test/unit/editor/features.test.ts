@@ -246,6 +246,13 @@ describe("folding", () => {
     );
   });
 
+  it("hides no other test's output under a parallel test", async () => {
+    const page = await pageOf(
+      "=== RUN   TestA\n=== PAUSE TestA\n=== CONT  TestB\n    b_test.go:1: hi\n--- PASS: TestA (0.00s)\n",
+    );
+    assert.equal(folded(page, "=== RUN"), undefined);
+  });
+
   it("folds CI's groups, and a test down to its result", async () => {
     const page = await pageOf(
       "##[group]Set up\na\nb\n##[endgroup]\n=== RUN   TestA\n=== RUN   TestA/x\n    a_test.go:1: hi\n--- PASS: TestA (0.00s)\n",
