@@ -56,7 +56,7 @@ export function detailsOf(finding: Finding): Detail[] {
     ...causeRows(failure),
     ...finding.knownIssues.map(issueRow),
     ...section("Stack", "list-tree", failure.stack ?? [], frameRow),
-    ...goroutineRows(failure.goroutines ?? []),
+    ...goroutineRows(failure),
     ...section("Logged before", "history", failure.before, eventRow),
   ];
 }
@@ -112,8 +112,9 @@ function accessRow(access: RaceAccess): Detail {
   };
 }
 
-function goroutineRows(groups: GoroutineGroup[]): Detail[] {
+function goroutineRows({ stack, goroutines: groups = [] }: Failure): Detail[] {
   const total = groups.reduce((sum, group) => sum + group.count, 0);
+  if (total === 1 && stack?.length) return [];
   return section("Goroutines", "server-process", groups, groupRow).map((row) => ({
     ...row,
     description:

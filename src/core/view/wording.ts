@@ -36,9 +36,12 @@ export function titleOf({ test, kind, package: importPath, location }: Failure):
 /** What went wrong, in one line. */
 export function summaryOf({ failure, changes, changeCount }: Finding): string {
   const [first] = changes;
-  if (first && failure.kind === "assertion") {
+  // `got 3, want 4` needs no gloss.
+  const saysItself = first?.path.length === 0 && !first.subtlety && !failure.message.includes("\n");
+  if (first && failure.kind === "assertion" && !saysItself) {
+    const lead = oneLine(firstLineOf(failure.message).split("{", 1)[0] ?? "", 80).replace(/[\s:]+$/, "");
     const more = changeCount > 1 ? ` and ${count(changeCount - 1, "more change")}` : "";
-    return `${oneLine(firstLineOf(failure.message), 80).replace(/[\s:]+$/, "")} · ${describeChange(first)}${more}`;
+    return `${lead && `${lead} · `}${describeChange(first)}${more}`;
   }
   if (failure.kind === "race" && failure.accesses?.length) {
     const places = failure.accesses.map(({ op, frame }) => (frame ? `${op} at ${placeOf(frame)}` : op));

@@ -37,7 +37,7 @@ export class Row extends vscode.TreeItem {
 export function logRow(report: LogReport): Row {
   const { uri, name, failures, notes, origin } = report;
   const row = new Row(name, failures.length + notes.length > 0 ? Expanded : None);
-  const passed = failures.length === 0 && report.sawTests && report.complete;
+  const passed = failures.length + notes.length === 0 && report.sawTests && report.complete;
   row.id = row.log = uri;
   row.description = outcomeOf(failures.length, report);
   row.tooltip = origin?.url ?? vscode.Uri.parse(uri).fsPath;

@@ -49,6 +49,11 @@ describe("diagnostics", () => {
     assert.match(diagnostic!.message as string, /^TestSync: .*Ready: 0 → 1$/);
   });
 
+  it("do not repeat two scalars that the message names", async () => {
+    const [diagnostic] = diagnosticsOf(await pageOf(failingTest("Len() = 3, want 4")));
+    assert.equal(diagnostic!.message, "TestSync: Len() = 3, want 4");
+  });
+
   it("lead to both accesses of a race", async () => {
     const page = await pageOf(unitTests);
     const related = diagnosticsOf(page)[2]!.relatedInformation!;

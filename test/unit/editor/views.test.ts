@@ -57,6 +57,11 @@ describe("the condensed view", () => {
     ]);
   });
 
+  it("shows a stack once", async () => {
+    const { lines } = await condensedPageOf(timeoutLog(2));
+    assert.equal(lines.filter((line) => line.includes("pool_test.go:31")).length, 1);
+  });
+
   for (const name of ["unit-tests.log", "reaper.log", "maintenance.log"]) {
     it(`has the lenses and diagnostics of ${name} itself`, async () => {
       const [whole, condensed] = [await pageOf(exampleLog(name)), await condensedPageOf(exampleLog(name))];

@@ -41,7 +41,7 @@ export function drawCondensed(name: string, analysis: Analysis): ViewLine[] {
 }
 
 function headingOf({ kind, test, package: importPath, logLine }: Failure): ViewLine {
-  const title = `--- ${HEADINGS[kind]}:${test ? ` ${oneLine(test, 1000)}` : ""}`;
+  const title = `--- ${HEADINGS[kind]}${test ? `: ${oneLine(test, 1000)}` : ""}`;
   const lead = `${title} (${importPath ? `${oneLine(importPath, 300)}, ` : ""}`;
   const text = `${lead}log line ${grouped(logLine)})`;
   return { text, logLine, jump: { start: lead.length, end: text.length - 1 } };
@@ -52,10 +52,11 @@ function briefOf({ location, message, logLine }: Failure): ViewLine {
 }
 
 function bodyOf(failure: Failure): ViewLine[] {
-  const { accesses = [], goroutines = [], taskResults = [], dumps = [] } = failure;
+  const { stack = [], accesses = [], goroutines = [], taskResults = [], dumps = [] } = failure;
+  const stackIsAGroup = goroutines.some((group) => group.stack[0]?.logLine === stack[0]?.logLine);
   return [
     ...saidBy(failure).flatMap(messageLines),
-    ...frameLines(failure.stack ?? [], 2),
+    ...frameLines(stackIsAGroup ? [] : stack, 2),
     ...taskResults.flatMap(({ host, item, unreachable, command, stderr, message, logLine }) => [
       ...block(1, `Host ${host}${unreachable ? " (unreachable)" : ""}:`, logLine),
       ...Object.entries({ item, command, stderr, message }).flatMap(([label, text]) =>
@@ -82,9 +83,15 @@ type Said = Pick<Message, "text" | "location" | "trace" | "logLine"> & Partial<M
 
 /** The test's messages, with the failure's own among them where it is none of those. */
 function saidBy({ kind, messages, message, location, logLine, taskResults }: Failure): Said[] {
+  if (taskResults?.length) return [];
   const isAmongThem = messages.some((said) => said.logLine === logLine || said.text === message);
-  if (isAmongThem || taskResults?.length) return messages;
-  const own = { text: message, logLine, location: kind === "panic" || kind === "race" ? undefined : location };
+  if (isAmongThem) return messages;
+  // Other kinds take their location from a stack.
+  const own = {
+    text: message,
+    logLine,
+    location: ["assertion", "build", "log-error"].includes(kind) ? location : undefined,
+  };
   return [...messages, own].sort((first, second) => first.logLine - second.logLine);
 }
 
