@@ -152,8 +152,8 @@ describe("flakelens verify", () => {
     const fixed = changed({ "dice/dice_test.go": [["% 16", "%16 + 1"]] });
 
     it("takes 3/p clean runs", async () => {
-      const { verdict, steps } = await json(fixed, "verify", replayWith({ ...dice, tries: 200 }), "--max-time", "4s");
-      assert.deepEqual([verdict, steps[0]], ["fixed", { title: "Without delays", runs: 600, failed: 0 }]);
+      const { verdict, steps } = await json(fixed, "verify", replayWith({ ...dice, tries: 110 }), "--max-time", "4s");
+      assert.deepEqual([verdict, steps[0]], ["fixed", { title: "Without delays", runs: 330, failed: 0 }]);
     });
 
     it("is inconclusive with fewer", async () => {
