@@ -44,7 +44,7 @@ export class LoopUi {
     const uri = vscode.Uri.file(file);
     // A test binary prints no package, so its output alone could leave a tie.
     if (this.session.state) sourcesOf(this.app).prefer(uri.toString(), this.session.state.subject.directory);
-    await this.app.logs.open(uri, { viewColumn: columnForLog(), preserveFocus });
+    await this.app.logs.open(uri, { viewColumn: await columnForLog(), preserveFocus });
   }
 
   async showSite(index: number, preserveFocus: boolean): Promise<void> {
@@ -62,7 +62,7 @@ export class LoopUi {
     const file = join((storageUri ?? globalStorageUri).fsPath, "Verify Fix.md");
     await mkdir(dirname(file), { recursive: true });
     await writeFile(file, markdown);
-    const placing = { viewColumn: columnForLog(), preserveFocus };
+    const placing = { viewColumn: await columnForLog(), preserveFocus };
     await vscode.commands.executeCommand(
       "vscode.openWith",
       vscode.Uri.file(file),

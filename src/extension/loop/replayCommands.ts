@@ -61,7 +61,7 @@ export async function exportPatch(app: App): Promise<void> {
   if (answer?.type !== "patch") return;
   session.set(before);
   const document = await vscode.workspace.openTextDocument({ language: "diff", content: answer.patch });
-  await vscode.window.showTextDocument(document, columnForLog());
+  await vscode.window.showTextDocument(document, await columnForLog());
 }
 
 export async function saveReplay(app: App, given: unknown): Promise<void> {

@@ -15,8 +15,9 @@ import { essenceOf, gistOf, rateLog, rateOutcome, searchOutcome } from "./wordin
 
 export async function loop(app: App, argument: unknown): Promise<LoopResult | undefined> {
   requireTrust();
-  const last = argument === "again" ? loopUiOf(app).session.state : undefined;
-  const chosen = last ? { subject: last.subject } : await chooseSubject(app, argument);
+  const { state, hunted } = loopUiOf(app).session;
+  const chosen =
+    argument === "again" && state ? { subject: state.subject, hunt: hunted } : await chooseSubject(app, argument);
   return chosen && findFailure(app, chosen, []);
 }
 

@@ -31,6 +31,8 @@ export class LoopSession implements vscode.Disposable {
   readonly onDidChange = this.changes.event;
   readonly onDidStart = this.starts.event;
   activity: Activity | undefined;
+  /** The failure that the last job hunted. */
+  hunted: Failure | undefined;
 
   constructor(private readonly app: App) {
     this.current = fromStored(app.context.workspaceState.get(STORAGE_KEY));
@@ -103,6 +105,7 @@ export class LoopSession implements vscode.Disposable {
 
   private start(job: Job, setup: GoSetup, signal: AbortSignal, isLatest: () => boolean): Promise<Answer | undefined> {
     const { subject, hunt } = job;
+    this.hunted = hunt;
     const isSameTest =
       this.current?.subject.directory === subject.directory && this.current.subject.title === subject.title;
     const notes = unsavedSources().map(

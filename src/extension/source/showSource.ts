@@ -3,17 +3,22 @@ import * as vscode from "vscode";
 import { LOG_LANGUAGE } from "../../core/view/names";
 import { withoutIcons } from "../../core/view/plainText";
 
-/** Shows a 1-based line, beside the log and not over it. */
+const ROWS = 1;
+
+/** Shows a 1-based line, without covering the log. */
 export async function showSource(document: vscode.TextDocument, line: number, preserveFocus = false): Promise<void> {
   const text = document.lineAt(Math.max(0, Math.min(line, document.lineCount) - 1));
   const start = new vscode.Position(text.lineNumber, text.firstNonWhitespaceCharacterIndex);
-  const editor = await vscode.window.showTextDocument(document, { viewColumn: columnFor(document), preserveFocus });
+  const editor = await vscode.window.showTextDocument(document, {
+    viewColumn: await columnFor(document),
+    preserveFocus,
+  });
   editor.selection = new vscode.Selection(start, start);
   editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 }
 
 /** Where a new log goes, so that it does not cover the source. */
-export function columnForLog(): vscode.ViewColumn {
+export async function columnForLog(): Promise<vscode.ViewColumn> {
   const editors = vscode.window.visibleTextEditors;
   const source = editors.find(({ document }) => document.languageId === "go")?.viewColumn;
   const log = editors.find(({ document }) => document.languageId === LOG_LANGUAGE)?.viewColumn;
@@ -35,7 +40,7 @@ export function isDocumentOf(document: vscode.TextDocument, path: string): boole
   return document.uri.toString() === vscode.Uri.file(path).toString();
 }
 
-function columnFor(document: vscode.TextDocument): vscode.ViewColumn {
+async function columnFor(document: vscode.TextDocument): Promise<vscode.ViewColumn> {
   const editors = vscode.window.visibleTextEditors.filter(({ viewColumn }) => viewColumn !== undefined);
   const source =
     editors.find((editor) => editor.document === document) ??
@@ -44,6 +49,10 @@ function columnFor(document: vscode.TextDocument): vscode.ViewColumn {
   return source?.viewColumn ?? (log ? otherColumn(log) : vscode.ViewColumn.Active);
 }
 
-function otherColumn(column: vscode.ViewColumn): vscode.ViewColumn {
-  return vscode.window.tabGroups.all.find((group) => group.viewColumn !== column)?.viewColumn ?? column + 1;
+/** A new group goes below: lines of logs are long, and half the width would hide the text after a line of Go. */
+async function otherColumn(column: vscode.ViewColumn): Promise<vscode.ViewColumn> {
+  const other = vscode.window.tabGroups.all.find((group) => group.viewColumn !== column);
+  if (other) return other.viewColumn;
+  await vscode.commands.executeCommand("vscode.setEditorLayout", { orientation: ROWS, groups: [{}, {}] });
+  return vscode.ViewColumn.Two;
 }
