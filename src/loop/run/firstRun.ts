@@ -1,12 +1,14 @@
 // The first run, plain and alone: it shows that something runs at all, and how long it takes.
 import { UserError } from "../../core/userError";
 import type { Run } from "../model";
+import type { TracedPass } from "./hookProtocol";
 import type { Runner } from "./runner";
 
 export interface FirstRun {
   run: Run;
   /** Passes before the first test began, by site. */
   setup: Map<number, number>;
+  trace: TracedPass[];
   /** The top-level tests that ran. */
   tests: string[];
 }
@@ -19,8 +21,8 @@ export async function makeFirstRun(
   limitMillis: number,
 ): Promise<FirstRun> {
   let output = "";
-  const { runs, setup, millis } = await runner.execute(
-    { runs: [{ schedule: { delays: [] }, budgetMillis: 0, profile: true }], limitMillis },
+  const { runs, setup, trace, millis } = await runner.execute(
+    { runs: [{ schedule: { delays: [] }, budgetMillis: 0, profile: true }], limitMillis, trace: true },
     {
       onVerboseOutput(text) {
         output = text;
@@ -36,7 +38,7 @@ export async function makeFirstRun(
   const tests = [...new Set(Array.from(output.matchAll(/^=== RUN +([^\s/]+)$/gm), (match) => match[1] ?? ""))];
   if (run.outcome === "passed") checkSomethingRan(output, ImportPath, pattern);
   else if (tests.length === 0) checkItStarted(output, ImportPath);
-  return { run, setup, tests };
+  return { run, setup, trace, tests };
 }
 
 function checkItStarted(output: string, importPath: string): void {

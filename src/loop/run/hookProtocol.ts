@@ -18,6 +18,17 @@ export interface Plan {
   /** No run begins after this long. */
   sliceMillis?: number;
   knownSites?: number[];
+  /** Traces the first run. */
+  trace?: boolean;
+}
+
+export interface TracedPass {
+  site: number;
+  pass: number;
+  /** Since the run began. */
+  micros: number;
+  /** Whether the goroutine is a test's own. */
+  inTest: boolean;
 }
 
 export interface ReportedRun {
@@ -36,6 +47,7 @@ export interface ReportedRun {
 export interface Report {
   /** Passes before the first test began. */
   setup: Map<number, number>;
+  trace: TracedPass[];
   /** Never empty: a process that reports nothing has made its first run. */
   runs: ReportedRun[];
 }
@@ -43,7 +55,7 @@ export interface Report {
 const micros = (millis: number): number => Math.round(millis * 1000);
 
 export function formatPlan(
-  { runs, limitMillis, sliceMillis = 3_600_000, knownSites = [] }: Plan,
+  { runs, limitMillis, sliceMillis = 3_600_000, knownSites = [], trace = false }: Plan,
   sites: number,
 ): string {
   const lines = runs.map(({ schedule, budgetMillis, profile }) => {
@@ -52,11 +64,15 @@ export function formatPlan(
     );
     return `${Number(profile)} ${micros(budgetMillis)}${delays.join("")}`;
   });
-  return [`${sites} ${micros(limitMillis)} ${micros(sliceMillis)}`, knownSites.join(" "), ...lines].join("\n");
+  return [
+    `${sites} ${micros(limitMillis)} ${micros(sliceMillis)} ${Number(trace)}`,
+    knownSites.join(" "),
+    ...lines,
+  ].join("\n");
 }
 
 export function parseReport(text: string, plan: Plan): Report {
-  const report: Report = { setup: new Map(), runs: [newRun()] };
+  const report: Report = { setup: new Map(), trace: [], runs: [newRun()] };
   // A crash may cut the last line short.
   for (const line of text.split("\n").slice(0, -1)) {
     const [head = "", ...frames] = line.split("\t");
@@ -64,6 +80,10 @@ export function parseReport(text: string, plan: Plan): Report {
     const numbers = words.map(Number);
     if (kind === "setup") {
       addPasses(report.setup, numbers);
+      continue;
+    }
+    if (kind === "trace") {
+      report.trace = parseTrace(numbers);
       continue;
     }
     const [index = 0, first = 0, second = 0, third = 0] = numbers;
@@ -106,6 +126,15 @@ function newRun(): ReportedRun {
 
 function addPasses(passes: Map<number, number>, pairs: number[]): void {
   for (let at = 0; at + 1 < pairs.length; at += 2) passes.set(pairs[at] ?? 0, pairs[at + 1] ?? 0);
+}
+
+function parseTrace(numbers: number[]): TracedPass[] {
+  const trace: TracedPass[] = [];
+  for (let at = 0; at + 3 < numbers.length; at += 4) {
+    const [site = 0, pass = 0, micros = 0, inTest] = numbers.slice(at, at + 4);
+    if (pass > 0) trace.push({ site, pass, micros, inTest: inTest === 1 });
+  }
+  return trace;
 }
 
 function parseStack(fields: string[]): Injection["stack"] {

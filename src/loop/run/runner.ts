@@ -52,7 +52,7 @@ export class Runner {
 
   async execute(plan: Plan, execution: Execution = {}): Promise<Batch> {
     if (this.closed || execution.signal?.aborted)
-      return { runs: [], setup: new Map(), millis: 0, failedAfterTests: false };
+      return { runs: [], setup: new Map(), trace: [], millis: 0, failedAfterTests: false };
     const work = (): Promise<Batch> => this.scratch.withTestDirectory((path) => this.inProcess(plan, execution, path));
     const batch = plan.runs[0]?.schedule.contention ? this.contention.during(work) : work();
     this.active.add(batch);

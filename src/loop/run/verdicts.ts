@@ -23,10 +23,9 @@ export interface Remains {
   ended?: "stopped" | "timed-out";
 }
 
-export interface Batch {
+export interface Batch extends Pick<Report, "setup" | "trace"> {
   /** Only the last can be other than `passed`. A process that was stopped gives those that it completed. */
   runs: Run[];
-  setup: Map<number, number>;
   millis: number;
   /** Set where every test passed and the process failed afterwards, as with a leak check in TestMain. */
   failedAfterTests: boolean;
@@ -34,7 +33,7 @@ export interface Batch {
 
 export function readBatch(binary: TestBinary, plan: Plan, remains: Remains, ignore: HarnessOptions["ignore"]): Batch {
   const { exit, report, output, millis, ended } = remains;
-  const batch: Batch = { runs: [], setup: report.setup, millis, failedAfterTests: false };
+  const batch: Batch = { runs: [], setup: report.setup, trace: report.trace, millis, failedAfterTests: false };
   const passed = exit.code === 0 || (binary.ginkgo && exit.code === GINKGO_FOCUSED);
   const failing = passed || ended === "stopped" ? undefined : failingIndex(report.runs, output);
 

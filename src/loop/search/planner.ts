@@ -4,6 +4,7 @@ import type { Delay, Schedule, SearchOptions } from "../model";
 import type { Plan, PlannedRun } from "../run/hookProtocol";
 import type { Batch } from "../run/verdicts";
 import { type CandidateSource, DelayChooser } from "./delays";
+import { MissingWaits } from "./missingWaits";
 import { Profile } from "./profile";
 import { type Random, Streams } from "./random";
 import type { Subject } from "./subject";
@@ -21,6 +22,8 @@ const STRATEGIES: Record<Strategy, { share: number; afterMillis: number }> = {
   contention: { share: 4, afterMillis: 4000 },
 };
 const VARY_AFTER_MILLIS = 1500;
+/** With fewer sites reached than this, trying every candidate is quick. */
+const MANY_SITES = 100;
 const MAX_BATCH = 5000;
 
 export interface Assignment {
@@ -39,6 +42,7 @@ export class Planner {
   private readonly spent = new Map<Strategy, number>();
   private readonly budgetMillis: number;
   private readonly delaysPossible: boolean;
+  private missingWaits: MissingWaits;
   private neighbours: string[];
   private neighbourRounds = 0;
   private neighboursRunning = false;
@@ -65,6 +69,7 @@ export class Planner {
       this.setupChooser = new DelayChooser(source, this.streams, { budgetMillis: this.budgetMillis, minMicros });
     }
     this.delaysPossible = !options.plain && sites.length > 0 && this.budgetMillis > 0;
+    this.missingWaits = new MissingWaits(sites, first.trace);
     this.neighbours = subject.neighbours;
   }
 
@@ -99,7 +104,8 @@ export class Planner {
     if (strategy === "neighbours") this.neighboursRunning = true;
     const limitMillis = conditions.limitFor({ ...settings, delays: [] });
     const sliceMillis = wantedMillis * (strategy === "delays" ? 4 : 1.5);
-    return { strategy, millis, plan: { runs, limitMillis, sliceMillis, knownSites: this.profile.usualSites() } };
+    const trace = strategy === "fresh" && this.hasManySites && random.chance(0.3);
+    return { strategy, millis, plan: { runs, limitMillis, sliceMillis, trace, knownSites: this.profile.usualSites() } };
   }
 
   learn({ strategy, plan, millis }: Assignment, batch: Batch, sleeper: boolean): void {
@@ -116,6 +122,7 @@ export class Planner {
       else if (plan.runs[index]?.profile) this.profile.learnPlain(run);
     }
     const [first] = passed;
+    if (first && batch.trace.length > 0) this.missingWaits = new MissingWaits(this.subject.sites, batch.trace);
     if (first && first.schedule.delays.length === 0 && (strategy === "plain" || strategy === "fresh")) {
       const total = passed.reduce((sum, run) => sum + run.millis, 0);
       // A process's first run is slower than the rest, so it counts little where there is a rest.
@@ -130,6 +137,10 @@ export class Planner {
     this.neighbours = this.neighbours.filter((name) => !names.includes(name));
   }
 
+  private get hasManySites(): boolean {
+    return this.profile.reached.size > MANY_SITES;
+  }
+
   private charge(strategy: Strategy, millis: number): void {
     this.spent.set(strategy, (this.spent.get(strategy) ?? 0) + millis);
   }
@@ -141,7 +152,10 @@ export class Planner {
       delays: this.delaysPossible,
       "fresh-delays": this.delaysPossible,
       setup: this.delaysPossible && this.setupChooser !== undefined,
-      plain: !(delaysOnly && this.delaysPossible),
+      // For a slow test, a process for each run is all that "plain" would do.
+      plain:
+        !(delaysOnly && this.delaysPossible) &&
+        (elapsedMillis < STRATEGIES.fresh.afterMillis || this.subject.conditions.typicalMillis < 200),
       fresh: !(delaysOnly && this.delaysPossible),
       contention: varies,
       neighbours: varies && !this.neighboursRunning && (this.neighbours.length > 0 || shuffleSeed !== undefined),
@@ -156,6 +170,9 @@ export class Planner {
   private delaysFor(strategy: Strategy, random: Random, runMicros: number, sleeper: boolean): Delay[] {
     if (strategy === "setup") return this.setupChooser?.next(random, runMicros) ?? [];
     if (strategy !== "delays" && strategy !== "fresh-delays") return [];
+    const aims = this.hasManySites && !this.options.minMicros && random.chance(runMicros > 10_000 ? 0.6 : 0.05);
+    const aimed = aims ? this.missingWaits.next(random, this.budgetMillis * 1000) : [];
+    if (aimed.length > 0) return aimed;
     return this.chooser.next(random, runMicros, sleeper ? Math.max(3000, 1.3 * runMicros) : 0);
   }
 

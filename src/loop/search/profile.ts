@@ -102,7 +102,7 @@ export function madeDelays(run: Run): Delay[] {
   return run.schedule.delays.filter((_, index) => run.injections[index]?.delayed);
 }
 
-function weightOf({ operation, position }: Site): number {
+export function weightOf({ operation, position }: Site): number {
   // Late while holding a lock, a goroutine mostly makes the others late too.
   if (operation === "lock" && position === "after") return 0.2;
   return OPERATION_WEIGHTS[operation] ?? 1;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import type { Delay, Run, Site } from "../../../src/loop/model";
 import { DelayChooser } from "../../../src/loop/search/delays";
+import { MissingWaits } from "../../../src/loop/search/missingWaits";
 import { Profile } from "../../../src/loop/search/profile";
 import { Streams } from "../../../src/loop/search/random";
 
@@ -57,6 +58,23 @@ describe("choosing delays", () => {
     assert.deepEqual(choose(50), choose(50));
     assert.notDeepEqual(choose(50), choose(50, { seed: 2 }));
     assert.notDeepEqual(choose(50, { shard: { index: 1, count: 2 } }), choose(50, { shard: { index: 2, count: 2 } }));
+  });
+});
+
+describe("aiming at a missing wait", () => {
+  it("makes a background pass last until just after the test looks, within the budget", () => {
+    const inTest = { ...sites[0]!, file: "pool_test.go" };
+    const trace = [
+      { site: 1, pass: 1, micros: 0, inTest: false },
+      { site: 2, pass: 3, micros: 480_000, inTest: false },
+      { site: 0, pass: 1, micros: 500_000, inTest: true },
+      { site: 3, pass: 1, micros: 510_000, inTest: false },
+    ];
+    const delays = new MissingWaits([inTest, ...sites.slice(1)], trace).next(new Streams(1).next(), 100_000);
+    assert.deepEqual(
+      delays.map(({ site, pass, micros }) => [site.id, pass, micros > 20_000 && micros < 45_000]),
+      [[2, 3, true]],
+    );
   });
 });
 

@@ -29,6 +29,9 @@ func At(site int) {
 		return
 	}
 	passes[site]++
+	if tracing {
+		trace(site)
+	}
 }
 
 //go:norace

@@ -50,7 +50,7 @@ var (
 
 // The plan's lines are numbers, with times in microseconds:
 //
-//	SITES RUN-LIMIT TIME-SLICE
+//	SITES RUN-LIMIT TIME-SLICE TRACE
 //	KNOWN-SITE...
 //	REPORT-ALL BUDGET (SITE PASS LENGTH)...    one line for each run
 func init() {
@@ -68,6 +68,9 @@ func init() {
 	runLimit, timeSlice = micros(header[1]), micros(header[2])
 	known, watched = make([]bool, header[0]), make([]bool, header[0])
 	passes, setupPasses = make([]uint32, header[0]), make([]uint32, header[0])
+	if header[3] == 1 {
+		events = make([]event, maxEvents)
+	}
 	for _, site := range numbers(lines[1]) {
 		known[site] = true
 	}

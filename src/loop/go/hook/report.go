@@ -15,6 +15,7 @@ import (
 //	delay   RUN DELAY PASSES DELAYED (tab FUNCTION tab FILE tab LINE)...
 //	spent   RUN SPENT
 //	end     RUN TOOK SPENT FAILED DELAYED... (SITE PASSES)...
+//	trace   (SITE PASS TIME IN-TEST)...
 //	timeout RUN
 
 var (
@@ -64,6 +65,13 @@ func (l line) number(value int64) line { return strconv.AppendInt(append(l, ' ')
 
 func (l line) time(value time.Duration) line { return l.number(int64(value / time.Microsecond)) }
 
+func (l line) truth(value bool) line {
+	if value {
+		return l.number(1)
+	}
+	return l.number(0)
+}
+
 func (l line) write() { writeTo(reportFile, append(l, '\n')) }
 
 //go:norace
@@ -104,11 +112,7 @@ func reportDelay(r *run, index int, pass, delayed uint32) {
 
 //go:norace
 func reportEnd(r *run) {
-	failed := int64(0)
-	if r.failed {
-		failed = 1
-	}
-	l := newLine("end", r).time(sinceStart() - r.began).time(r.spent).number(failed)
+	l := newLine("end", r).time(sinceStart() - r.began).time(r.spent).truth(r.failed)
 	for index := range r.delays {
 		l = l.number(int64(r.delays[index].delayed))
 	}

@@ -79,6 +79,7 @@ func beginFirstRun(name string) {
 	sliceBegan = sinceStart()
 	current.began = sliceBegan
 	reportBegin(current, 0)
+	startTrace()
 	unlock()
 }
 
@@ -95,7 +96,7 @@ func beginNextRun() {
 	lastGoroutines = runtime.NumGoroutine()
 	offset := outputSize()
 	lock()
-	latest = nil
+	latest, tracing = nil, false
 	enter(&runs[current.index+1])
 	reportBegin(current, offset)
 	unlock()
@@ -130,6 +131,9 @@ func (this *test) end() {
 	idle := running == 0
 	if idle {
 		reportEnd(current)
+		if tracing {
+			reportTrace()
+		}
 	}
 	lastRun := idle && count != nil && (current.failed || spent)
 	unlock()
