@@ -16,7 +16,8 @@ describe("the diff page", () => {
       "hostile.log": failure("TestHostile", { [HOSTILE]: "plain" }, { [HOSTILE]: HOSTILE }),
       "long.log": failure("TestLong", pods(-1), pods(2900)),
     });
-    return { folder, file: "logs/unit-tests.log" };
+    // A file named in the window's address would replace the tabs that a reload restores.
+    return { folder };
   });
   const page = () => editor().webview;
   const press = (key: string) => page().getByRole("tree").press(key);
@@ -35,6 +36,7 @@ describe("the diff page", () => {
   };
 
   it("lists the one changed field, and opens the trees on it with the rest folded", async () => {
+    await editor().openFile("logs/unit-tests.log");
     await editor().lens("Show diff").click();
     await selected(/^ReadyReplicas, changed: want 3, got 2$/);
     assert.deepEqual(await changes(), ["Status.ReadyReplicas: 3 → 2"]);
@@ -80,9 +82,7 @@ describe("the diff page", () => {
   it("is the same after a reload of the window", async () => {
     await press("ArrowUp");
     await selected(/equal fields: ObservedGeneration/);
-    // The workbench stores a webview's state a moment after it changes, and for certain when asked to reload.
-    await editor().run("Developer: Reload Window");
-    await editor().page.waitForEvent("load");
+    await Promise.all([editor().page.waitForEvent("load"), editor().run("Developer: Reload Window")]);
     await selected(/equal fields: ObservedGeneration/);
     assert.deepEqual(await changes(), ["Status.ReadyReplicas: 2 → 3"]);
     assert.equal(await page().getByRole("textbox").inputValue(), "8443");
@@ -151,6 +151,8 @@ describe("the diff page", () => {
       await editor().openFile("logs/unit-tests.log", line);
       await editor().page.keyboard.press("Shift+End");
       await editor().run(`Flakelens: ${command}`);
+      // The next selection must wait until the extension has taken this one.
+      if (line === 3) await editor().commandIsOffered("Flakelens: Compare with Selected Dump");
     }
     await eventually(async () => assert.deepEqual(await changes(), ["Status.ReadyReplicas: 2 → 3"]));
   });

@@ -67,6 +67,11 @@ export class Editor {
     await this.pick(`>${title}`, title);
   }
 
+  async commandIsOffered(title: string) {
+    await this.find(`>${title}`, title);
+    await this.page.keyboard.press("Escape");
+  }
+
   /** Opens a file of the folder, or an absolute path, at a 1-based line. */
   async openFile(path: string, line?: number) {
     const name = path.split("/").at(-1)!;
@@ -78,8 +83,13 @@ export class Editor {
     }
   }
 
-  /** The list is made when it opens, so one that opened before the extension was loaded needs another try. */
   private async pick(query: string, row: string) {
+    await this.find(query, row);
+    await this.quickPickRow(row).click();
+  }
+
+  /** The list is made when it opens, so one that opened before the extension was loaded needs another try. */
+  private async find(query: string, row: string) {
     let timeout = 2000;
     await eventually(async () => {
       timeout *= 2;
@@ -88,7 +98,6 @@ export class Editor {
       await this.quickInput.fill(query, { timeout });
       await this.quickPickRow(row).waitFor({ timeout });
     });
-    await this.quickPickRow(row).click();
   }
 
   get quickInput() {
