@@ -28,6 +28,7 @@ const MOST = { messageLines: 12, changes: 12, frames: 5, groups: 4, events: 5, h
 /** A message that is bigger than this, and that a diff explains, is a dump. */
 const SMALL = { lines: 5, width: 200 };
 const ONE_LINE = 200;
+const SAYS_NOTHING = /^(?:\s*|race detected during execution of test)$/;
 
 export function detailsOf(failure: Failure): Details {
   const diffs = diffsOf(failure);
@@ -54,7 +55,8 @@ function messageLines({ kind, message, accesses, taskResults }: Failure, explain
   if (accesses?.length || taskResults?.length) return [];
   const lines = message.split("\n").filter((line) => line.trim());
   const small = lines.length <= SMALL.lines && lines.every((line) => line.length <= SMALL.width);
-  if (kind === "leak" || (explained && !small)) return lines.slice(0, 1).map((text) => ({ text }));
+  if (kind === "leak" || (explained && !small))
+    return lines.slice(0, 1).map((text) => ({ text: oneLine(text, SMALL.width) }));
   return atMost(lines, MOST.messageLines, "more line", (text) => [{ text }]);
 }
 
@@ -75,7 +77,7 @@ function changeLines(diffs: ObjectDiff[]): Line[] {
 function accessLines(access: RaceAccess): Line[] {
   const { frame, origin, stack } = access;
   const top = frame ?? stack[0];
-  const callers = stack.filter((each) => isUserFrame(each) && each.logLine !== top?.logLine).slice(0, 2);
+  const callers = stack.filter((each) => isTelling(each) && each.logLine !== top?.logLine).slice(0, 2);
   return [
     { text: `${describeAccess(access)}${top ? ` at ${describeFrame(top)}` : ""}`, tone: "strong" },
     ...callers.map((caller) => faint(`  from ${describeFrame(caller)}`)),
@@ -100,8 +102,13 @@ function goroutineLines({ goroutines = [], stack }: Failure): Line[] {
 }
 
 function frameLines(stack: Frame[], most: number): Line[] {
-  const own = stack.filter(isUserFrame);
+  const own = stack.filter(isTelling);
   return (own.length > 0 ? own : stack).slice(0, most).map((frame) => ({ text: describeFrame(frame) }));
+}
+
+/** The compiler's wrappers for `go` and `defer` only repeat the line of that statement. */
+function isTelling(frame: Frame): boolean {
+  return isUserFrame(frame) && !/\.(?:go|defer)wrap\d+$/.test(frame.func);
 }
 
 function describeFrame(frame: Frame): string {
@@ -130,7 +137,7 @@ function taskSections(results: TaskResult[]): Section[] {
 
 function otherMessages({ messages, message }: Failure, wanted: "failure" | "context"): Line[] {
   const first = messages.find(({ role, text }) => role === "failure" && text === message);
-  const others = messages.filter((each) => each.role === wanted && each !== first && each.text.trim());
+  const others = messages.filter((each) => each.role === wanted && each !== first && !SAYS_NOTHING.test(each.text));
   const lines = others.map(({ location, text }) => located(location && placeOf(location), text));
   if (wanted === "failure") return atMost(lines, MOST.others, "more failed check", (text) => [{ text }]);
   // What a test said last is nearest to its failure.

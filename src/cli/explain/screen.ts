@@ -50,7 +50,7 @@ export function wrap(text: string, width: number, most = Number.POSITIVE_INFINIT
   while (rest.length > width) {
     const isLast = lines.length + 1 >= most;
     const space = rest.lastIndexOf(" ", width - Number(isLast));
-    const end = space > width * 0.6 ? space : wholeCharacters(rest, width - Number(isLast));
+    const end = space > width * 0.4 ? space : wholeCharacters(rest, width - Number(isLast));
     if (isLast) return [...lines, `${rest.slice(0, end)}…`];
     lines.push(rest.slice(0, end));
     rest = indent + rest.slice(end).trimStart();

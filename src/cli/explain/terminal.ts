@@ -1,4 +1,5 @@
 // One failure, for a person at a terminal.
+import { relative } from "node:path";
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
 import { reproduceCommandOf } from "../../core/reproduce";
@@ -67,12 +68,17 @@ function issueSections({ knownIssues = [], issuesChecked }: FailureContext): Sec
 function issueLines(issue: KnownIssue): Line[] {
   const { title, state, closedAt, reasons, url, local, confidence } = issue;
   const closed = state === "closed" ? ` (closed${closedAt ? ` ${closedAt.slice(0, 10)}` : ""})` : "";
-  const address = url ?? (local && `${local.path}:${local.line}`);
+  const address = url ?? (local && `${shortPath(local.path)}:${local.line}`);
   return [
     { text: `${issueName(issue)}${closed}: ${title}`, tone: confidence === "same" ? "strong" : undefined },
     { text: `  ${reasons.join("; ")}`, tone: "faint" },
     ...(address ? [{ text: `  ${address}`, tone: "faint", whole: true } as const] : []),
   ];
+}
+
+function shortPath(path: string): string {
+  const fromHere = relative(".", path);
+  return fromHere.startsWith("..") ? path : fromHere;
 }
 
 function drawnSection({ label, lines }: Section, screen: Screen): string[] {

@@ -88,7 +88,7 @@ function rankedRow(row: DescribedRow, { ranking, issuesChecked }: Report, { pain
 function closing(report: Report, { paint, width }: Screen): string {
   const wrapped = (text: string): string[] => wrap(text, width, 6);
   const { failureCount, ranking, unexplained, logs } = report;
-  const sawAll = ranking.runs.length > 0 && logs.every(({ complete }) => complete);
+  const sawAll = ranking.runs.length > 0 && logs.every(({ complete, notes }) => complete && notes.length === 0);
   const isGreen = sawAll && failureCount === 0 && unexplained.length === 0;
   const [verdict, ...objections] = verdictLines(report);
   const tint = objections.length > 0 ? paint.red : paint.green;

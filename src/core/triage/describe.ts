@@ -34,7 +34,7 @@ export function describeRow({ flakes, ...tally }: Row, match: (failure: Failure)
   };
 }
 
-export function summaryLine(failure: Failure): string {
+function summaryLine(failure: Failure): string {
   const changes = realChanges(diffsOf(failure));
   return summaryOf({ failure, changes, changeCount: changes.length, hasDiff: changes.length > 0, knownIssues: [] });
 }
@@ -49,7 +49,8 @@ function describeFlake(flake: Flake, match: (failure: Failure) => KnownIssue[]):
     id: fingerprint,
     title: tests.length > 1 ? sharedTitle(flake) : titleOf(example),
     summary: summaryLine(example),
-    place: example.location && placeOf(example.location),
+    // A race's summary names both its places.
+    place: example.location && example.kind !== "race" ? placeOf(example.location) : undefined,
     knownIssues: match(example),
     parts: [],
   };

@@ -38,6 +38,8 @@ export class Gate {
     for (const name of unexplainedPackages(analysis)) {
       this.found.set(`package ${name}`, `${name} failed, and no failure was found in it.`);
     }
+    const [unfinished] = analysis.unfinishedTests ?? [];
+    if (unfinished) this.found.set(`end ${log}`, `${log} ends while ${unfinished} is still running.`);
     if (!complete) this.found.set(`log ${log}`, `${log} could not be read to the end.`);
   }
 

@@ -21,7 +21,7 @@ export interface Tally {
   /** Oldest first. */
   occurrences: Occurrence[];
   tests: string[];
-  /** Absent where no log could show a pass: a logged error, an Ansible task. */
+  /** Absent for what is no test's: a logged error, a build error, an Ansible task. */
   verdict?: Verdict;
   /** A letter for each run: `F` failed in this way, `P` passed, `-` neither. */
   strip: string;

@@ -45,9 +45,7 @@ export class Triage<Log extends NamedLog> {
     const { passes } = this;
     this.passes = new PassSet();
     if (!analysis.sawTests && analysis.failures.length === 0) return;
-    const passedPackages = new Set(
-      ((analysis as { passedPackages?: string[] }).passedPackages ?? []).map((name) => this.shared(name)),
-    );
+    const passedPackages = new Set(analysis.passedPackages?.map((name) => this.shared(name)));
     const run = { log, added: this.runs.length, passes, passedPackages };
     this.runs.push(run);
     for (const failure of analysis.failures) this.addFailure(failure, run);
@@ -62,8 +60,8 @@ export class Triage<Log extends NamedLog> {
       const subjects = [...group.subjects.values()];
       const checks = subjects.map((subject) => this.passCheck(subject));
       const passed = runs.map((run) => checks.some((check) => check(run)));
-      const canPass = example.kind !== "task" && subjects.some((subject) => subject.test || subject.package);
-      const verdict = passed.includes(true) ? "flaky" : canPass ? "broken" : undefined;
+      const canFlake = example.kind !== "task" && example.kind !== "build" && subjects.some(isNamed);
+      const verdict = canFlake ? (passed.includes(true) ? "flaky" : "broken") : undefined;
       return { ...tallyOf(occurrences, passed), verdict, fingerprint, example, exampleRun: placeOf(exampleRun) };
     });
     const notes = this.numbers.overflowed
@@ -108,6 +106,10 @@ export class Triage<Log extends NamedLog> {
     this.packageNames.set(kept, kept);
     return kept;
   }
+}
+
+function isNamed({ test, package: name }: Subject): boolean {
+  return Boolean(test || name);
 }
 
 function trimmed(failure: Failure): Failure {

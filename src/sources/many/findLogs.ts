@@ -72,7 +72,8 @@ export class LogFinder {
   }
 
   private async addGlob(pattern: string): Promise<void> {
-    const { glob } = await import("tinyglobby");
+    // Its ES module needs `import.meta.url`, which a CommonJS bundle lacks.
+    const { glob } = require("tinyglobby") as typeof import("tinyglobby");
     const { directory: cwd, signal } = this.options;
     const how = { cwd, signal, absolute: isAbsolute(pattern), expandDirectories: false };
     const matches = await glob(pattern.replaceAll(sep, "/"), how);

@@ -32,7 +32,7 @@ export async function* readEach(inputs: LogInput[], options: EachOptions = {}): 
 }
 
 function nothingRead(note: string): Analysis {
-  const nothing = { failures: [], failedPackages: [], passedPackages: [], lineCount: 0, sawTests: false };
+  const nothing = { failures: [], failedPackages: [], lineCount: 0, sawTests: false };
   return { ...nothing, complete: false, notes: [note] };
 }
 
