@@ -112,7 +112,12 @@ export class Check {
     const runMillis = typicalMillis + run.delayedMillis + 0.02;
     const length = reuse && !run.schedule.neighbours ? Math.min(2000, Math.ceil(100 / runMillis)) : 1;
     const same = Array<PlannedRun>(length).fill(this.planned);
-    const others = beside.map(({ runs }, at) => (at % 2 === 0 || runs[0]?.schedule.neighbours ? same : runs));
+    // The delay that widened the window may have been this run's, or the other side's.
+    const others = beside.map(({ runs }, at) => {
+      if (runs[0]?.schedule.neighbours) return same;
+      if (length > 1) return [...same.slice(0, length / 2), ...runs];
+      return at % 2 === 0 ? runs.slice(0, 1) : same;
+    });
     const together = await this.trial([same, ...others], 1);
     if (together.hits.length === 0) return undefined;
 
@@ -132,7 +137,7 @@ export class Check {
     const { run, overloaded } = this.suspect;
     const missedDeadline = this.wasSlow() && !run.failures.some(({ kind }) => kind === "race");
     if (missedDeadline && (overloaded || this.wasCrowded())) return { cause: "overload" };
-    return { cause: "flake", run };
+    return { cause: "flake", run, caveat: "The failure did not happen again in a short check of its schedule." };
   }
 
   /** The first of `count` runs, alone and each in a fresh process, that fails. */

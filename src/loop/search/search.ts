@@ -67,6 +67,10 @@ export class Search {
     return this.ledger.found !== undefined && !this.options.keepGoing;
   }
 
+  private get lanes(): number {
+    return this.subject.conditions.workers * (this.planner.wantsSleepers && !this.options.maxRuns ? 2 : 1);
+  }
+
   private isOver(): boolean {
     const { maxMillis = Number.POSITIVE_INFINITY, maxRuns = Number.POSITIVE_INFINITY } = this.options;
     const onlyVoid = this.ledger.runs === 0 && this.voidStreak >= Math.min(maxRuns, MAX_VOID_STREAK);
@@ -91,8 +95,7 @@ export class Search {
     }, 20);
 
     const { workers } = conditions;
-    const lanes = this.planner.wantsSleepers && !this.options.maxRuns ? 2 * workers : workers;
-    await inLanes(lanes, async (lane, failed) => {
+    await inLanes(this.lanes, async (lane, failed) => {
       const sleeper = lane >= workers;
       if (sleeper && this.elapsedMillis < SLEEPERS_AFTER_MILLIS) {
         await sleep(SLEEPERS_AFTER_MILLIS, undefined, { signal: finish.signal }).catch(() => {});
@@ -136,7 +139,7 @@ export class Search {
       return undefined;
     }
     const overloaded = this.load.overloadedSince(began - GRACE_MILLIS);
-    return { run, plan, batch, overloaded, beside: [...beside].slice(0, Math.max(1, conditions.workers - 1)) };
+    return { run, plan, batch, overloaded, beside: [...beside].slice(0, this.lanes - 1) };
   }
 
   /** Gives the batch's failing run, if it has one. */

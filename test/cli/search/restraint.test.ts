@@ -10,7 +10,7 @@ const controls = [
   { test: "TestParallelSubtests", behaviour: "parallel subtests" },
   { test: "TestCountsGoroutines", behaviour: "a test that counts goroutines" },
   { test: "TestStartsItself", behaviour: "a test that starts its own binary", runs: 20 },
-  { test: "TestFixedFile", behaviour: "copies that collide on a file", note: COLLIDE, runs: 120 },
+  { test: "TestFixedFile", behaviour: "copies that collide on a file", note: COLLIDE, runs: 200 },
   { test: "TestDefinesFlag", behaviour: "a panic at the second run in a process", note: AGAIN, runs: 30 },
   {
     test: "TestRunsOutOfHandles",
