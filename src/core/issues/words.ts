@@ -6,7 +6,8 @@ import { maskVolatile } from "./mask";
 const ASSERTION = `actual assert assertion bool byte cap check code desc diff differ element equal equivalent err error
   exp expect expectation fail failure fatal get go got int item len length list map match matcher message mismatch msg
   obtain occur ok receive result return rpc should status string struct succeed success test type unable unexpected
-  value want statuserror errstatus errorstring wraperror reason metadata fmt flake flaky`;
+  value want statuserror errstatus errorstring wraperror reason metadata fmt flake flaky difference allowed max between extra
+  listA listB chain target method mock know what you testing need make abort due numerically substring consist function`;
 
 const GRAMMAR = `a about again also an and any are as at be because been being but by can could did do does during each
   for from had has have if in instead into is it its must of on or other out over so some than that the their then there
@@ -22,7 +23,9 @@ const COMMON_ERRORS = `address apply await bind broken call cancel cancelled cha
   concurrent conflict connect connection context deadline deadlineexceeded denied dereference dial directory eof exceed
   exit file fulfill goroutine header http https index invalid kill latest listen memory modify modified network object
   open operation panic peer permission pipe please pointer post put range read recover refuse removeall request reset
-  runtime send server signal such tcp tempdir time timeout try udp unavailable unknown unlinkat use version wait write your`;
+  runtime send server signal such tcp tempdir time timeout try udp unavailable unknown unlinkat use version wait write your
+  transport tls handshake space left device many currently handle rate limiter temporarily resource response host lookup
+  access process used another exist unauthorized forbidden internal service`;
 
 const STOCK_WEIGHTS = new Map([
   ...weighed(ASSERTION, 0.1),

@@ -77,6 +77,24 @@ check("one test", [
     "related 1",
   ],
   [
+    "tells two HTTP errors apart",
+    inDrain("GET /shelves: status 404"),
+    [inDrain("GET /shelves: status 503")],
+    "related 1",
+  ],
+  [
+    "takes a random end of a name",
+    inDrain("pod web-aloek not ready", "store_test.go:9"),
+    [inDrain("pod web-ufima not ready")],
+    "same 1",
+  ],
+  [
+    "tells two checks apart by the word that they want",
+    inDrain('ramp phase = "Open", want "Shut"', "store_test.go:60"),
+    [inDrain('ramp phase = "Shut", want "Open"')],
+    "related 1",
+  ],
+  [
     "tells a negation apart",
     inDrain("crate was never lifted", "store_test.go:55"),
     [inDrain("crate was lifted more than once")],
@@ -187,6 +205,9 @@ check("changed fields", [
   ],
 ]);
 
+const DELTA = "Max difference between 14 and 19 allowed is 2, but difference was -5";
+const CONFLICT =
+  'Operation cannot be fulfilled on crates.storage.depot.acme.example "c-1": the object has been modified';
 check("across tests", [
   ["takes a helper's distinctive error", inHarness("TestFill"), [inHarness("TestDrain")], "same 1"],
   [
@@ -201,6 +222,20 @@ check("across tests", [
     fails("TestFill", "loading pallets: barcode checksum collided with a retired label"),
     [inDrain("emptying shelves: barcode checksum collided with a retired label")],
     "same 1",
+  ],
+  ["takes no assertion library's wording", testify("TestFill", DELTA), [testify("TestDrain", DELTA)], "related 1"],
+  ["takes no conflict for its resource's long name", fails("TestFill", CONFLICT), [inDrain(CONFLICT)], "related 1"],
+  [
+    "takes a helper's stock error that the issue shows under two tests",
+    inHarness("TestFill", POLL),
+    [`${inHarness("TestA", POLL)}\n${inHarness("TestB", POLL)}`],
+    "same 1",
+  ],
+  [
+    "is not put off by a paste in another issue's comment",
+    inHarness("TestFill"),
+    [{ comments: [inHarness("TestA")] }, inHarness("TestB")],
+    "same 2",
   ],
   ["takes no generic timeout", fails("TestFill", POLL), [fails("TestDrain", POLL)], "related 1"],
   [
@@ -358,6 +393,25 @@ check("an issue with no log", [
     [{ title: "[Flaky] Orders when late should be refunded" }],
     "same 1",
   ],
+  [
+    "takes a title that names the file or the system",
+    lease,
+    [{ title: "linux/arm64: flaky TestDrain in pkg/store/store_test.go" }],
+    "same 1",
+  ],
+  [
+    "takes a command's -timeout for no symptom",
+    lease,
+    [{ ...named, body: "go test -timeout 30s -count 100" }],
+    "same 1",
+  ],
+  [
+    "takes a plain line in the test's file",
+    inDrain("waited 1.3s, want at most 1.1s"),
+    [{ body: "store_test.go:52: waited 1.2s, want at most 1.1s" }],
+    "same 1",
+  ],
+  ["takes no stock line for its file alone", inDrain(POLL), [{ body: `store_test.go:72: ${POLL}` }], "related 1"],
   ["takes no closed one", lease, [{ ...named, ...closed }], "related 1"],
   ["takes none of two reports", lease, [named, inDrain("fixture has no shelves")], "related 1"],
   [
@@ -448,6 +502,13 @@ check("among issues", [
     ],
     "same 3",
   ],
+  [
+    "leads on from a duplicate by its label",
+    lease,
+    [{ body, ...closed, labels: ["duplicate"], comments: ["See #2"] }, {}],
+    "same 2",
+  ],
+  ["is not led on by a fix", lease, [{ body, ...closed, comments: ["Fixed by #2"] }, {}], "same 1"],
   ["is not led on by a question", lease, [{ body, ...closed, comments: ["Is this a duplicate of #2?"] }, {}], "same 1"],
   [
     "is not led on by a retracted duplicate",
@@ -501,11 +562,17 @@ check("by watchflakes rules", [
     [{ ...script(`default <- ${OWN} && \`lease\``), comments: [fenced(inDrain(POLL))] }],
     "same 1",
   ],
-  ["takes no rule that rests on the builder", lease, [script("post <- builder ~ `plan9` && `lease`")], "new"],
+  ["takes no rule that rests on the builder", lease, [script("post <- builder ~ `plan9` && `lease`")], "related 1"],
   [
     "takes test and message where the builder is unknown",
     lease,
     [script(`post <- builder ~ \`arm\` && ${OWN} && \`lease\``)],
+    "same 1",
+  ],
+  [
+    "takes a package as gotestsum prints it",
+    `=== Failed\n=== FAIL: store TestDrain (0.10s)\n    store_test.go:4: ${LEASE}`,
+    [script(`post <- ${OWN} && \`lease\``)],
     "same 1",
   ],
   ["lets a skip silence the rules", lease, [script("post <- `lease`"), script("skip <- `worker`")], "new"],

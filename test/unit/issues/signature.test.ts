@@ -53,7 +53,7 @@ describe("a fingerprint", () => {
       panics("panic: Log in goroutine after TestB has completed: tock", "run"),
     ],
     "where the alarm finds a test": [hangs("TestDrain", "running", "sort"), hangs("TestDrain", "runnable", "merge")],
-    "the order of leaks": [leaks("a", "b"), leaks("b", "a", "a")],
+    "the order of leaks": [leaks("poll", "watch"), leaks("watch", "poll", "poll")],
   };
   for (const [what, [a, b]] of Object.entries(equal))
     it(`ignores ${what}`, () => assert.equal(fingerprint(a!), fingerprint(b!)));

@@ -10,6 +10,8 @@ export interface Verdict {
   /** Orders verdicts of one basis, and those that are only related. */
   score: number;
   reasons: string[];
+  /** Under another test, one line said the same, though in words too common to single out an issue. */
+  inOneHelper?: boolean;
 }
 
 /** A verdict, and the place in the issue that it is about. */

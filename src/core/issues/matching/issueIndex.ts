@@ -2,13 +2,14 @@
 import { type Issue, issueKey } from "../model";
 import type { Evidence } from "../reading/evidence";
 import { type Profile, profileOf } from "../reading/profile";
+import { proseWords } from "../reading/wording";
 import { isStock, splitWords, stockWeight } from "../words";
 
 /** A tracker counts as this much larger, so that being in two of four issues does not make a word common. */
 const UNSEEN_ISSUES = 20;
 const BY_NAME = 200;
 const BY_WORDS = 30;
-const BY_CAUSE = 5;
+const BY_TRAIT = 20;
 const RAREST_WORDS = 10;
 /** A word in more issues than this finds none of them. */
 const MAX_POSTINGS = 2000;
@@ -36,7 +37,7 @@ export class IssueIndex {
 
     const shown = profile.sightings.map(({ evidence }) => evidence);
     const names = [...shown.flatMap(namesOf), ...profile.mentions.map(({ test }) => test.key)];
-    for (const name of new Set([...names, ...shown.flatMap(causeOf)])) post(this.byName, name, profile);
+    for (const name of new Set([...names, ...shown.flatMap(traitsOf)])) post(this.byName, name, profile);
     const inFailures = new Set(shown.flatMap(messageWords));
     for (const word of inFailures) this.failuresWithWord.set(word, (this.failuresWithWord.get(word) ?? 0) + 1);
     const inProse = profile.passages.flatMap(({ words }) => words.trim().split(" "));
@@ -68,7 +69,7 @@ export class IssueIndex {
     return new Set([
       ...named(namesOf(evidence), BY_NAME),
       ...[messageWords(evidence), phraseWords(evidence), siteWords].flatMap((words) => this.sharingMost(words)),
-      ...named(causeOf(evidence), BY_CAUSE),
+      ...named(traitsOf(evidence), BY_TRAIT),
     ]);
   }
 
@@ -92,11 +93,16 @@ export class IssueIndex {
 function namesOf({ kind, test, sites, complaints, package: where }: Evidence): string[] {
   const file = complaints[0]?.file;
   const subject = test ? [test.key || test.printed] : [`${kind} in ${where?.split("/").at(-1) ?? file}`];
+
   return [...subject, ...sites.slice(0, kind === "leak" ? 10 : 2).map(({ name }) => name)];
 }
 
-function causeOf({ cause }: Evidence): string[] {
-  return cause ? [`cause ${cause}`] : [];
+/** What many issues may share: the cause, and a stock message in one file. */
+function traitsOf({ cause, complaints: [first] }: Evidence): string[] {
+  return [
+    ...(cause ? [`cause ${cause}`] : []),
+    ...(first?.file ? [[first.file, ...proseWords(first.wording)].join(" ")] : []),
+  ];
 }
 
 function messageWords({ complaints }: Evidence): string[] {

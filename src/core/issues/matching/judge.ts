@@ -29,11 +29,16 @@ export function judge(
   const isSubject = mention?.isSubject ?? false;
   const shown = profile.sightings.flatMap(({ evidence: pasted, ...place }) => {
     const verdict = compareFailures(evidence, pasted, weigh);
-    return verdict ? { ...verdict, ...place } : [];
+    return verdict ? { ...verdict, ...place, test: pasted.test?.key } : [];
   });
+  const quotation = byQuotation(evidence, profile, isSubject, weigh);
   const said = [
     mention && byName(evidence, profile, mention, weigh),
-    byQuotation(evidence, profile, isSubject, weigh),
+    // Beside a log of this test, the body's words are about that log.
+    quotation && (quotation.inComment || !ofTest.some((sighting) => showsFailure(sighting.evidence)))
+      ? quotation
+      : undefined,
+    byHelper(shown, profile),
     rule && byRule(rule, profile.issue),
   ].filter((finding) => finding !== undefined);
   const best = strongest<Finding>([...shown, ...said]);
@@ -47,6 +52,18 @@ export function judge(
   return alsoShown ? { ...match, reasons: [...best.reasons, ...alsoShown.reasons] } : match;
 }
 
+/** An issue that is about one helper failing under many tests covers the next test too. */
+function byHelper(
+  shown: (Finding & Pick<Sighting, "disowned"> & { test?: string })[],
+  profile: Profile,
+): Finding | undefined {
+  const alike = shown.filter(({ inOneHelper, disowned }) => inOneHelper && !disowned);
+  const [first] = alike;
+  const isGeneral = profile.isAboutAnyTest || new Set(alike.map(({ test }) => test)).size > 1;
+  if (!first || !isGeneral || profile.isUmbrella) return undefined;
+  return { ...first, basis: "message", reasons: [...first.reasons.slice(0, 1), "which fails several tests there"] };
+}
+
 /** A bare `--- FAIL` line, or a watchflakes rule, names the issue's test as well as a title does. */
 function subjectMention(
   evidence: Evidence,
@@ -56,7 +73,7 @@ function subjectMention(
 ): Mention | undefined {
   const mention = mentionOf(evidence, profile);
   if (mention?.isSubject || !evidence.test?.key || profile.isUmbrella) return mention;
-  if (rule?.fitsTest) return { test: evidence.test, line: 2, isSubject: true };
+  if (rule?.fitsTest && rule.action !== "skip") return { test: evidence.test, line: 2, isSubject: true };
   const tests = new Set(profile.sightings.map((sighting) => sighting.evidence.test?.key));
   const bare = ofTest.find((sighting) => !sighting.inComment && !showsFailure(sighting.evidence));
   return bare?.evidence.test && tests.size === 1

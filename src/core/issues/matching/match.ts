@@ -83,7 +83,9 @@ function bestOfEach(matches: Match[]): Match[] {
 /** Evidence that fits several issues singles out none of them. */
 function singledOut(matches: Match[], { kind }: Evidence): Match[] {
   const reports = matches.filter(({ reportsTest }) => reportsTest).length;
-  const byMessage = matches.filter(({ basis }) => basis === "message");
+  const byMessage = matches.filter(
+    ({ basis, inComment, profile }) => basis === "message" && !inComment && !profile.isUmbrella,
+  );
   const isCrowd = byMessage.length > 2 || byMessage.filter(({ profile }) => profile.issue.state === "open").length > 1;
   const general = byMessage.filter(({ profile }) => kind !== "log-error" && !isAboutOneTest(profile));
   return matches.map((match) => {
@@ -98,9 +100,9 @@ function singledOut(matches: Match[], { kind }: Evidence): Match[] {
   });
 }
 
-function isAboutOneTest({ sightings, mentions }: Profile): boolean {
+function isAboutOneTest({ sightings, mentions, isAboutAnyTest }: Profile): boolean {
   const tests = [...sightings.flatMap(({ evidence }) => evidence.test ?? []), ...mentions.map(({ test }) => test)];
-  return new Set(tests.map(({ key }) => key)).size === 1;
+  return !isAboutAnyTest && new Set(tests.map(({ key }) => key)).size === 1;
 }
 
 function withDecisions(matches: Match[], decisions: Decision[], index: IssueIndex): Match[] {

@@ -1,7 +1,7 @@
 // Two failures that are known by what they say: assertions, logged errors, tasks, build errors.
 import type { Complaint, Evidence } from "../reading/evidence";
 import { relateTests, samePackage, type TestRelation } from "../reading/testName";
-import { proseWords } from "../reading/wording";
+import { isWait, proseWords } from "../reading/wording";
 import { related, same, type Verdict, type Weigh } from "./finding";
 import { DISTINCTIVE, distinctionOf, type Likeness, likenessOf } from "./likeness";
 
@@ -20,7 +20,7 @@ const EQUAL = 0.92;
 const ALIKE_IN_PLACE = 0.55;
 /** Further than this, two messages that say nothing are taken for two assertions. */
 const MAX_DRIFT = 80;
-const WAITED = /\b(?:timeout|tim out|deadlin exceed|never satisfi)\b/;
+const IN_PLACE = 2;
 
 /** Whether it is one test. Two failures outside any test count as one where their package is. */
 export function relationOf(a: Evidence, b: Evidence): TestRelation {
@@ -70,7 +70,9 @@ function differenceOf(a: Evidence, b: Evidence, pair: Pair): string | undefined 
   if (a.fields.length > 0 && b.fields.length > 0 && sharedFields(a, b).length <= a.fields.length / 2) {
     return `but there ${listed(b.fields)} changed, and here ${listed(a.fields)}`;
   }
+  if (a.status && b.status && a.status !== b.status) return `but there the HTTP status is ${b.status}`;
   if (a.reordered === false && b.reordered) return "but there only the order differs";
+  if (a.reordered && b.reordered === false) return "but here only the order differs";
   return undefined;
 }
 
@@ -82,8 +84,11 @@ function objectionInTest(
   weigh: Weigh,
 ): string | undefined {
   const { ours, theirs, sameFile, drift, share, distinction, otherWrapping } = pair;
+  const inPlace = sameFile && drift <= IN_PLACE;
+  // Each row of a table wants something else, and a wanted count may be computed; a wanted word is in the source.
+  const otherWant = relation === "same" && !inPlace && a.wanted && b.wanted && a.wanted !== b.wanted;
+  if (otherWant && Number.isNaN(Number(a.wanted))) return `but there it wants ${b.wanted}`;
   if (distinction >= DISTINCTIVE && share >= 0.5) return undefined;
-  const inPlace = sameFile && drift <= 2;
   const saysLittle = [ours, theirs].every(({ wording }) => distinctionOf(proseWords(wording), weigh) < 0.5);
   // "context deadline exceeded" comes bare, from gRPC or from net/http, as the race falls.
   const oneCause = saysLittle && a.cause !== undefined && a.cause === b.cause;
@@ -91,8 +96,8 @@ function objectionInTest(
   if (distinction >= 1 || sharedFields(a, b).length > 0 || inPlace) return undefined;
 
   const otherFile = ours.file !== undefined && theirs.file !== undefined && !sameFile;
-  const otherWant = a.wanted !== undefined && b.wanted !== undefined && a.wanted !== b.wanted;
-  const elsewhere = otherFile || drift > MAX_DRIFT || (otherWant && relation === "same");
+
+  const elsewhere = otherFile || drift > MAX_DRIFT || otherWant;
   return elsewhere ? `but at another assertion, ${theirs.file}:${theirs.line}` : undefined;
 }
 
@@ -107,18 +112,32 @@ function acrossTests(a: Evidence, b: Evidence, pair: Pair, weigh: Weigh): Verdic
       ? related(share, ...reasons, "but logged elsewhere")
       : undefined;
   }
-  const unnamed = !a.test || !b.test;
-  const atOneLine = unnamed && inPackage !== false && sameFile && pair.drift <= MAX_DRIFT && share >= EQUAL;
-  // What was waited for is a symptom of many causes, and another package has its own bugs.
-  const waited = WAITED.test(ours.wording.sequence.join(" "));
-  const far = !sameFile && inPackage !== true;
-  const copied = inPackage === false && ours.file?.endsWith("_test.go") && a.test?.key === b.test?.key;
-  const needed = (atOneLine ? 1 : DISTINCTIVE) + Number(waited) + Number(far || Boolean(copied));
-  const where = unnamed ? [] : [`there in ${b.test?.printed}`];
-  const fields = distinctionOf(sharedFields(a, b), weigh) > 0 ? 0.5 : 0;
-  if (distinction + fields >= needed) return same("message", share + distinction / 10, ...reasons, ...where);
-  const worthSaying = distinction >= 1.5 || (share >= ALIKE && (theirs.file === ours.file || (waited && inPackage)));
-  return worthSaying ? related(share + distinction / 10, ...reasons, ...where, "too common to tell by") : undefined;
+  const where = a.test && b.test ? [`there in ${b.test.printed}`] : [];
+  const score = share + distinction / 10;
+  if (distinction + Math.min(1, sharedFields(a, b).length) / 2 >= distinctionNeeded(a, b, pair, weigh)) {
+    return same("message", score, ...reasons, ...where);
+  }
+  const inOneHelper = sameFile && share >= ALIKE && (distinction > 0 || !ours.file?.endsWith("_test.go"));
+  const worthSaying =
+    distinction >= 1.5 || (share >= ALIKE && (theirs.file === ours.file || (inPackage && distinction > 0)));
+  return worthSaying
+    ? { ...related(score, ...reasons, ...where, "but too common to tell by"), inOneHelper }
+    : undefined;
+}
+
+function distinctionNeeded(a: Evidence, b: Evidence, { ours, share, sameFile, drift }: Pair, weigh: Weigh): number {
+  const inPackage = samePackage(a.package, b.package);
+  const inTestFile = ours.file?.endsWith("_test.go");
+  // What was waited for is a symptom of many causes.
+  const waited = Number(isWait(ours.wording));
+  // A paste of just the failing line names no test, but its place does.
+  if ((!a.test || !b.test) && inPackage !== false && sameFile && drift <= MAX_DRIFT && share >= EQUAL) {
+    const saysSomething = proseWords(ours.wording).reduce((sum, word) => sum + weigh(word), 0) >= 1;
+    return inTestFile && (drift <= IN_PLACE || (saysSomething && !waited && !a.cause)) ? 0 : 1 + waited / 2;
+  }
+  // Another package has its own bugs, even where its tests were copied from this one.
+  const far = inPackage === false ? !sameFile || inTestFile : !sameFile && !inPackage;
+  return DISTINCTIVE + waited + Number(Boolean(far));
 }
 
 function agreements(a: Evidence, b: Evidence, { share, sameFile, ours }: Pair): string[] {

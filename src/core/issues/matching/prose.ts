@@ -3,6 +3,7 @@ import { type Evidence, showsFailure } from "../reading/evidence";
 import type { Passage, Profile } from "../reading/profile";
 import type { Mention } from "../reading/subject";
 import { phraseOf, relateTests, samePackage, type TestName } from "../reading/testName";
+import { isWait } from "../reading/wording";
 import { isFiller, splitWords } from "../words";
 import { type Finding, related, same, type Verdict, type Weigh } from "./finding";
 import { DISTINCTIVE, distinctionOf } from "./likeness";
@@ -43,12 +44,15 @@ function nameVerdict(evidence: Evidence, profile: Profile, { test, isSubject }: 
   const ours = vocabularyOf(evidence);
   const ownName = new Set(splitWords(`${evidence.test?.printed} ${evidence.package}`));
   const symptom = profile.symptom.filter((word) => !ownName.has(word));
-  const echoed = symptom.filter((word) => ours.has(word));
+  const echoed = symptom.filter((word) => ours.some((other) => isKin(word, other)));
   if (echoed.length >= 2 && echoed.length >= symptom.length / 2) {
     return same("near", distinctionOf(echoed, weigh) / 10, reason, "and describes this failure");
   }
   const saysKind = profile.kinds.includes(evidence.kind);
-  if (symptom.length >= 2 && echoed.length === 0 && !saysKind)
+  const inProse = ours.filter(
+    (word) => !ownName.has(word) && profile.passages.some(({ words }) => words.includes(` ${word} `)),
+  );
+  if (symptom.length >= 2 && echoed.length === 0 && !saysKind && distinctionOf(inProse, weigh) < 1.5)
     return related(1.8, reason, "but describes something else");
   if (profile.issue.state === "closed") return related(1.9, reason, "with no log to compare");
   return same("name", 0, reason, "with no log to compare");
@@ -67,7 +71,8 @@ export function byQuotation(
   const { passage, distinction, reason } = quotation;
   const elsewhere = packages.length > 0 && packages.every((named) => samePackage(evidence.package, named) === false);
   const aboutOtherTest = !isSubject && evidence.kind === "assertion" && mentions.some((mention) => mention.isSubject);
-  const needed = isSubject ? 1 : DISTINCTIVE + Number(elsewhere) + Number(aboutOtherTest);
+  const waited = evidence.complaints.some(({ wording }) => isWait(wording));
+  const needed = isSubject ? 1 : DISTINCTIVE + Number(elsewhere) + Number(aboutOtherTest || waited);
   if (distinction < Math.min(needed, DISTINCTIVE)) return undefined;
   const singlesOut = isReport && !isUmbrella && distinction >= needed;
   const score = distinction / 10;
@@ -121,8 +126,9 @@ function* sharedRuns(sequence: string[], text: string): Generator<string[]> {
 }
 
 /** "Data race between Grid.place and Grid.Occupancy", in an issue that shows no stack of that kind. */
-function namedSites({ kind, sites }: Evidence, { kinds, passages, sightings }: Profile): Quotation | undefined {
-  if (!kinds.includes(kind) || sightings.some(({ evidence }) => evidence.kind === kind && evidence.sites.length > 0))
+function namedSites({ kind, sites }: Evidence, { issue, kinds, passages, sightings }: Profile): Quotation | undefined {
+  const speaksOfIt = kinds.includes(kind) || (kind === "race" && /\brac(?:e|es|ing)\b/i.test(issue.title));
+  if (!speaksOfIt || sightings.some(({ evidence }) => evidence.kind === kind && evidence.sites.length > 0))
     return undefined;
   const wanted = kind === "race" || kind === "leak" ? sites : sites.slice(0, 1);
   const places = wanted.map(({ name, own, inTestFile }) => {
@@ -154,16 +160,20 @@ function mentionOfPhrase(test: TestName, { issue, passages, isReport, isUmbrella
 /** "Times out" is said of a test that hangs, and of one that gives up waiting. */
 function fitsKind(evidence: Evidence, { kinds }: Profile): boolean {
   if (kinds.length === 0 || kinds.includes(evidence.kind)) return true;
-  const words = vocabularyOf(evidence);
   return (
-    kinds.includes("timeout") && splitWords("timed timeout deadline never waiting").some((word) => words.has(word))
+    kinds.includes("timeout") &&
+    (evidence.cause === "deadline" ||
+      evidence.complaints.some(({ wording }) => isWait(wording) || wording.sequence.includes("never")))
   );
 }
 
-function vocabularyOf({ complaints, fields, sites }: Evidence): Set<string> {
-  const identifiers = [...fields, ...sites.map(({ name }) => name)].join(" ");
-  return new Set([
-    ...complaints.flatMap(({ wording }) => wording.sequence),
-    ...splitWords(`${identifiers} ${identifiers.replace(/(?<=[a-z])(?=[A-Z])/g, " ")}`),
-  ]);
+function vocabularyOf({ complaints, fields, sites, reordered }: Evidence): string[] {
+  const identifiers = [...fields, ...sites.map(({ name }) => name), reordered ? "order sorted" : ""].join(" ");
+  const inIdentifiers = splitWords(`${identifiers} ${identifiers.replace(/(?<=[a-z])(?=[A-Z])/g, " ")}`);
+  return [...new Set([...complaints.flatMap(({ wording }) => wording.sequence), ...inIdentifiers])];
+}
+
+/** "drops" and "dropped", or "count" and "retryCount". */
+function isKin(a: string, b: string): boolean {
+  return a === b || (Math.min(a.length, b.length) >= 4 && (a.includes(b) || b.includes(a)));
 }

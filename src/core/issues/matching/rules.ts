@@ -24,7 +24,8 @@ const SYSTEMS: [string, RegExp][] = [
 
 /** A failing subtest fails its test too, and a rule may name either. */
 export function ruleFieldsOf(failure: Failure): Fields[] {
-  const output = excerptOf(failure, { everyMessage: true }).slice(0, OUTPUT_LENGTH);
+  const logged = failure.before.map(({ text }) => text);
+  const output = [excerptOf(failure, { everyMessage: true }), ...logged].join("\n").slice(0, OUTPUT_LENGTH);
   const goos = SYSTEMS.find(([, sign]) => sign.test(output))?.[0];
   const mode = failure.kind === "build" ? "build" : "test";
   const { test = "" } = failure;
@@ -47,7 +48,8 @@ export function applyRules({ rules }: Profile, variants: Fields[]): RuleResult |
       const { holds, fitting } = evaluate(expression, fields);
       const fitsTest = fitting.includes("test");
       const fitsOutput = fitting.some((field) => OUTPUT_FIELDS.includes(field));
-      if (holds === true || (holds && fitsTest)) return { action, certain: holds === true, fitsTest, fitsOutput };
+      if (holds === true || (holds && (fitsTest || fitsOutput)))
+        return { action, certain: holds === true, fitsTest, fitsOutput };
     }
   }
   return undefined;
@@ -64,6 +66,6 @@ export function byRule({ action, certain, fitsTest, fitsOutput }: RuleResult, { 
       ...place,
     };
   if (action !== "post" && action !== "default") return undefined;
-  if (fitsOutput) return { ...same("default-rule", Number(fitsTest), reason), ...place };
-  return action === "post" ? { ...related(2, reason), ...place } : undefined;
+  if (fitsOutput && (certain || fitsTest)) return { ...same("default-rule", Number(fitsTest), reason), ...place };
+  return action === "post" ? { ...related(fitsTest ? 2 : 1, reason), ...place } : undefined;
 }

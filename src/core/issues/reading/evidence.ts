@@ -34,8 +34,10 @@ export interface Evidence {
   fields: string[];
   /** Whether a diff shows the same elements in another order. Undefined without a diff. */
   reordered?: boolean;
-  /** The wanted value, where two small numbers were compared. */
+  /** The wanted value, where two words or small numbers were compared. */
   wanted?: string;
+  /** An HTTP error that was answered. All of the 500s count as one. */
+  status?: string;
   cause?: string;
   /** The top of a panic's or a hung test's stack, a race's two accesses, or the leaked goroutines. */
   sites: Site[];
@@ -48,9 +50,9 @@ export interface Evidence {
 const MAX_COMPLAINTS = 4;
 const MAX_FIELDS = 40;
 const TOP_FRAMES = 3;
+const CONSTANT = /^(?:\d{1,3}|[A-Z][A-Za-z]{2,30})$/;
+const HTTP_ERROR = /(?:status|code|HTTP)\W{1,4}(4[0-2]\d|50\d)\b/i;
 const BUSY = /^(?:running|runnable|sleep|syscall)/;
-/** What the reader says for a test that printed nothing is no evidence. */
-const SAYS_NOTHING = /^\s*$|^--- FAIL/;
 
 export function evidenceOf(failure: Failure): Evidence {
   const hung = failure.kind === "timeout" ? hungGoroutine(failure) : undefined;
@@ -84,23 +86,26 @@ export function showsFailure({ kind, complaints }: Evidence): boolean {
 function complaintsOf(failure: Failure): Complaint[] {
   const { kind, messages, location } = failure;
   const message = identifyingMessage(failure);
-  if (SAYS_NOTHING.test(message) || (kind === "assertion" && messages.length === 0 && !location)) return [];
+  if (message === "" || (kind === "assertion" && !location && !messages.some(({ role }) => role === "failure")))
+    return [];
   const failing = kind === "assertion" ? messages.filter(({ role }) => role === "failure") : [];
   const later = failing.filter(({ text }) => text !== failure.message).slice(0, MAX_COMPLAINTS - 1);
   return [complaintOf(message, location), ...later.map((other) => complaintOf(other.text, other.location))];
 }
 
-function changesOf(failure: Failure): Pick<Evidence, "fields" | "reordered" | "wanted"> {
+function changesOf(failure: Failure): Pick<Evidence, "fields" | "reordered" | "wanted" | "status"> {
   // A logged object changes in many ways that have nothing to do with the error between its dumps.
   const changes = failure.kind === "assertion" ? realChanges(diffsOf(failure)) : [];
   const lasting = changes.filter(({ volatile }) => !volatile);
   const fields = new Set((lasting.length > 0 ? lasting : changes).slice(0, MAX_FIELDS).map(fieldOf));
   fields.delete("");
   const [first] = changes;
+  const answered = /^20\d$/.test(first?.a ?? "") ? `status ${first?.b}` : failure.message.slice(0, 500);
   return {
     fields: [...fields],
     reordered: first && changes.every(({ subtlety }) => subtlety === "order"),
-    wanted: first?.path.length === 0 && /^\d{1,3}$/.test(first.a ?? "") ? (first.a ?? undefined) : undefined,
+    wanted: first?.path.length === 0 && CONSTANT.test(first.a ?? "") ? (first.a ?? undefined) : undefined,
+    status: HTTP_ERROR.exec(answered)?.[1]?.replace(/^5../, "5xx"),
   };
 }
 

@@ -61,8 +61,12 @@ export function profileOf(issue: Issue): Profile {
   const prose = parts.flatMap((part) => part.prose).slice(0, MAX_PROSE_LINES);
   const affirmed = prose.map((line) => ({ ...line, text: withoutContrasts(line.text.replace(LINK_OR_TAG, " ")) }));
   const title = issue.title.slice(0, LINE_LENGTH);
-  const subject = subjectOf({ ...issue, title }, affirmed);
   const sightings = distinct(parts.flatMap((part) => part.sightings));
+  const subject = subjectOf(
+    { ...issue, title },
+    affirmed,
+    sightings.some(({ inComment }) => !inComment),
+  );
   adoptSubject(sightings, subject);
   const lines = [{ text: title, line: 1, inComment: false }, ...affirmed];
   return {

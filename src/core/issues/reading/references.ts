@@ -4,6 +4,8 @@ import type { Issue } from "../model";
 const REFERENCE = String.raw`(https?:\/\/[^\s)>\]]{1,200}\/issues\/\d+|(?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d+)`;
 const LEADS_ON = String.raw`dup(?:e|licates?)?(?: of| to)?|same (?:\w+ )?as|in favou?r of|superseded by|(?:track(?:ed|ing)|continu(?:e|ed|ing)|covered|consolidat(?:ed|ing)|merg(?:ed|ing)|fold(?:ed|ing)|mov(?:ed|ing))(?: \w+){0,3} (?:in|into|by|at|to|under|with)`;
 const DUPLICATE = new RegExp(String.raw`\b(?:${LEADS_ON}):? (?:issue )?[[(<]?${REFERENCE}`, "i");
+const ORIGINAL = new RegExp(String.raw`${REFERENCE} (?:already )?(?:covers|tracks|is the original)\b`, "i");
+const ANY_REFERENCE = new RegExp(REFERENCE);
 const MARKED_DUPLICATE = new RegExp(String.raw`^\/?duplicate(?: of)? ${REFERENCE}`, "i");
 const DOUBT = /\?\s*$|\b(?:not|isn't|no|unlike|maybe|perhaps|possibl[ey]|might|wonder)\b/i;
 const RETRACTED = /\bnot (?:a |really a )?dup|^\/reopen/im;
@@ -12,14 +14,18 @@ const DISOWNS =
 const SCANNED_LENGTH = 4000;
 
 /** The reference to the issue that this one was given up for. An open issue must have been marked so, in GitHub's words. */
-export function duplicateOf({ state, body, comments }: Issue): string | undefined {
+export function duplicateOf({ state, body, comments, labels }: Issue): string | undefined {
+  const labelled = labels.some((label) => /duplicate/i.test(label));
+  const closing = [DUPLICATE, ORIGINAL, ...(labelled ? [ANY_REFERENCE] : [])];
   for (const text of [body, ...comments].toReversed()) {
     const head = text.slice(-SCANNED_LENGTH);
     if (RETRACTED.test(head)) return undefined;
     if (!/#\d|\/issues\/\d/.test(head)) continue;
-    const pattern = state === "closed" && text !== body ? DUPLICATE : MARKED_DUPLICATE;
+    const patterns = state === "closed" && text !== body ? closing : [MARKED_DUPLICATE];
     const sentences = head.split(/\n|(?<=[.!?;]) /).filter((sentence) => !DOUBT.test(sentence));
-    const reference = sentences.map((sentence) => pattern.exec(sentence.trim())?.[1]).find(Boolean);
+    const reference = patterns
+      .flatMap((pattern) => sentences.map((sentence) => pattern.exec(sentence.trim())?.[1]))
+      .find(Boolean);
     if (reference) return reference;
   }
   return undefined;
@@ -28,7 +34,7 @@ export function duplicateOf({ state, body, comments }: Issue): string | undefine
 /** Whether a comment says that the failure pasted in or before it does not belong here, and where it went. */
 export function disowning(prose: string): { movedTo?: string } | undefined {
   const head = prose.slice(0, SCANNED_LENGTH);
-  return DISOWNS.test(head) ? { movedTo: new RegExp(REFERENCE).exec(head)?.[1] } : undefined;
+  return DISOWNS.test(head) ? { movedTo: ANY_REFERENCE.exec(head)?.[1] } : undefined;
 }
 
 /** The `issueKey` that a reference in `from` stands for. */

@@ -28,6 +28,8 @@ export interface Subject {
   mentions: Mention[];
   /** The kinds of failure that it speaks of. */
   kinds: FailureKind[];
+  /** It says that the failure strikes whichever test is running. */
+  isAboutAnyTest: boolean;
   /** What its title, or an error quoted in its body, says goes wrong. */
   symptom: string[];
 }
@@ -40,19 +42,23 @@ const REQUEST_TITLE =
   /^(?:[\w/.-]+: )?(?:add|move|rename|remove|delete|document|refactor|support|speed|split|replace|migrate|rewrite|port|convert|improve|make|use|run|extend|proposal)\b/i;
 const UMBRELLA =
   /umbrella|(?:^|[/[:] ?)track(?:ing|er)\b|tracking (?:issue|bug)|flak\w+ (?:tests? )?tracker|\bmeta\b|\bepic\b|flak\w+ (?:tests? )?(?:report|list|summary)|list of|top \w* ?flak|weekly/i;
+const ANY_TEST =
+  /\b(?:any|whichever|various|random|several|many|different|always the same) (?:\w+ )?(?:test|spec)s?\b/i;
 const MAX_SUBJECTS = 2;
 const MAX_MENTIONS = 200;
 const MENTION =
   /(?:(?<![\w./-])([\w./-]{1,200})(?:\.|: ?| ))?\b((?:Test|Fuzz|Benchmark|Example)(?:[A-Z_\d]\w*|(?=\/\w))(?:\/[^\s`"'*|<>]+)?)/g;
-const PACKAGE_PATH = /(?<![\w./:-])(?:\.\/)?((?:[\w.-]+\/)*(?:pkg|internal|cmd|tests?|staging)(?:\/[a-z][\w-]*)+)/;
+const PACKAGE_PATH =
+  /(?<![\w./:-])(?:\.\/)?((?:[\w.-]+\/)*(?:pkg|internal|cmd|tests?|staging)(?:\/[a-z][\w-]*(?![\w-]|\.\w))+)/;
+const NO_PACKAGE = /^(?:linux|windows|darwin|kind|sig|area|ci|and)\/|\.\w{2,4}$/;
 const TITLE_PREFIX = /^([a-z][\w.-]*(?:\/[\w.-]+)+): /;
 const FORM_QUESTION = /which tests?\b|(?:failing|flak\w+) tests?:|test name/i;
 const QUOTED_ERROR = /"([^"]{12,200})"|`([^`]{12,200})`/g;
 const COMMAND = /^(?:go|make|stress|bazel|gotestsum|ginkgo)\b|\s-{1,2}\w|^\S+$/;
 const KINDS: [FailureKind, RegExp][] = [
-  ["race", /data race|race detect|\brace (?:between|in|on)\b|-race report/i],
+  ["race", /data[- ]race|race detect/i],
   ["panic", /\bpanic|nil pointer|segfault|SIGSEGV|fatal error|\bcrash/i],
-  ["timeout", /\bhang(?:s|ing)?\b|\bhung\b|deadlock|tim(?:es?|ed|ing) ?outs?\b/i],
+  ["timeout", /\bhang(?:s|ing)?\b|\bhung\b|deadlock|(?<![-.])\btim(?:es?|ed|ing) ?outs?\b/i],
   ["leak", /goleak|goroutine leak|leak\w* (?:a )?goroutine/i],
 ];
 /** A title's ways of saying that, when and where a test fails, without saying how. */
@@ -64,14 +70,16 @@ const SAYS_ONLY_FLAKY = new Set(
   machine stress race mode suite spec case pkg package skip skipped disabled enable re`),
 );
 
-export function subjectOf(issue: Issue, prose: ProseLine[]): Subject {
+export function subjectOf(issue: Issue, prose: ProseLine[], showsLog: boolean): Subject {
   const { title, labels } = issue;
   const body = prose.filter(({ inComment }) => !inComment);
   const bodyText = body.map(({ text }) => text).join("\n");
   const labelled = labels.some((label) => FLAKE_LABEL.test(label));
   const isRequest = labels.some((label) => REQUEST_LABEL.test(label)) || REQUEST_TITLE.test(title);
   const isReport =
-    labelled || (isRequest ? /flak/i.test(title) : FAILS.test(title) || /flak|intermittent/i.test(bodyText));
+    labelled ||
+    showsLog ||
+    (isRequest ? /flak/i.test(title) : FAILS.test(title) || /flak|intermittent/i.test(bodyText));
 
   const inTitle = mentionsIn({ text: title, line: 1, inComment: false });
   const inBody = body.flatMap(mentionsIn);
@@ -79,7 +87,7 @@ export function subjectOf(issue: Issue, prose: ProseLine[]): Subject {
   const saysUmbrella = [title, ...labels].some((text) => UMBRELLA.test(text));
   const isUmbrella = inTitle.length > 0 ? inTitle.length > MAX_SUBJECTS + 1 : saysUmbrella || tests > MAX_SUBJECTS;
   const subjects = isReport && !isUmbrella ? (inTitle.length > 0 ? inTitle : subjectsOfBody(body, inBody)) : [];
-  const titlePackage = TITLE_PREFIX.exec(title)?.[1] ?? PACKAGE_PATH.exec(title)?.[1];
+  const titlePackage = [TITLE_PREFIX, PACKAGE_PATH].map((form) => form.exec(title)?.[1]).find(isPackage);
   for (const mention of subjects) {
     mention.isSubject = true;
     mention.package ??= inBody.find((other) => other.package && other.test.key === mention.test.key)?.package;
@@ -91,6 +99,7 @@ export function subjectOf(issue: Issue, prose: ProseLine[]): Subject {
     isUmbrella,
     mentions: [...inTitle, ...inBody, ...inComments].slice(0, MAX_MENTIONS),
     kinds: kindsIn(title) ?? kindsIn(bodyText) ?? [],
+    isAboutAnyTest: [title, ...prose.map(({ text }) => text)].some((text) => ANY_TEST.test(text)),
     symptom: symptomOf(title, bodyText),
   };
 }
@@ -114,11 +123,15 @@ function mentionsIn({ text, line }: ProseLine): Mention[] {
   if (!/Test|Fuzz|Benchmark|Example/.test(text)) return [];
   return [...text.matchAll(MENTION)].flatMap(([whole, before = "", name = ""]) => {
     const test = testNameOf(name.replace(/[.,:;)\]]+$/, ""));
-    const isPackage = before.includes("/") || (/^[a-z]/.test(before) && whole[before.length] === ".");
+    const isQualified = isPackage(before) && (PACKAGE_PATH.test(before) || whole[before.length] === ".");
     return test.key && name !== "TestGrid"
-      ? { test, package: isPackage ? before : undefined, line, isSubject: false }
+      ? { test, package: isQualified ? before : undefined, line, isSubject: false }
       : [];
   });
+}
+
+function isPackage(path = ""): boolean {
+  return /^[a-z.]/.test(path) && !NO_PACKAGE.test(path);
 }
 
 function kindsIn(text: string): FailureKind[] | undefined {

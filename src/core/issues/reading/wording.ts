@@ -33,11 +33,15 @@ const VALUE = new RegExp(
     String.raw`\\?"[^\s"]*"|'[^\s']*'`,
     String.raw`(?<![^\s=(])[^\s/=(]*\/\S*[^\s:]`,
     String.raw`(?<=\w=)[^\s"]+`,
+    // A name of many parts is one thing, and its end may be random.
+    String.raw`(?<=\w[-.])[a-z]{2,}\b(?!\()`,
     String.raw`(?<=(?:\b(?:got|actual|was|obtained)|  ?=) ?:? )[\w-]+(?=$|[,;)])`,
     String.raw`(?<=[a-z,] )[A-Z][a-z]+\b(?![.:(])`,
   ].join("|"),
   "g",
 );
+const WAITS = ["timeout", "timed out", "deadline exceeded", "never satisfied"];
+const WAITED = new RegExp(WAITS.map((phrase) => ` ${splitWords(phrase).join(" ")} `).join("|"));
 const TEST_NAME = /\bTest[A-Z_]\w*/g;
 
 export function wordingOf(message: string): Wording {
@@ -55,6 +59,11 @@ export function wordingOf(message: string): Wording {
 
 export function proseWords({ clauses }: Wording): string[] {
   return clauses.flatMap(({ words }) => words);
+}
+
+/** Whether it says that something did not happen in time. */
+export function isWait({ sequence }: Wording): boolean {
+  return WAITED.test(` ${sequence.join(" ")} `);
 }
 
 /** Leaves out diffs and dumps of many lines: their changed fields are weighed on their own. */

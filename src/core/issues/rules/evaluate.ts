@@ -37,8 +37,16 @@ export function evaluate(expression: Expression, fields: Fields): Outcome {
 function compare(test: Test, fields: Fields): Outcome {
   const value = Object.hasOwn(fields, test.field) ? fields[test.field] : undefined;
   if (value === undefined) return UNKNOWN;
-  if (!holdsFor(test, value)) return FALSE;
+  if (!holdsFor(test, value)) return mayBeRelative(test, value) ? UNKNOWN : FALSE;
   return { holds: true, fitting: (test.op === "==" || test.op === "~") && test.literal !== "" ? [test.field] : [] };
+}
+
+/** gotestsum prints a package without its module's path. */
+function mayBeRelative({ field, op, literal }: Test, value: string): boolean {
+  if (field !== "pkg" || value.includes(".")) return false;
+  return op === "=="
+    ? literal.includes(".") && literal.endsWith(`/${value}`)
+    : op === "~" && literal.includes(value) && !literal.startsWith(`^${value}`);
 }
 
 function holdsFor(test: Test, value: string): boolean {
