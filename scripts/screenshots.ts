@@ -1,0 +1,50 @@
+// `npm run screenshots`: retakes the pictures of the README and the walkthrough, in the real editor on examples/.
+import { join } from "node:path";
+import { copyOfExamples, Editor } from "../test/support/editor";
+import { eventually } from "../test/support/eventually";
+import { mustRun, projectRoot, runScript } from "./project";
+
+const SCENES: Record<string, (editor: Editor) => Promise<void>> = {
+  async diff(editor): Promise<void> {
+    await editor.lens("Show diff").click();
+    await editor.webview.locator(".row.changed").waitFor();
+  },
+  async overview(editor): Promise<void> {
+    await editor.lens("Go to source").click();
+    await showsInline(editor, /3 → 2/);
+  },
+  async loop(editor): Promise<void> {
+    await editor.page.locator(".codelens-decoration a", { hasText: /Loop.until/ }).nth(1).click();
+    await editor.lens("Verify Fix").waitFor({ timeout: 300_000 });
+    await showsInline(editor, /late here/);
+  },
+};
+
+function showsInline(editor: Editor, text: RegExp): Promise<void> {
+  return eventually(async () => {
+    if (!(await editor.inlineTexts()).some((shown) => text.test(shown))) throw new Error(`No line shows ${text}.`);
+  });
+}
+
+runScript(async () => {
+  mustRun(process.execPath, ["scripts/build.mjs"]);
+  const settings = { "editor.fontSize": 13, "breadcrumbs.enabled": false, "workbench.layoutControl.enabled": false };
+  const editor = await Editor.open({ folder: copyOfExamples("cluster"), settings, viewport: { width: 1400, height: 800 } });
+  try {
+    await editor.showViews();
+    for (const [name, arrange] of Object.entries(SCENES)) {
+      await editor.run("View: Close All Editor Groups");
+      await editor.openFile("logs/unit-tests.log");
+      await arrange(editor);
+      for (const theme of ["light", "dark"] as const) {
+        await editor.useTheme(theme);
+        await editor.page.mouse.move(700, 790);
+        // Webviews and hovers follow a moment later.
+        await editor.page.waitForTimeout(1500);
+        await editor.page.screenshot({ path: join(projectRoot, "media", "screenshots", `${name}-${theme}.png`) });
+      }
+    }
+  } finally {
+    await editor.close();
+  }
+});
