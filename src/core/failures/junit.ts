@@ -39,6 +39,10 @@ export class JUnitReader {
     private readonly findings: Findings,
   ) {}
 
+  get isOpen(): boolean {
+    return this.xml !== undefined;
+  }
+
   /** Whether the line is part of a report. */
   takes({ text, logLine }: Line): boolean {
     if (!this.xml) {

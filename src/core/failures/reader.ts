@@ -7,6 +7,7 @@ import { Builds } from "./builds";
 import { Findings } from "./findings";
 import { JUnitReader } from "./junit";
 import { LogErrors } from "./logErrors";
+import { PassingTests, passesIn } from "./passingTests";
 import { Scanner } from "./scanner";
 import { Stream } from "./stream";
 
@@ -26,6 +27,7 @@ export class LogReader {
   private readonly junit: JUnitReader;
   private readonly unwrapper: Unwrapper;
   private readonly splitter: LineSplitter;
+  private readonly passingTests = new PassingTests();
   private readonly scanners = new Map<string, Scanner>();
   private last: { stream: string; pkg: string | undefined; scanner: Scanner } | undefined;
   /** A paste's first line often lacks the prefix of the rest, so the first named stream goes on from the unnamed one. */
@@ -39,6 +41,7 @@ export class LogReader {
     this.junit = new JUnitReader(() => this.newScanner(undefined), this.findings);
     this.unwrapper = new Unwrapper({
       line: (line, stream, pkg) => this.read(line, stream, pkg),
+      skip: (text, start, logLine, prefix) => this.skipPassingTests(text, start, logLine, prefix),
       endPackage: (stream, pkg) => this.retire(this.keyOf(stream, pkg)),
       blameBuild: (pkg, culprit) => this.builds.blame(pkg, culprit),
     });
@@ -93,6 +96,16 @@ export class LogReader {
       last = this.last = { stream, pkg, scanner: this.scannerFor(this.keyOf(stream, pkg), pkg) };
     }
     last.scanner.read(line);
+  }
+
+  private skipPassingTests(text: string, start: number, logLine: number, prefix: () => string | undefined): number {
+    const stream = this.last?.scanner.stream;
+    if (!stream?.isBetweenTests(logLine) || stream.pkg !== undefined || this.junit.isOpen) return start;
+    const pattern = prefix();
+    const end = pattern === undefined ? start : this.passingTests.endOf(text, start, pattern);
+    if (this.findings.onPass)
+      for (const pass of passesIn(text.slice(start, end), logLine)) stream.pass(pass.test, pass.logLine);
+    return end;
   }
 
   private keyOf(stream: string, pkg: string | undefined): string {

@@ -75,7 +75,7 @@ export class Scanner {
   }
 
   private readFormat(text: string, line: Line, indent: number, first: number): boolean {
-    const candidates = FORMATS_BY_FIRST_CHARACTER[first < 128 ? first : 128] as number[];
+    const candidates = FORMATS_BY_FIRST_CHARACTER[Math.min(first, 128)] as number[];
     for (let at = 0; at < candidates.length; at++) {
       if ((this.readers[candidates[at] as number] as FormatReader).read(text, line, indent)) return true;
     }
@@ -90,6 +90,7 @@ export class Scanner {
   private isNestedResult(text: string, first: number): boolean {
     const name = first === 45 ? NESTED_RESULT.exec(text)?.[1] : undefined;
     const { open, reported } = this.stream.tests;
-    return name !== undefined && name.includes("/") && (open.has(name) || isBelow(name, reported[0]?.name ?? ""));
+    if (!name?.includes("/")) return false;
+    return open.has(name) || isBelow(name, reported[0]?.name ?? "");
   }
 }

@@ -102,11 +102,18 @@ export class Stream {
         if (!reported || this.report) record.failedBelow.add(copyOf(ancestor));
       }
       if (findings.admits(line.logLine)) this.pending.push(test);
-    } else if (status === "PASS" && findings.onPass) {
-      if (record.passes.push({ test: copyOf(name), logLine: line.logLine }) > MAX_PASSES_HELD)
-        this.flushPasses(this.pkg);
-    }
+    } else if (status === "PASS" && findings.onPass) this.pass(name, line.logLine);
     return test;
+  }
+
+  pass(name: string, logLine: number): void {
+    if (this.record.passes.push({ test: copyOf(name), logLine }) > MAX_PASSES_HELD) this.flushPasses(this.pkg);
+  }
+
+  /** Whether the line before `logLine` was a result, after which nothing is running or being read. */
+  isBetweenTests(logLine: number): boolean {
+    const { owner, open } = this.tests;
+    return owner?.resultLine === logLine - 1 && open.size === 0 && !this.block && !this.report;
   }
 
   /** No more messages can follow the results that were printed last. */

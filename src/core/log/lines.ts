@@ -21,6 +21,8 @@ export interface RawLineSink {
   /** Called with the text from which the next lines come, so that one search can spare a search in each line. */
   preview(text: string): void;
   line(text: string, logLine: number): void;
+  /** Offered the text after each line. Returns where the next line that matters starts; all before it end in LF. */
+  skip(text: string, start: number, logLine: number): number;
 }
 
 /** Cuts text that arrives in any pieces into lines. LF, CRLF and a lone CR each end one. */
@@ -52,6 +54,8 @@ export class LineSplitter {
         this.sink.line(text.slice(start, end), ++this.count);
       }
       start = end === carriage && feed === end + 1 ? end + 2 : end + 1;
+      const resume = previewed ? this.sink.skip(text, start, this.count + 1) : start;
+      for (; start < resume; start = text.indexOf("\n", start) + 1) this.count++;
       if (feed >= 0 && feed < start) feed = text.indexOf("\n", start);
       if (carriage >= 0 && carriage < start) carriage = text.indexOf("\r", start);
     }

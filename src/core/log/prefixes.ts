@@ -49,18 +49,22 @@ export class Prefixes {
   private learnt: { pattern: RegExp; misses: number } | undefined;
   /** The Markdown indentation that stood before the last line's wrappers. */
   private margin = 0;
+  /** The last line's wrappers, outermost first; undefined stands for `named`. */
+  private readonly layers: (Wrapper | undefined)[] = [];
+  private depth = 0;
 
   peel(line: string): string {
     const quotesBefore = this.quotes;
     let text = line;
     let stream = "";
-    this.quotes = 0;
+    this.quotes = this.depth = 0;
     this.continues = false;
     if (text.charCodeAt(0) === 32) text = this.withoutMargin(text);
     else if (text !== "") this.margin = 0;
 
     for (let depth = 0; depth < MAX_DEPTH && text !== ""; depth++) {
       let length = 0;
+      this.layers[depth] = undefined;
       if (this.named.prefix !== "" && text.startsWith(this.named.prefix)) {
         length = this.named.prefix.length;
         stream += this.named.name;
@@ -74,12 +78,14 @@ export class Prefixes {
             continue;
           }
           this.notice(wrapper, text, length, name);
+          this.layers[depth] = wrapper;
           stream += name;
           break;
         }
       }
       if (length === 0) break;
       text = text.slice(length);
+      this.depth++;
       if (this.continues) break;
     }
     if (this.learnt) text = this.withoutLearnt(text, this.learnt);
@@ -89,13 +95,19 @@ export class Prefixes {
     return text;
   }
 
+  /** The source of a pattern for the wrappers of lines like the last, where that is simple. */
+  pattern(): string | undefined {
+    const layers = this.layers.slice(0, this.depth);
+    if (this.learnt || this.margin > 0 || this.sawGitLab || layers.some((layer) => layer && HAS_NAME.has(layer))) {
+      return undefined;
+    }
+    return layers.map((layer) => layer?.pattern.source ?? escaped(this.named.prefix)).join("");
+  }
+
   /** `prefix` stood before a test's header, so it may be a wrapper that no list knows. Its numbers may vary. */
   learn(prefix: string): void {
     if (prefix.length > 200 || !/[ \t]$/.test(prefix)) return;
-    const shape = prefix
-      .trimEnd()
-      .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
-      .replace(/ *\d+/g, " {0,8}\\d{1,20}(?!\\d)");
+    const shape = escaped(prefix.trimEnd()).replace(/ *\d+/g, " {0,8}\\d{1,20}(?!\\d)");
     this.learnt = { pattern: new RegExp(`${shape}(?:[ \\t]|$)`, "y"), misses: 0 };
   }
 
@@ -145,6 +157,10 @@ export class Prefixes {
     }
     if (wrapper.dated && this.startedAt === undefined) this.startedAt = dateIn(text);
   }
+}
+
+function escaped(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 }
 
 function nameIn({ pattern }: Wrapper, text: string): string {

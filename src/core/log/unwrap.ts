@@ -8,6 +8,8 @@ import { isBlank, skipBlanks } from "./text";
 export interface LineSink {
   /** `stream` tells apart the programs that share a log. `pkg` is set for a line out of `-json`. */
   line(line: Line, stream: string, pkg: string | undefined): void;
+  /** May step over whole lines of saved text, each of which begins with the pattern `prefix()`. Returns their end. */
+  skip?(text: string, start: number, logLine: number, prefix: () => string | undefined): number;
   endPackage?(stream: string, pkg: string): void;
   blameBuild?(pkg: string, culprit: string): void;
 }
@@ -30,6 +32,7 @@ export class Unwrapper implements RawLineSink {
   /** Whether each line is followed by an empty one, and if so whether that one is due. */
   private spacing: "single" | "blank-due" | "text-due" = "single";
   private inBuildKitRecap = false;
+  private readonly prefixPattern = (): string | undefined => this.prefixes.pattern();
 
   constructor(private readonly sink: LineSink) {
     this.events = new TestEvents({
@@ -66,6 +69,11 @@ export class Unwrapper implements RawLineSink {
       if (this.held) this.route(this.held, true);
       this.held = line;
     }
+  }
+
+  skip(text: string, start: number, logLine: number): number {
+    if (this.decorated || this.spacing !== "single" || !this.sink.skip) return start;
+    return this.sink.skip(text, start, logLine, this.prefixPattern);
   }
 
   finish(): void {

@@ -27,13 +27,14 @@ export const QUOTE: Wrapper = { starts: />/, pattern: /> ?/y, ambiguous: true };
 
 /** The first that matches wins. */
 export const WRAPPERS: Wrapper[] = [
-  GITLAB,
   // GitHub Actions, Azure Pipelines, `docker logs -t`, and a container runtime's `stdout F`.
   {
     starts: DIGIT,
-    pattern: /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d)(?: std(?:out|err) [FP])?(?: |$)/y,
+    pattern:
+      /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:?\d\d)(?: std(?:out|err) [FP])?(?: (?![\da-f]{2}[OE](?:[ +]|$))|$)/y,
     dated: true,
   },
+  GITLAB,
   // Ansible's log file.
   { starts: DIGIT, pattern: /\d{4}-\d\d-\d\d [\d:,]{12} p=\d+ u=\S{1,40}(?: n=\S{1,40}(?: [A-Z]+)?)? ?\| {1,2}/y },
   { starts: DIGIT, pattern: /\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?: \||:)?(?: |$)/y, ambiguous: true },

@@ -1,4 +1,5 @@
 // Bytes as they were saved, to text: gzip, byte order marks, UTF-16 and invalid UTF-8.
+import { isAscii } from "node:buffer";
 import { Readable } from "node:stream";
 import { StringDecoder } from "node:string_decoder";
 import { createGunzip } from "node:zlib";
@@ -8,6 +9,8 @@ import { UserError } from "../../core/userError";
 export class LogCutShort extends UserError {}
 
 const HEAD_BYTES = 4096;
+// V8 maps fresh pages for each string of 128 KB or more.
+const PIECE_BYTES = 120_000;
 export const MAX_UNZIPPED_BYTES = 4 * 2 ** 30;
 // A server may gzip a file that is already gzipped.
 const MAX_GZIP_LAYERS = 2;
@@ -45,9 +48,11 @@ export async function* decodeLog(
   const decoder = decoderFor(encoding);
   let atStart = true;
   for await (const chunk of whole) {
-    const text = decoder.write(chunk);
-    yield atStart && text.startsWith("\ufeff") ? text.slice(1) : text;
-    atStart &&= text === "";
+    for (let at = 0; at < chunk.length; at += PIECE_BYTES) {
+      const text = decoder.write(chunk.subarray(at, at + PIECE_BYTES));
+      yield atStart && text.startsWith("\ufeff") ? text.slice(1) : text;
+      atStart &&= text === "";
+    }
   }
   yield decoder.end();
 }
@@ -61,7 +66,7 @@ async function peek(bytes: AsyncIterable<Uint8Array>): Promise<{ head: Buffer; w
     for (let size = 0; size < HEAD_BYTES; ) {
       const next = await source.next();
       if (next.done) break;
-      first.push(next.value);
+      first.push(Buffer.from(next.value));
       size += next.value.length;
     }
   } catch (error) {
@@ -85,7 +90,7 @@ async function peek(bytes: AsyncIterable<Uint8Array>): Promise<{ head: Buffer; w
 }
 
 async function* gunzip(bytes: AsyncIterable<Uint8Array>, maxBytes: number): AsyncGenerator<Uint8Array> {
-  const input = Readable.from(bytes, { objectMode: false });
+  const input = Readable.from(copiesOf(bytes), { objectMode: false });
   const output = createGunzip({ chunkSize: 1 << 16 });
   input.on("error", (error) => output.destroy(error)).pipe(output);
   let size = 0;
@@ -107,6 +112,11 @@ async function* gunzip(bytes: AsyncIterable<Uint8Array>, maxBytes: number): Asyn
   }
 }
 
+/** A source may reuse its buffer, and zlib reads ahead. */
+async function* copiesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  for await (const chunk of bytes) yield Buffer.from(chunk);
+}
+
 type Encoding = "utf-8" | "utf-16le" | "utf-16be";
 
 function encodingOf(head: Buffer): Encoding {
@@ -125,7 +135,16 @@ function encodingOf(head: Buffer): Encoding {
 
 function decoderFor(encoding: Encoding): { write(bytes: Uint8Array): string; end(): string } {
   // StringDecoder is several times faster than TextDecoder on Node 20, but knows no big-endian form.
-  if (encoding === "utf-8") return new StringDecoder("utf8");
+  if (encoding === "utf-8") {
+    const utf8 = new StringDecoder("utf8");
+    let inCharacter = false;
+    const write = (bytes: Uint8Array): string => {
+      const plain = !inCharacter && isAscii(bytes);
+      inCharacter = (bytes.at(-1) ?? 0) > 127;
+      return plain ? Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1") : utf8.write(bytes);
+    };
+    return { write, end: () => utf8.end() };
+  }
   const decoder = new TextDecoder(encoding, { ignoreBOM: true });
   return { write: (bytes) => decoder.decode(bytes, { stream: true }), end: () => decoder.decode() };
 }

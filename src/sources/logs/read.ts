@@ -1,4 +1,4 @@
-import { createReadStream } from "node:fs";
+import { open } from "node:fs/promises";
 import { LogReader, type ReaderOptions } from "../../core/failures/reader";
 import type { Analysis } from "../../core/model";
 import { UserError } from "../../core/userError";
@@ -11,7 +11,7 @@ export interface ReadOptions extends ReaderOptions {
   onProgress?(bytes: number): void;
 }
 
-const CHUNK_BYTES = 1 << 18;
+const CHUNK_BYTES = 1 << 21;
 
 const FILE_FAULTS: Record<string, string> = {
   ENOENT: "there is no such file",
@@ -23,7 +23,7 @@ const FILE_FAULTS: Record<string, string> = {
 
 export async function readLogFile(path: string, options: ReadOptions = {}): Promise<Analysis> {
   try {
-    return await readLogStream(createReadStream(path, { highWaterMark: CHUNK_BYTES }), options);
+    return await readLogStream(chunksOf(path), options);
   } catch (error) {
     if (error instanceof UserError) {
       throw new UserError(`Cannot read ${path}. ${error.message}`, { hint: error.hint, cause: error });
@@ -47,6 +47,19 @@ export async function readLogStream(bytes: AsyncIterable<Uint8Array>, options: R
     return { ...analysis, complete: false, notes: [...analysis.notes, error.message] };
   }
   return reader.finish();
+}
+
+/** Each chunk is good until the next is asked for: fresh memory costs more than reading into it. */
+async function* chunksOf(path: string): AsyncGenerator<Uint8Array> {
+  const file = await open(path);
+  try {
+    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+    for (let read = await file.read(buffer); read.bytesRead > 0; read = await file.read(buffer)) {
+      yield buffer.subarray(0, read.bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
 }
 
 async function* watched(bytes: AsyncIterable<Uint8Array>, options: ReadOptions): AsyncGenerator<Uint8Array> {

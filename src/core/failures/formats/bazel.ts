@@ -23,7 +23,7 @@ export const bazel: Format = {
     };
     let sawOutput = false;
     return {
-      read(text, { logLine }) {
+      read(text, { logLine }): boolean {
         const target = OUTPUT.exec(text)?.[1];
         if (target || (output && text === END)) {
           endOutput(logLine);
