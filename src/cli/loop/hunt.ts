@@ -1,6 +1,7 @@
 // `--hunt`: the failure of a log that the loop is to make happen.
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { RE2JS } from "re2js";
+
 import type { Failure } from "../../core/model";
 import { loopArgumentsOf } from "../../core/reproduce";
 import { UserError } from "../../core/userError";
@@ -55,11 +56,18 @@ export function argumentsFor(
   // Shuffling one test does nothing: the seed is for running it among its neighbours, as CI did.
   const shuffle = run ? flags.findLast((flag) => SHUFFLE_SEED.test(flag)) : undefined;
   return {
-    package: given.package ?? implied?.package ?? ".",
+    package: asPattern(given.package ?? implied?.package ?? "."),
     run,
     goTestFlags: flags.filter((flag) => flag !== shuffle),
     shuffleSeed: shuffle?.split("=")[1],
   };
+}
+
+/** gotestsum prints `pkg/store` for `./pkg/store`, which `go` would look for in the standard library. */
+function asPattern(name: string): string {
+  const hasNoHost = /^[\w-]+(?:\/|$)/.test(name);
+  const isDirectory = hasNoHost && existsSync(name) && statSync(name).isDirectory();
+  return isDirectory && readdirSync(name).some((file) => file.endsWith("_test.go")) ? `./${name}` : name;
 }
 
 function nameOf(flag: string): string {

@@ -126,15 +126,22 @@ class Shrinker {
     const { confirm } = trials.effort;
     this.announce("comparing with runs without delays");
     const best = await this.bestFinalist();
-    if (best && best.hits > 0) {
-      const control = await trials.measure({ ...best.schedule, delays: [] }, 2 * confirm);
-      if (isClearlyHigher(best, control)) return this.measured(best.schedule);
-    }
+    const control = best && best.hits > 1 && (await trials.measure({ ...best.schedule, delays: [] }, 2 * confirm));
+    const overControl = control && (await this.ifClearlyAbove(best, control));
+    if (overControl) return overControl;
 
     const plain = await this.plainRate();
-    if (best && isClearlyHigher(best, plain) && best.hits > 1) return this.measured(best.schedule);
+    const overPlain = control && control.hits <= 1 && (await this.ifClearlyAbove(best, plain));
+    if (overPlain) return overPlain;
     if (plain.hits > 0) return { ...this.asFound(), ...plain, schedule: { delays: [] }, ...this.verdictOnDelays() };
     return this.withTheSetting();
+  }
+
+  /** The best of several may lead by luck, so it must do as well again on fresh runs. */
+  private async ifClearlyAbove(best: Score, baseline: Tally): Promise<Shrunk | undefined> {
+    if (!isClearlyHigher(best, baseline)) return undefined;
+    const fresh = await this.measured(best.schedule, this.trials.effort.confirm);
+    return fresh.hits > 0 && isClearlyHigher(fresh, baseline) ? fresh : undefined;
   }
 
   private async bestFinalist(): Promise<Score | undefined> {
@@ -155,7 +162,8 @@ class Shrinker {
     };
     const simple = await this.simplify(best.schedule, isAsGood);
     const [only, ...others] = simple.delays;
-    if (only && others.length === 0 && only.micros > MODEST_MICROS) await isAsGood(withDelay(simple, 0, { micros: MODEST_MICROS }));
+    if (only && others.length === 0 && only.micros > MODEST_MICROS)
+      await isAsGood(withDelay(simple, 0, { micros: MODEST_MICROS }));
     return best;
   }
 

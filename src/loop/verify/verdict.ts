@@ -15,6 +15,8 @@ export interface Findings {
   searched?: VerifyStep;
   /** Other tests of the package that fail every time. */
   brokenTests: string[];
+  /** How much longer passing runs take now, where that is more than any delay that was tried. */
+  untestedWaitMillis?: number;
 }
 
 interface Outcome {
@@ -58,11 +60,15 @@ export function verdictOf(replay: Replay, findings: Findings, outcome: Outcome):
 }
 
 function doubtAbout(replay: Replay, findings: Findings, { stopped, harness }: Outcome): string | undefined {
-  const { replayed, searched, brokenTests } = findings;
+  const { replayed, searched, brokenTests, untestedWaitMillis } = findings;
   if (stopped) return "it was stopped before the end";
   if (!harness.race && replay.failure?.kind === "race")
     return "the flake is a data race, and this build cannot see one";
   if (brokenTests.length > 0) return `${brokenTests.slice(0, 3).join(", ")} failed in every run of the whole package`;
+  if (untestedWaitMillis) {
+    const [wait, budget] = [describeMicros(untestedWaitMillis * 1000), Math.ceil(untestedWaitMillis / 500)];
+    return `every run takes ${wait} longer than before, which may be a sleep, so verify with --delay-budget ${budget}s`;
+  }
   if (replayed) {
     const needed = cleanRunsNeeded(replay);
     if (replayed.runs >= needed) return undefined;

@@ -61,7 +61,7 @@ class Verifier {
       const limits = { signal: context.signal, maxMillis: this.maxMillis ?? SEARCH_MILLIS };
       findings.brokenTests = await loopNeighbours(harness, replay, evidence, limits);
     }
-    this.noteLongerWait();
+    findings.untestedWaitMillis = this.untestedWaitMillis();
 
     const { culprit } = evidence;
     const steps = evidence.steps.filter(({ runs }) => runs > 0);
@@ -219,14 +219,13 @@ class Verifier {
     });
   }
 
-  private noteLongerWait(): void {
-    const { extraMillis, culprit } = this.evidence;
-    const tried = this.context.limits.budgetMillis ?? AMPLIFIED_MILLIS;
-    if (culprit || extraMillis < 0.8 * tried) return;
-    const budget = `${Math.ceil((2 * extraMillis) / 1000)}s`;
-    this.evidence.notes.push(
-      `A run takes ${describeMicros(extraMillis * 1000)} longer than when the replay was recorded. If the fix sleeps, verify again with --delay-budget ${budget}.`,
-    );
+  /** A sleep that outlasts the budget would pass for a fix. It shows in how long passing runs take. */
+  private untestedWaitMillis(): number | undefined {
+    const { extraMillis } = this.evidence;
+    const longestDelay = this.context.limits.budgetMillis ?? AMPLIFIED_MILLIS;
+    const suspicious =
+      this.replay.delays.length > 0 && extraMillis > Math.max(0.9 * longestDelay, this.replay.plainMillis);
+    return suspicious ? extraMillis : undefined;
   }
 
   private culpritSites(target: Target): VerifyResult["sites"] {

@@ -60,8 +60,8 @@ describe("flakelens loop", () => {
     assert.match(replay.sites[0].sentence, /^needs a stall of (500 ms|750 ms|1 s) here/);
   });
 
-  it("gives the rate of each failure", async () => {
-    const { runs, failed, rates } = await json(module, "loop", "./twofold", "--rate", "--plain", "--max-runs", "60");
+  it("gives the rate of each failure, for a package named as gotestsum does", async () => {
+    const { runs, failed, rates } = await json(module, "loop", "twofold", "--rate", "--plain", "--max-runs", "60");
     assert.equal(runs, 60);
     assert.match(rates[0].message, /the card is red/);
     assert.equal(

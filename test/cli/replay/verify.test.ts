@@ -111,6 +111,13 @@ describe("flakelens verify", () => {
       says: /0\/\d+ now; \d+\/\d+ with 1 s of delay/,
     },
     {
+      change: "a sleep that outlasts the budget",
+      edits: { "ledger/ledger_test.go": [[SLEEP, "time.Sleep(900 * time.Millisecond)"]] },
+      args: ["--max-time", "500ms"],
+      verdict: "inconclusive",
+      says: /may be a sleep, so verify with --delay-budget \d+s/,
+    },
+    {
       change: "a fix that polls until a deadline",
       edits: { "ledger/ledger_test.go": [[SLEEP, poll("700 * time.Millisecond")]] },
       args: ["--delay-budget", "1s"],
