@@ -1,0 +1,155 @@
+import assert from "node:assert/strict";
+import { readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { copyOfExamples, sharedEditor } from "../support/editor";
+import { eventually } from "../support/eventually";
+import { scratch, writeFiles } from "../support/files";
+
+const A_LOOP = { timeout: 240_000 };
+const STEADY = `package steady
+
+import (
+	"os"
+	"strconv"
+	"testing"
+)
+
+func TestSteady(t *testing.T) {
+	os.WriteFile("parent", []byte(strconv.Itoa(os.Getppid())), 0o600)
+}
+`;
+
+// Each test goes on from the one before, as a user would.
+describe("from a failure to a proven fix", function () {
+  this.timeout(400_000);
+  const editor = sharedEditor(() => {
+    const folder = copyOfExamples();
+    writeFiles(folder, {
+      "steady/steady_test.go": STEADY,
+      "broken/broken_test.go": STEADY.replace("os.Getppid", "missing"),
+    });
+    // Through a link, as a temporary folder on macOS always is.
+    const link = join(scratch(), "cluster");
+    symlinkSync(folder, link, "junction");
+    return { folder: link };
+  });
+  const showsInline = (text: RegExp) =>
+    eventually(async () => assert.match((await editor().inlineTexts()).join("\n"), text));
+  const LATE = /fails \d+ of \d+ times when a goroutine is [\d.]+ .?s late here/;
+
+  it("loops a log's failure, and shows the delayed line", async () => {
+    const { page } = editor();
+    await editor().openFile("logs/unit-tests.log");
+    await page
+      .locator(".codelens-decoration a", { hasText: /Loop.until.it.fails/ })
+      .nth(1)
+      .click();
+    await editor().statusItem("TestBoundPodHasEvent").waitFor();
+    await editor().lens("Verify Fix").waitFor(A_LOOP);
+    await showsInline(LATE);
+    await editor().treeRow("Output of the failing run").waitFor();
+    assert.equal(await editor().notification().count(), 0);
+    await editor().screenshot("loop-found");
+  });
+
+  it("links the delayed line to its callers and to the failing assertion", async () => {
+    const decorated = editor().page.locator(".view-line:has(span[class*='ced-'])", { hasText: /s\./ }).first();
+    await decorated.hover({ position: { x: 70, y: 8 } });
+    await editor().hover("(*Scheduler).run").waitFor();
+    await editor().screenshot("loop-hover");
+    await editor().hover("It fails at").getByText("scheduler_test.go:17").click();
+    await editor().activeTab("scheduler_test.go").waitFor();
+    await editor().statusItem("Ln 17,").waitFor();
+  });
+
+  it("keeps the result when the window is reloaded", async () => {
+    await editor()
+      .treeRow(/scheduler\.go:\d+/)
+      .click();
+    await editor().activeTab("scheduler.go").waitFor();
+    const reloaded = editor().page.waitForEvent("load");
+    await editor().run("Developer: Reload Window");
+    await reloaded;
+    await editor().lens("Verify Fix").waitFor();
+    await showsInline(LATE);
+  });
+
+  it("verifies an edit that is not saved yet, and gives the Markdown", async () => {
+    await editor().openFile("scheduler/scheduler.go", 25);
+    await editor().statusItem("Ln 25,").waitFor();
+    await editor().page.keyboard.press("Alt+ArrowDown");
+    await editor().page.locator(".tab.dirty").waitFor();
+    await editor().lens("Verify Fix").click();
+    await editor().treeRow("Show the Report").waitFor(A_LOOP);
+    assert.match(
+      await editor()
+        .treeRow(/Fixed|Narrowed|Still fails|Inconclusive/)
+        .innerText(),
+      /Fixed/,
+    );
+    assert.match(readFileSync(join(editor().folder, "scheduler/scheduler.go"), "utf8"), /s\.record\(.*\n\s*s\.bind\(/);
+    await editor()
+      .webview.getByText(/before/i)
+      .first()
+      .waitFor();
+    await editor().useTheme("light");
+    await editor().screenshot("loop-fixed");
+    await editor().treeRow("Copy for the Pull Request").click();
+    await eventually(async () => assert.match(await editor().clipboard(), /TestBoundPodHasEvent/));
+  });
+
+  it("tries a guess with Delay Here", async () => {
+    await editor().openFile("scheduler/scheduler.go", 26);
+    await editor().statusItem("Ln 26,").waitFor();
+    await editor().page.keyboard.press("Alt+ArrowUp");
+    await editor().openFile("scheduler/scheduler.go", 26);
+    await editor().run("Flakelens: Delay Here");
+    await editor().page.getByText("How late is a goroutine to be at line 26?").first().waitFor();
+    await editor().answer("70ms");
+    await eventually(
+      async () => assert.match((await editor().inlineTexts()).join("\n"), /is 70 ms late here/),
+      A_LOOP.timeout,
+    );
+  });
+
+  it("names a build error, and does not call it a pass", async () => {
+    await editor().openFile("broken/broken_test.go", 10);
+    await editor().run("Flakelens: Loop This Test Until It Fails");
+    await editor()
+      .notification(/undefined: missing/)
+      .waitFor(A_LOOP);
+    await editor().treeRow("Could not run").waitFor();
+    await editor().screenshot("loop-error");
+    await editor().run("Notifications: Clear All Notifications");
+  });
+
+  it("counts runs as they come, until it is stopped", async () => {
+    await editor().openFile("steady/steady_test.go");
+    await editor().lens("loop until it fails").click();
+    await editor()
+      .treeRow(/\d runs · [\d.,]+\/s/)
+      .waitFor(A_LOOP);
+    await editor().screenshot("loop-running");
+    await editor()
+      .treeRow(/^Stop$/)
+      .click();
+    await editor()
+      .treeRow(/No failure in [\d,]+ runs/)
+      .waitFor();
+  });
+
+  it("ends with the window", async () => {
+    await editor().treeRow("Loop Again").click();
+    await editor()
+      .treeRow(/\d runs · [\d.,]+\/s/)
+      .waitFor(A_LOOP);
+    const loop = await eventually(() => {
+      const pid =
+        Number(readFileSync(join(editor().folder, "steady/parent"), "utf8")) || assert.fail("not written yet");
+      process.kill(pid, 0);
+      return pid;
+    });
+    await editor().run("Developer: Reload Window");
+    await eventually(() => assert.throws(() => process.kill(loop, 0), /ESRCH/));
+  });
+});

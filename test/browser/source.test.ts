@@ -1,0 +1,91 @@
+import assert from "node:assert/strict";
+import { copyOfExamples, sharedEditor } from "../support/editor";
+import { eventually } from "../support/eventually";
+import { writeFiles } from "../support/files";
+
+const twin = 'package twin\n\nimport "testing"\n\nfunc TestTwin(t *testing.T) {\n\tt.Fatal("the twin is late")\n}\n';
+
+// In Restricted Mode, where all of this must work and nothing may run.
+describe("the source of a failure", () => {
+  const editor = sharedEditor(() => {
+    const folder = copyOfExamples("the exämples");
+    writeFiles(folder, {
+      "east/twin_test.go": twin,
+      "west/twin_test.go": twin,
+      "logs/more.log": [
+        "--- FAIL: TestTwin (0.00s)\n    twin_test.go:6: the twin is late",
+        "--- FAIL: TestElsewhere (0.00s)\n    elsewhere_test.go:6: no such project",
+        '--- FAIL: TestPodsTakeNodesInTurn (0.00s)\n    scheduler_test.go:22: NodeOf(web-1) = "", want "node-b"\n',
+      ].join("\n"),
+    });
+    return { folder, file: "logs/unit-tests.log", trusted: false };
+  });
+  const showsInline = (...texts: string[]) =>
+    eventually(async () => assert.deepEqual((await editor().inlineTexts()).sort(), texts.sort()));
+  const goToSource = (nth: number) =>
+    editor()
+      .page.locator(".codelens-decoration a", { hasText: /Go.to.source/ })
+      .nth(nth)
+      .click();
+
+  it("shows the changed field on its line, with an icon in the gutter", async () => {
+    await goToSource(0);
+    await editor().activeTab("rollout_test.go").waitFor();
+    await showsInline("Status.ReadyReplicas: 3 → 2");
+    const icon = editor().page.locator(".glyph-margin-widgets [class*='ced-']");
+    assert.match(await icon.evaluate((element) => getComputedStyle(element).backgroundImage), /failure\.svg/);
+    await editor()
+      .line("t.Errorf")
+      .hover({ position: { x: 80, y: 8 } });
+    await editor().hover("Show diff").waitFor();
+    await editor().screenshot("source-field");
+  });
+
+  it("marks both accesses of a race, and leads from one to the other", async () => {
+    await editor().openFile("meter/meter.go", 28);
+    await showsInline(
+      "racing goroutine 122 began here",
+      "data race: this write against the read at meter.go:38",
+      "data race: this read against the write at meter.go:28",
+    );
+    await editor().useTheme("light");
+    await editor()
+      .line("m.bytes += sample")
+      .hover({ position: { x: 80, y: 8 } });
+    const link = editor().hover("Write by goroutine 122").getByText("meter.go:38");
+    await link.waitFor();
+    await editor().screenshot("source-race");
+    await link.click();
+    await editor().statusItem("Ln 38,").waitFor();
+  });
+
+  it("asks at a tie, once", async () => {
+    await editor().run("View: Close All Editors");
+    await editor().openFile("logs/more.log");
+    await goToSource(0);
+    await editor().quickPickRow("east").waitFor();
+    await editor().quickPickRow("west").click();
+    await showsInline("the twin is late");
+    await editor().openFile("east/twin_test.go");
+    await showsInline();
+  });
+
+  it("says that a file is not in the workspace", async () => {
+    await goToSource(1);
+    await editor().notification("elsewhere_test.go is not in this workspace").waitFor();
+  });
+
+  it("says that the file has changed since the log", async () => {
+    await goToSource(2);
+    await showsInline('was line 22 in the log · NodeOf(web-1) = "", want "node-b"');
+    await editor().screenshot("source-moved");
+  });
+
+  it("runs no test in Restricted Mode, and says why", async () => {
+    await editor()
+      .page.locator(".editor-group-container.active .codelens-decoration a", { hasText: /loop.until/ })
+      .first()
+      .click();
+    await editor().notification("runs no tests in Restricted Mode").waitFor();
+  });
+});
