@@ -3,7 +3,7 @@ import { CUT_SHORT, leaf } from "../values/model";
 import { replacement } from "./align/nodes";
 import { type Comparison, compareTexts } from "./comparison";
 import { realChanges } from "./describe";
-import { roleOf } from "./legend";
+
 import type { Cell, DiffNode, ObjectDiff } from "./model";
 import { PRINTERS } from "./printers";
 import { readHandWritten } from "./printers/handWritten/read";
@@ -37,7 +37,7 @@ export function diffsInMessage(text: string, logLine: number): ObjectDiff[] {
 /** A message may print both values under their names, and then a diff that does not say which side is which. */
 function labelledInstead(diffs: readonly ObjectDiff[], text: string, logLine: number): ObjectDiff[] | undefined {
   const [diff] = diffs;
-  if (!diff || diffs.length > 1 || roleOf(`${diff.labels?.a} ${diff.labels?.b}`)) return undefined;
+  if (!diff || diffs.length > 1 || !/^a$/i.test(diff.labels?.a ?? "a")) return undefined;
   const comparison = attempt(() => readHandWritten(text))?.find(
     ({ labels, root }) => labels && root.children.length > 0,
   );

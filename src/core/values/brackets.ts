@@ -19,6 +19,8 @@ export function matchBrackets(text: string): Int32Array {
   const noQuoteBefore = { '"': 0, "`": 0 };
   for (let at = 0; at < text.length; at++) {
     if (IS_MARK[text.charCodeAt(at)] !== 1) continue;
+    // A character in single quotes, as %q prints a number.
+    if (text[at - 1] === "'" && text[at + 1] === "'") continue;
     const mark = text.charAt(at);
     if (mark === "{" || mark === "[") {
       open.push(at);

@@ -17,7 +17,7 @@ const ADDRESSES = /^\(0x[\da-f]+(?:->0x[\da-f]+)*\)(?=\()/;
 const SIZE = /^\((?:len=\d+ ?)?(?:cap=\d+)?\) /;
 export const HEX_ROW = /^[\da-f]{8} +((?:[\da-f]{2} +){1,16})\|.{1,16}\|/;
 
-/** Lines that stand for the parts of a dump that a hunk does not show. */
+/** Lines that stand for the parts of a dump that a hunk does not show. A count may follow the dots. */
 export const UNKNOWN_OPENER = "(?) {";
 export const UNKNOWN_ENTRIES = "...";
 
@@ -99,8 +99,9 @@ function addOtherLine(line: string, siblings: Value[]): boolean {
     const offset = Number.parseInt(line.slice(0, 8), 16);
     if (siblings.length === 1 && previous?.kind === "elided") previous.count = offset;
     for (const hex of bytes.trim().split(/ +/)) siblings.push(goWord(`0x${hex}`));
-  } else if (line === UNKNOWN_ENTRIES) siblings.push(elided("not printed"));
-  else if (line === "<max depth reached>") siblings.push(elided("too deep to be printed"));
+  } else if (line.startsWith(UNKNOWN_ENTRIES)) {
+    siblings.push(elided("not printed", 0, Number(line.slice(UNKNOWN_ENTRIES.length)) || undefined));
+  } else if (line === "<max depth reached>") siblings.push(elided("too deep to be printed"));
   // A String method may return several lines.
   else if (previous?.kind === "scalar") previous.text += `\n${line.replace(/,$/, "")}`;
   else return false;

@@ -89,6 +89,7 @@ describe("two dumps", () => {
     ["compare nothing past a cut", '{"a":1,"b":[1,2,3],"c":4}', '{"a":2,"b":[1,2', "a: 1 → 2"],
     ["compare nothing past a cut in %+v", "{A:1 B:[1 2 3] C:4}", "{A:2 B:[1 2 ...", "A: 1 → 2"],
     ["compare nothing past a cut in %v", "{1 {2 3 4} 5}", "{9 {2 3...", "[0]: 1 → 9"],
+    ["take a cut string for no later element", '["", " ", ""]', '["", "'],
     ["compare nothing past a cut in a string", '{"a":"hello world"}', '{"a":"hello w'],
   ]);
 

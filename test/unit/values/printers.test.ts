@@ -221,6 +221,12 @@ describe("testify", () => {
   });
 });
 
+describe("kr/pretty", () => {
+  checkRows([
+    [`[Ports[1].Size: 1 != 2 Limits["a"]: '[' != (missing)]`, "Ports[1].Size: 1 → 2", "Limits.a: 91 → (absent)"],
+  ]);
+});
+
 describe("Gomega", () => {
   checkRows([
     [lines("Expected", "    <bool>: false", "to be true"), "true → false"],

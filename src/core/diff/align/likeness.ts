@@ -18,7 +18,7 @@ function mix(hash: number): number {
 
 /** Blind to addresses, types, and the order of a map's keys. */
 export function hashOf(value: Value): number {
-  if (has(value, Trait.address)) return 1;
+  if (has(value, Trait.address | Trait.cut)) return value.traits & (Trait.address | Trait.cut);
   if (value.hash === undefined) {
     let hash = isContainer(value) ? 7 : hashOfText(value.text);
     for (const child of value.children) {

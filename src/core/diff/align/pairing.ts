@@ -145,8 +145,11 @@ function likenessOf(a: readonly Value[], b: readonly Value[], rules: GapRules): 
     if (has(elementA, Trait.shared) && has(elementB, Trait.shared)) return 1 + overlap;
     if (Math.max(leavesA.length, leavesB.length) <= 1) return 0.01 + overlap;
     const ends = [missingEndOf(elementA), missingEndOf(elementB)];
-    // A cut may fall before an element's first whole leaf.
-    if (ends.some((end) => end?.text === CUT_SHORT)) return 0.01 + overlap;
+    if (ends.some((end) => end?.text === CUT_SHORT)) {
+      // Only as much is compared as the cut one shows, which may be no leaf at all.
+      const shown = Math.min(leavesA.length, leavesB.length);
+      return 0.01 + overlapOf(leavesA.slice(0, shown), leavesB.slice(0, shown));
+    }
     if (ends.some((end) => end && has(end, Trait.shared)))
       return leavesA.length * leavesB.length === 0 ? 0.01 : overlap;
     return rules.byIdentity && overlap < 0.5 ? 0 : overlap;

@@ -1,5 +1,6 @@
 // Hunks are windows on two texts. Where those are JSON, spew, Go or YAML, each window is read as structure.
 import { elided, isContainer, leaf, Trait, type Value } from "../../values/model";
+import { UNKNOWN_ENTRIES } from "../../values/spewDump";
 import { align, alignLines } from "../align/align";
 import { elisionNode, hasChange } from "../align/nodes";
 import type { DiffNode } from "../model";
@@ -39,7 +40,7 @@ export function treeOfFragments(fragments: readonly AlignedFragment[]): DiffNode
 /** Undefined unless every hunk is structure, and shows a change as such. */
 export function alignFragments(hunks: readonly Hunk[]): AlignedFragment[] | undefined {
   const aligned: AlignedFragment[] = [];
-  for (const hunk of hunks) {
+  for (const hunk of joinedWithinLists(hunks)) {
     const atStart = hunk.starts?.a === 1 && hunk.starts.b === 1;
     const bracketed = readFragment(hunk.lines, atStart);
     const fragments: Fragment[] | undefined = bracketed ? [bracketed] : readYamlFragments(hunk.lines, atStart);
@@ -49,11 +50,35 @@ export function alignFragments(hunks: readonly Hunk[]): AlignedFragment[] | unde
   return aligned.some(({ node }) => hasChange(node)) ? aligned : undefined;
 }
 
+const LIST_OF_LEAVES = /\(\[\](?:string|bool|u?int(?:16|32|64)?|float\d+)\) \(len=(\d+)[^)]{0,20}\) \{$/;
+
+/** spew gives a list's length, and a line to each plain element, so the lines between two hunks can be counted. */
+function joinedWithinLists(hunks: readonly Hunk[]): Hunk[] {
+  const joined: Hunk[] = [];
+  let lastLineOfList = 0;
+  let nextLine = 0;
+  for (const hunk of hunks) {
+    const start = hunk.starts?.a ?? Number.NaN;
+    const previous = start <= lastLineOfList ? joined.at(-1) : undefined;
+    if (previous) {
+      previous.lines.push({ sign: " ", text: `${UNKNOWN_ENTRIES} ${start - nextLine}` });
+      for (const line of hunk.lines) previous.lines.push(line);
+    } else joined.push({ ...hunk, lines: [...hunk.lines] });
+    nextLine = start;
+    for (const { text } of sideOf(hunk.lines, "-")) {
+      const length = LIST_OF_LEAVES.exec(text.slice(-60))?.[1];
+      if (length) lastLineOfList = nextLine + Number(length);
+      nextLine++;
+    }
+  }
+  return joined;
+}
+
 /** What lies outside a hunk is the same on both sides. */
 function shared(value: Value): Value {
   if (!isContainer(value)) return value;
   value.children = value.children.map((child) =>
-    child.kind === "elided" ? elided(child.count ? child.text : NOT_SHOWN, Trait.shared, child.count) : shared(child),
+    child.kind === "elided" ? elided(NOT_SHOWN, Trait.shared, child.count) : shared(child),
   );
   if (value.children[0]?.kind === "elided") value.traits |= Trait.shared;
   return value;

@@ -40,7 +40,9 @@ export function readHandWritten(message: string): Comparison[] | undefined {
 
   const unequal = sidesOfUnequal(skeleton.text);
   if (!unequal) return undefined;
-  const legend = unequal.labels ? legendIn(`${unequal.labels.a} != ${unequal.labels.b}`) : legendIn(skeleton.text);
+  const start = unequal.a[0]?.start ?? 0;
+  const before = skeleton.text.slice(skeleton.text.lastIndexOf("\n", start) + 1, start);
+  const legend = legendIn(unequal.labels ? `${unequal.labels.a} != ${unequal.labels.b}` : before);
   const [a, b] = legend.swapped ? [unequal.b, unequal.a] : [unequal.a, unequal.b];
   return [compare(skeleton, { a, b, labels: legend.labels })];
 }
