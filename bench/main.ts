@@ -5,7 +5,10 @@ import { mustRun, runScript } from "../scripts/project";
 import { UserError } from "../src/core/userError";
 
 const BENCHMARKS: Record<string, () => Promise<{ run(): Promise<void> }>> = {
+  read: () => import("./read"),
   diff: () => import("./diff"),
+  match: () => import("./match"),
+  many: () => import("./many"),
   source: () => import("./source"),
   page: () => import("./page"),
   editor: () => import("./editor"),

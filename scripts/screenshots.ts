@@ -14,7 +14,10 @@ const SCENES: Record<string, (editor: Editor) => Promise<void>> = {
     await showsInline(editor, /3 → 2/);
   },
   async loop(editor): Promise<void> {
-    await editor.page.locator(".codelens-decoration a", { hasText: /Loop.until/ }).nth(1).click();
+    await editor.page
+      .locator(".codelens-decoration a", { hasText: /Loop.until/ })
+      .nth(1)
+      .click();
     await editor.lens("Verify Fix").waitFor({ timeout: 300_000 });
     await showsInline(editor, /late here/);
   },
@@ -29,7 +32,11 @@ function showsInline(editor: Editor, text: RegExp): Promise<void> {
 runScript(async () => {
   mustRun(process.execPath, ["scripts/build.mjs"]);
   const settings = { "editor.fontSize": 13, "breadcrumbs.enabled": false, "workbench.layoutControl.enabled": false };
-  const editor = await Editor.open({ folder: copyOfExamples("cluster"), settings, viewport: { width: 1400, height: 800 } });
+  const editor = await Editor.open({
+    folder: copyOfExamples("cluster"),
+    settings,
+    viewport: { width: 1400, height: 800 },
+  });
   try {
     await editor.showViews();
     for (const [name, arrange] of Object.entries(SCENES)) {

@@ -24,7 +24,10 @@ describe("a log file", () => {
   }
 
   it("is read a byte at a time", async () => {
-    assert.deepEqual(await readLogStream(Readable.from([...Buffer.from(log)].map((byte) => Buffer.of(byte)))), analyse(log));
+    assert.deepEqual(
+      await readLogStream(Readable.from([...Buffer.from(log)].map((byte) => Buffer.of(byte)))),
+      analyse(log),
+    );
   });
 
   it("is read past invalid UTF-8", async () => {
@@ -48,5 +51,8 @@ describe("a log file", () => {
     await assert.rejects(readLogFile(scratch()), /it is a folder/);
   });
 
-  it("stops when cancelled", () => assert.rejects(readLogStream(Readable.from([Buffer.from(log)]), { signal: AbortSignal.abort() }), { name: "AbortError" }));
+  it("stops when cancelled", () =>
+    assert.rejects(readLogStream(Readable.from([Buffer.from(log)]), { signal: AbortSignal.abort() }), {
+      name: "AbortError",
+    }));
 });

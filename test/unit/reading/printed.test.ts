@@ -16,7 +16,10 @@ const specs = [
 
 // The first pattern that matches a log's name gives its failures.
 const truth: [RegExp, string[]][] = [
-  [/-mixed-/, [nested, ...parentToo, "assertion TestParallel/a mixed_test.go:34", "assertion TestGlued -", "assertion Example -"]],
+  [
+    /-mixed-/,
+    [nested, ...parentToo, "assertion TestParallel/a mixed_test.go:34", "assertion TestGlued -", "assertion Example -"],
+  ],
   // Old releases print no subtest's name there.
   [/go1.10-panic-plain/, ["panic TestOwn panics_test.go:14"]],
   [/go1.1\d-timeout-plain/, ["timeout TestHangs panics_test.go:35"]],
@@ -33,7 +36,14 @@ const truth: [RegExp, string[]][] = [
   [/ginkgo2-junit/, specs],
   [/ginkgo2-v/, [...specs, "assertion Pool flakes v2_test.go:23"]],
   [/ginkgo2/, [...specs, "assertion Pool flakes v2_test.go:23"]],
-  [/ginkgo1/, ["assertion Pool counts [slow] v1_test.go:13", "panic Pool panics v1_test.go:14", "assertion Pool when empty waits v1_test.go:16"]],
+  [
+    /ginkgo1/,
+    [
+      "assertion Pool counts [slow] v1_test.go:13",
+      "panic Pool panics v1_test.go:14",
+      "assertion Pool when empty waits v1_test.go:16",
+    ],
+  ],
   [/gocheck/, ["assertion PoolSuite.TestCounts check_test.go:16", "panic PoolSuite.TestPanics check_test.go:19"]],
   [
     /libraries/,
@@ -53,21 +63,30 @@ const failuresOf = (name: string) => analyse(fixture(name)).failures;
 
 describe("a log that a real tool printed", () => {
   for (const name of fixtureNames) {
-    it(name, () => assert.deepEqual(found(fixture(name)).sort(), truth.find(([logs]) => logs.test(name))![1].toSorted()));
+    it(name, () =>
+      assert.deepEqual(found(fixture(name)).sort(), truth.find(([logs]) => logs.test(name))![1].toSorted()),
+    );
   }
 
   it("keeps every message, and marks the failing one", () => {
     const [failure] = failuresOf("go1.26-mixed-v");
-    assert.deepEqual(failure.messages.map(({ role }) => role), ["context", "failure", "context"]);
+    assert.deepEqual(
+      failure.messages.map(({ role }) => role),
+      ["context", "failure", "context"],
+    );
     assert.equal(failure.message, "Size() = 2, want 3\n--- FAIL: TestQuoted (0.00s)\npanic: quoted");
     assert.equal(failure.package, "example.com/core/mixed");
   });
 
-  it("keeps the shuffle seed as text", () => assert.equal(failuresOf("go1.26-mixed-flags")[0].shuffleSeed, "1798174389123456789"));
+  it("keeps the shuffle seed as text", () =>
+    assert.equal(failuresOf("go1.26-mixed-flags")[0].shuffleSeed, "1798174389123456789"));
 
   it("gives a race's two accesses and where the goroutine began", () => {
     const accesses = failuresOf("go1.26-race-plain")[0].accesses!;
-    assert.deepEqual(accesses.map(({ op, frame }) => `${op} ${frame!.line}`), ["read 15", "write 13"]);
+    assert.deepEqual(
+      accesses.map(({ op, frame }) => `${op} ${frame!.line}`),
+      ["read 15", "write 13"],
+    );
     assert.equal(accesses[1].origin!.line, 13);
   });
 
@@ -87,7 +106,8 @@ describe("a log that a real tool printed", () => {
     assert.equal(before[0].cause, "conflict");
   });
 
-  it("takes testify's rows apart", () => assert.match(failuresOf("libraries")[0].message, /^Not equal: \nexpected: .*\nMessages: after a restart$/s));
+  it("takes testify's rows apart", () =>
+    assert.match(failuresOf("libraries")[0].message, /^Not equal: \nexpected: .*\nMessages: after a restart$/s));
 
   it("names a spec's host, and the conflict in its output", () => {
     const failure = failuresOf("ginkgo2").find(({ test }) => test!.includes("counts"))!;
@@ -100,7 +120,12 @@ describe("a log that a real tool printed", () => {
       assert.equal(retried.cause!.id, "conflict");
       assert.equal(retried.taskResults![0].stderr, "the object has been modified");
       assert.match(retried.taskResults![0].command!, /^echo the object/);
-      assert.deepEqual(looped.taskResults!.map(({ host, item }) => `${host} ${item}`).sort(), ["one a", "one b", "two a", "two b"]);
+      assert.deepEqual(looped.taskResults!.map(({ host, item }) => `${host} ${item}`).sort(), [
+        "one a",
+        "one b",
+        "two a",
+        "two b",
+      ]);
     });
   }
 });

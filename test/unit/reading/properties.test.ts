@@ -36,7 +36,8 @@ const essence = (text: string) =>
 function assertInside(text: string) {
   const analysis = analyse(text);
   JSON.stringify(analysis.failures, (key, value) => {
-    if (["logLine", "endLogLine", "start", "end"].includes(key)) assert.ok(value >= 1 && value <= analysis.lineCount, `${key} ${value}`);
+    if (["logLine", "endLogLine", "start", "end"].includes(key))
+      assert.ok(value >= 1 && value <= analysis.lineCount, `${key} ${value}`);
     return value;
   });
 }
@@ -71,28 +72,52 @@ describe("the reader", () => {
 
   it("gives it under wrappers stacked in any order", () => {
     const stack = fc.shuffledSubarray(["Actions", "Prow", "Jenkins", "Compose", "BuildKit", "quote"], { maxLength: 3 });
-    const holds = (log: string, names: string[]) => assert.deepEqual(essence(names.reduce((text, name) => forms[name](text), log)), essence(log));
+    const holds = (log: string, names: string[]) =>
+      assert.deepEqual(essence(names.reduce((text, name) => forms[name](text), log)), essence(log));
     fc.assert(fc.property(anyLog, stack, holds), settings);
   });
 
   it("gives the same result in any pieces, whether or not it steps over passing tests", () => {
     const passing = (n: number) =>
-      lines(`=== RUN   Test${n}`, "E0102 15:04:05.000001       7 a.go:1] lost", `=== RUN   Test${n}/a`, "    a_test.go:1: one", "        two", `--- PASS: Test${n} (0.00s)`, `    --- PASS: Test${n}/a (0.00s)`);
+      lines(
+        `=== RUN   Test${n}`,
+        "E0102 15:04:05.000001       7 a.go:1] lost",
+        `=== RUN   Test${n}/a`,
+        "    a_test.go:1: one",
+        "        two",
+        `--- PASS: Test${n} (0.00s)`,
+        `    --- PASS: Test${n}/a (0.00s)`,
+      );
     const sizes = fc.array(fc.integer({ min: 1, max: 60 }), { minLength: 1 });
     const holds = (log: string, form: (text: string) => string, sizes: number[]) => {
       const text = form([1, 2, 3, 4].map(passing).join("") + log);
       assert.deepEqual(inPieces(text, sizes), inPieces(text, [text.length]));
     };
-    fc.assert(fc.property(anyLog, fc.constantFrom((text: string) => text, ...Object.values(forms)), sizes, holds), settings);
+    fc.assert(
+      fc.property(
+        anyLog,
+        fc.constantFrom((text: string) => text, ...Object.values(forms)),
+        sizes,
+        holds,
+      ),
+      settings,
+    );
   });
 
   it("gives only positions inside the file for any part of a log", () => {
-    const holds = (log: string, a: number, b: number) => assertInside(log.slice(a % log.length, (a % log.length) + (b % log.length)));
+    const holds = (log: string, a: number, b: number) =>
+      assertInside(log.slice(a % log.length, (a % log.length) + (b % log.length)));
     fc.assert(fc.property(fc.constantFrom(...logs), fc.nat(), fc.nat(), holds), { ...settings, numRuns: 600 });
   });
 
   it("does so for any lines in any order, and for any bytes", () => {
-    const line = fc.oneof({ weight: 9, arbitrary: fc.constantFrom(...new Set(logs.join("").split("\n"))) }, { weight: 1, arbitrary: fc.string({ unit: "binary" }) });
-    fc.assert(fc.property(fc.array(line, { size: "large" }), (parts) => assertInside(parts.join("\n"))), { ...settings, numRuns: 400 });
+    const line = fc.oneof(
+      { weight: 9, arbitrary: fc.constantFrom(...new Set(logs.join("").split("\n"))) },
+      { weight: 1, arbitrary: fc.string({ unit: "binary" }) },
+    );
+    fc.assert(
+      fc.property(fc.array(line, { size: "large" }), (parts) => assertInside(parts.join("\n"))),
+      { ...settings, numRuns: 400 },
+    );
   });
 });
