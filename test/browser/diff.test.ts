@@ -80,7 +80,7 @@ describe("the diff page", () => {
   });
 
   it("is the same after a reload of the window", async () => {
-    await press("ArrowUp");
+    await press("ArrowDown");
     await selected(/equal fields: ObservedGeneration/);
     await Promise.all([editor().page.waitForEvent("load"), editor().run("Developer: Reload Window")]);
     await selected(/equal fields: ObservedGeneration/);
@@ -136,7 +136,7 @@ describe("the diff page", () => {
     await editor().lens("Show diff").waitFor();
     await editor().run("Flakelens: Compare with Previous Dump");
     await eventually(async () =>
-      assert.deepEqual(await changes(), ["ResourceVersion: 41 → 42", "Finalizers[0]: example.com/snapshots → absent"]),
+      assert.deepEqual(await changes(), ["Finalizers[0]: example.com/snapshots → absent", "ResourceVersion: 41 → 42"]),
     );
     await press("h");
     await eventually(async () => assert.equal((await changes()).length, 1));

@@ -46,6 +46,13 @@ describe("a newcomer with the installed package and no folder", () => {
   });
 
   it("was sent no notification that it had not asked for", async () => {
-    assert.deepEqual(await editor().page.locator(".notification-list-item .codicon-error").allInnerTexts(), []);
+    await editor().run("Notifications: Show Notifications");
+    await editor().page.locator(".notifications-center.visible").waitFor();
+    assert.deepEqual(
+      await editor()
+        .page.locator(".notification-list-item", { hasText: /flakelens/i })
+        .allInnerTexts(),
+      [],
+    );
   });
 });

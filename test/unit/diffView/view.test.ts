@@ -39,20 +39,20 @@ const next: Action = { type: "seek", what: "change", direction: 1 };
 const previous: Action = { type: "seek", what: "change", direction: -1 };
 
 describe("the diff page's rows", () => {
-  it("open the way to each change, and fold equal neighbours", () => {
+  it("put changed fields first, and fold the equal ones", () => {
     assert.deepEqual(page(pool(3), pool(2)).lines(), [
       "contains",
-      " 3 equal keys: kind, meta, spec",
       " contains status",
-      "  2 equal keys: total, updated",
       "  changed ready «3» «2»",
+      "  2 equal keys: total, updated",
+      " 3 equal keys: kind, meta, spec",
     ]);
   });
 
   it("show a fold's members when it is opened, and hide them again", () => {
     const diff = page(pool(3), pool(2));
-    diff.act({ type: "toggle", row: 1 });
-    assert.deepEqual(diff.lines().slice(2, 5), [" equal kind", " equal meta", " equal spec"]);
+    diff.act({ type: "toggle", row: 4 });
+    assert.deepEqual(diff.lines().slice(5), [" equal kind", " equal meta", " equal spec"]);
     diff.act({ type: "step", by: 2 }, { type: "leave" }, { type: "leave" });
     assert.equal(diff.lines().length, 5);
   });
@@ -97,14 +97,14 @@ describe("the diff page's rows", () => {
     const diff = page({ resourceVersion: "41", ready: 1 }, { resourceVersion: "42", ready: 0 });
     assert.deepEqual(
       diff.summary().changes.map(({ path }) => path),
-      ["resourceVersion", "ready"],
+      ["ready", "resourceVersion"],
     );
     diff.act({ type: "set", options: { hideVolatile: true } });
     assert.deepEqual(
       diff.summary().changes.map(({ path }) => path),
       ["ready"],
     );
-    assert.equal(diff.lines()[1], " ignored resourceVersion");
+    assert.equal(diff.lines()[2], " ignored resourceVersion");
   });
 
   it("leave a gap where one side lacks an element", () => {
@@ -120,8 +120,8 @@ describe("the diff page's texts", () => {
     assert.deepEqual([diff.text("path"), diff.text("value-a"), diff.text("value-b")], ["status.ready", "3", "2"]);
   });
 
-  it("print a side with one line for each node", () => {
-    assert.equal(page({ hosts: ["a"], n: 1 }, { hosts: [], n: 1 }).text("tree-a"), 'hosts:\n  - "a"\nn: 1\n');
+  it("print a side in the log's order, with one line for each node", () => {
+    assert.equal(page({ n: 1, hosts: ["a"] }, { n: 1, hosts: [] }).text("tree-a"), 'n: 1\nhosts:\n  - "a"\n');
   });
 
   it("keep a value from closing the Markdown's code block", () => {

@@ -69,7 +69,7 @@ export class DiffView implements DiffQueries {
     if (kind === "markdown") return markdownOf(outline, this.labels(state));
     const side = kind.endsWith("a") ? "a" : "b";
     if (kind.startsWith("raw")) return this.diff(state).raw[side];
-    return kind.startsWith("tree") ? printSide(outline, 0, side) : printValue(outline, node, side);
+    return kind.startsWith("tree") ? printSide(outline.node(0), side) : printValue(outline.node(node), side);
   }
 
   private apply(state: ViewState, action: Action): ViewState {

@@ -38,7 +38,7 @@ export function drawRow(outline: Outline, folding: Folding, id: number, query: s
     const value = values[name];
     if (!value) return undefined;
     // The rows below an open composite say more than its preview would, but an element is known by its first fields.
-    const type = open && !isElement(outline, id) ? (node[name]?.type ?? "") : undefined;
+    const type = open && !isElement(outline, id) ? (node[name]?.type ?? (key ? "" : bareShape(node[name]))) : undefined;
     return {
       key: makeVisible(markMatches([{ text: isElement(outline, id) && key ? `[${key}]` : key }], query), false),
       value: type === undefined ? value : { style: "preview", segments: makeVisible([{ text: type }], false) },
@@ -71,6 +71,11 @@ export function drawDetail(outline: Outline, id: number, query: string): Detail 
 export function drawChange(outline: Outline, id: number): ListedChange {
   const node = outline.node(id);
   return { path: shownPath(outline, id), ...drawValues(node, { ...ONE_LINE, limit: 80 }, ""), remark: remarkOn(node) };
+}
+
+/** Stands in a row that has neither a name nor a type. */
+function bareShape(cell: Cell | undefined): string {
+  return cell?.kind === "list" ? "[…]" : cell?.kind === "struct" || cell?.kind === "map" ? "{…}" : "";
 }
 
 function shownPath(outline: Outline, id: number): string {

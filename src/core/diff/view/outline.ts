@@ -1,5 +1,6 @@
 // A diff's tree in preorder, so that a node is a number and its subtree a range.
 import type { Change, DiffNode } from "../model";
+import { changedFirst } from "./order";
 
 export class Outline {
   readonly nodes: DiffNode[] = [];
@@ -16,6 +17,7 @@ export class Outline {
     root: DiffNode,
     private readonly hideVolatile: boolean,
   ) {
+    const childrenOf = changedFirst(root);
     const pending: [DiffNode, number][] = [[root, -1]];
     for (let next = pending.pop(); next; next = pending.pop()) {
       const [node, parent] = next;
@@ -26,7 +28,7 @@ export class Outline {
       this.ends.push(id + 1);
       this.holdsChange.push(counts);
       if (counts) this.changed.push(id);
-      for (const child of node.children.toReversed()) pending.push([child, id]);
+      for (const child of childrenOf(node).toReversed()) pending.push([child, id]);
     }
     for (let id = this.nodes.length - 1; id > 0; id--) {
       const parent = this.parentOf(id);

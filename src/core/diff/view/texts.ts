@@ -2,32 +2,33 @@
 import { codeBlock, escapeMarkdown } from "../../view/plainText";
 import { count } from "../../view/wording";
 import { describeChange } from "../describe";
+import type { DiffNode } from "../model";
 import type { Side } from "./model";
 import type { Outline } from "./outline";
 
 const MOST_CHANGES = 200;
 
-/** One side of a subtree with a line for each node, so that a text diff of the two sides lines up. */
-export function printSide(outline: Outline, root: number, side: Side): string {
+/** One side of a subtree in its printed order, with a line for each node, so that a text diff of the two lines up. */
+export function printSide(root: DiffNode, side: Side): string {
   const lines: string[] = [];
-  for (let id = root; id < outline.endOf(root); id++) {
-    const node = outline.node(id);
+  const pending = [{ node: root, key: "", depth: -1 }];
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { node, key, depth } = next;
     const cell = node[side];
     if (!cell) continue;
-    const indent = "  ".repeat(Math.max(0, (outline.levels[id] ?? 0) - (outline.levels[root] ?? 0) - 1));
-    // An index would make every element after an insertion differ.
-    const inList = outline.nodes[outline.parentOf(id)]?.[side]?.kind === "list";
-    const key = id === root || !node.key ? "" : inList ? "-" : `${node.key}:`;
     const isLeaf = !node.children.some((child) => child[side]);
     const value = cell.kind === "string" ? JSON.stringify(cell.text) : isLeaf ? cell.text : (cell.type ?? "");
-    if (key || value) lines.push(indent + [key, value].filter(Boolean).join(" "));
+    if (key || value) lines.push("  ".repeat(Math.max(0, depth)) + [key, value].filter(Boolean).join(" "));
+    for (const child of node.children.toReversed()) {
+      // An index would make every element after an insertion differ.
+      pending.push({ node: child, key: child.key && (cell.kind === "list" ? "-" : `${child.key}:`), depth: depth + 1 });
+    }
   }
   return lines.map((line) => `${line}\n`).join("");
 }
 
-export function printValue(outline: Outline, id: number, side: Side): string {
-  const node = outline.node(id);
-  return node.children.length > 0 ? printSide(outline, id, side) : (node[side]?.text ?? "");
+export function printValue(node: DiffNode, side: Side): string {
+  return node.children.length > 0 ? printSide(node, side) : (node[side]?.text ?? "");
 }
 
 export function markdownOf(outline: Outline, labels: Record<Side, string>): string {
