@@ -1,3 +1,4 @@
+import { baseName } from "../log/text";
 import type { Failure, Frame, SourceLocation } from "../model";
 
 /** What is known of the failure that a location belongs to. A whole `Failure` will do. */
@@ -53,10 +54,6 @@ export function samePlace(a: SourceLocation, b: SourceLocation): boolean {
 }
 
 /** Of a path of any system. */
-export function baseName(path: string): string {
-  return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
-}
-
 /** `example.com/a/pool.(*Pool).Free` is in `example.com/a/pool`. The linker escapes dots in the last element. */
 export function splitFunc(func: string): { package: string; name: string } {
   const head = func.split(/[[(]/, 1)[0] ?? "";

@@ -1,10 +1,10 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
-import { baseName } from "../../core/source/clue";
+import { baseName } from "../../core/log/text";
 import { marksOf } from "../../core/source/marks";
 import type { App } from "../app";
 import { type LineMark, LineMarks, type Look } from "./lineMarks";
-import { HOVER_COMMANDS, hoverText, inlineText, type PlacedMark } from "./markText";
+import { hoverText, inlineText, type PlacedMark, SOURCE_HOVER_COMMANDS } from "./markText";
 import { placeIn } from "./placements";
 import { isDocumentOf } from "./showSource";
 import { questionOf, sourcesOf, type WorkspaceSources } from "./workspaceSources";
@@ -22,7 +22,7 @@ export class FailureMarks implements vscode.Disposable {
 
   constructor(private readonly app: App) {
     this.sources = sourcesOf(app);
-    const lines = new LineMarks(app, (document) => this.marksIn(document), HOVER_COMMANDS);
+    const lines = new LineMarks(app, (document) => this.marksIn(document), SOURCE_HOVER_COMMANDS);
     const forget = (): void => {
       this.byFileName = undefined;
       this.lookups.clear();

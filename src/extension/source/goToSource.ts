@@ -1,7 +1,8 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
+import { baseName } from "../../core/log/text";
 import type { SourceLocation } from "../../core/model";
-import { baseName, type FailureContext } from "../../core/source/clue";
+import type { FailureContext } from "../../core/source/clue";
 import { marksOf } from "../../core/source/marks";
 import { UserError } from "../../core/userError";
 import { oneLine, withoutIcons } from "../../core/view/plainText";

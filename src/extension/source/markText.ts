@@ -3,6 +3,7 @@ import { describeChange } from "../../core/diff/describe";
 import type { RaceAccess, SourceLocation } from "../../core/model";
 import { loopArgumentsOf } from "../../core/reproduce";
 import type { Mark } from "../../core/source/marks";
+import { HOVER_COMMANDS } from "../../core/view/names";
 import { clip, codeBlock, commandUri, escapeMarkdown, oneLine } from "../../core/view/plainText";
 import { count, describeAccess, KIND_NAMES, placeOf, shortFunction, titleOf } from "../../core/view/wording";
 import type { ReportedFailure } from "../../server/protocol/logs";
@@ -15,9 +16,7 @@ export interface PlacedMark {
   placed: Placed;
 }
 
-export const HOVER_COMMANDS = ["goToSource", "revealInLog", "showDiff", "openIssue", "loop"].map(
-  (name) => `flakelens.${name}`,
-);
+export const SOURCE_HOVER_COMMANDS = [...HOVER_COMMANDS, "flakelens.loop"];
 
 const MOST_IN_HOVER = 3;
 const MESSAGE_LINES = 8;
@@ -89,7 +88,7 @@ function section(alike: PlacedMark[]): string {
   const [issue] = knownIssues;
   const issueKind = issue?.confidence === "same" ? "Known issue" : "Related issue";
   const actions = [
-    commandLink("Show in log", "revealInLog", ref, mark.logLine),
+    commandLink("Show in log", "revealInLog", { log: ref.log, logLine: mark.logLine }),
     hasDiff && commandLink("Show diff", "showDiff", ref),
     issue && commandLink(`${issueKind}: ${oneLine(issue.title, 50)}`, "openIssue", ref),
     loopArgumentsOf(failure) && commandLink("Loop until it fails", "loop", ref),

@@ -24,6 +24,14 @@ describe("a marked line", () => {
     );
   });
 
+  it("links to its own message in the log, not to the test's first", () => {
+    const [, second] = marksIn(
+      "--- FAIL: TestA (0.00s)\n    a_test.go:7: got 1, want 2\n    a_test.go:9: got 3, want 4\n",
+    );
+    const query = /revealInLog\?([^)\s]+)/.exec(hoverText([second!]))![1]!;
+    assert.deepEqual(JSON.parse(decodeURIComponent(query)), [{ log: "file:///a.log", logLine: 3 }]);
+  });
+
   it("counts repeats of a failure once in its hover", () => {
     const marks = marksIn("--- FAIL: TestA (0.00s)\n    a_test.go:7: got 1, want 2\n".repeat(3));
     assert.equal(inlineText(marks), "got 1, want 2 (+2 more)");
