@@ -30,7 +30,7 @@ export async function openHarness(target: Target, options: HarnessOptions = {}):
     const first = await makeFirstRun(runner, pattern, limitMillis);
     const { sites = [], tests = [] } = binary.overlay ?? {};
     const neighbours = pattern && first.tests.length > 0 ? tests.filter((name) => !first.tests.includes(name)) : [];
-    const conditions = new Conditions(binary, options, first.run.millis);
+    const conditions = new Conditions(binary, options, first);
     // Examples run once however high the count.
     conditions.reuse &&= first.tests.some((name) => tests.includes(name));
     return harnessOf({ runner, conditions, sites, first, neighbours }, buildSeconds, dispose);

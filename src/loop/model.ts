@@ -67,7 +67,12 @@ export interface Schedule {
   shuffleSeed?: string;
   /** Keeps every core busy with other work meanwhile. */
   contention?: true;
+  /** The process outlasts the test until late goroutines have gone on, as it does where other tests follow. */
+  lingers?: true;
 }
+
+/** What holds for a whole process. */
+export type Setting = Omit<Schedule, "delays">;
 
 /** What one delay of a schedule did in one run. */
 export interface Injection {
@@ -155,7 +160,7 @@ export interface SearchOptions {
   minMicros?: number;
   budgetMillis?: number;
   /** Held fixed in every run, in place of varying it. */
-  fixed?: Omit<Schedule, "delays">;
+  fixed?: Setting;
   /** The `-shuffle` seed of a log: the whole package is run in that order, early and now and then. */
   shuffleSeed?: string;
   /** Called a few times a second. */

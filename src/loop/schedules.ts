@@ -2,11 +2,13 @@
 import { sameFlake } from "../core/issues/signature";
 import { baseName } from "../core/issues/sites";
 import type { Failure } from "../core/model";
-import type { Delay, Run, Schedule } from "./model";
+import type { Delay, Run, Schedule, Setting } from "./model";
 
 export const DEFAULT_BUDGET_MILLIS = 100;
 /** How many passes a delay on every pass may hold up in one run. */
 export const MOST_LATE_PASSES = 20;
+/** The most processes for each worker, where runs mostly sleep. */
+export const MAX_CROWD = 4;
 
 export function totalMicros(delays: Pick<Delay, "micros">[]): number {
   return delays.reduce((sum, { micros }) => sum + micros, 0);
@@ -20,6 +22,21 @@ export function budgetMillisFor({ delays }: Schedule): number {
 
 export function withDelay(schedule: Schedule, index: number, change: Partial<Delay>): Schedule {
   return { ...schedule, delays: schedule.delays.map((delay, at) => (at === index ? { ...delay, ...change } : delay)) };
+}
+
+/** The setting of a schedule or a replay, with nothing else in it. */
+export function settingOf({ gomaxprocs, neighbours, shuffleSeed, contention, lingers }: Setting): Setting {
+  return { gomaxprocs, neighbours: neighbours?.length ? neighbours : undefined, shuffleSeed, contention, lingers };
+}
+
+/** Equal for schedules that can share a process. */
+export function settingKey(setting: Setting): string {
+  return JSON.stringify(settingOf(setting));
+}
+
+/** Whether `go test -run` alone gives this setting. */
+export function isOrdinary(setting: Setting): boolean {
+  return settingKey(setting) === settingKey({});
 }
 
 export function copies(schedule: Schedule, count: number): Schedule[] {
@@ -56,7 +73,7 @@ export function waitedMillis(run: Run, plainMillis: number): number {
 
 /** How many times more processes than cores suit runs that sleep for most of their time. */
 export function crowdFor(runMillis: number, plainMillis: number): number {
-  return Math.max(1, Math.min(4, Math.floor(runMillis / (3 * Math.max(plainMillis, 20)))));
+  return Math.max(1, Math.min(MAX_CROWD, Math.floor(runMillis / (3 * Math.max(plainMillis, 20)))));
 }
 
 /** Delays that overlap, or that nobody waited for, can add up to more than the run took. */

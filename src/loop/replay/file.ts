@@ -4,7 +4,7 @@ import type { Signature } from "../../core/issues/signature";
 import type { FailureKind, SourceLocation } from "../../core/model";
 import { isImportPath } from "../../core/reproduce";
 import { UserError } from "../../core/userError";
-import type { Site } from "../model";
+import type { Setting, Site } from "../model";
 import { anyText, integer, list, number, oneOf, optional, record, type Shape, ShapeError, text } from "../shape";
 import type { Tally } from "../statistics";
 import { isAllowedFlag, isAllowedVariable } from "./allowed";
@@ -34,7 +34,7 @@ export interface RecordedDelay extends Anchor {
   micros: number;
 }
 
-export interface Replay extends Tally {
+export interface Replay extends Tally, Setting {
   format: "flakelens-replay";
   version: typeof REPLAY_VERSION;
   package: string;
@@ -46,10 +46,7 @@ export interface Replay extends Tally {
   omitted: string[];
   instrument: string[];
   race: boolean;
-  gomaxprocs?: number;
-  contention?: true;
   neighbours: string[];
-  shuffleSeed?: string;
   delays: RecordedDelay[];
   /** Set where there are no delays because none was found to help, and all were tried. */
   delaysRuledOut?: true;
@@ -107,6 +104,7 @@ export const replayShape = record<Replay>({
   race: oneOf(true, false),
   gomaxprocs: optional(integer(1, 1024)),
   contention: yes,
+  lingers: yes,
   neighbours: list(matching("the name of a test", /^[\p{L}\p{N}_]+$/u), 10_000),
   shuffleSeed: optional(matching("a number in quotes", /^-?\d{1,19}$/)),
   delays: list(delayShape, MOST_DELAYS),

@@ -7,6 +7,7 @@ import { sitesOfFiles } from "../build/instrumenter";
 import type { Context } from "../context";
 import type { HarnessOptions, Run, Schedule, Site, Target } from "../model";
 import { capture } from "../run/process";
+import { settingOf } from "../schedules";
 import { findSite, sourceLines } from "./anchor";
 import { type RecordedDelay, type Replay, splitVariable } from "./file";
 
@@ -59,16 +60,9 @@ export async function prepare(replay: Replay, { toolchain, signal }: Context): P
 
 export function place(replay: Replay, sites: Site[]): Placed {
   const linesOf = sourceLines();
-  const { gomaxprocs, contention, shuffleSeed, neighbours } = replay;
   const placed: Placed = {
     replay: { ...replay, delays: [] },
-    schedule: {
-      delays: [],
-      gomaxprocs,
-      contention,
-      shuffleSeed,
-      neighbours: neighbours.length ? neighbours : undefined,
-    },
+    schedule: { ...settingOf(replay), delays: [] },
     gone: [],
     notes: [],
   };

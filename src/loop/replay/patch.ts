@@ -8,6 +8,7 @@ import type { Context } from "../context";
 import { listSites } from "../harness";
 import type { Target } from "../model";
 import { capture } from "../run/process";
+import { totalMicros } from "../schedules";
 import { pathInside } from "./anchor";
 import type { Replay } from "./file";
 import { insertSleeps, type Sleep } from "./goEdit";
@@ -55,12 +56,17 @@ export function goTestCommand(replay: Replay): string {
   return shellCommand([
     ...replay.env,
     ...(gomaxprocs ? [`GOMAXPROCS=${gomaxprocs}`] : []),
-    ...["go", "test", replay.package, "-count=1"],
+    ...["go", "test", replay.package, `-count=${countFor(replay)}`],
     ...(replay.race && !replay.goTestFlags.includes("-race") ? ["-race"] : []),
     ...(pattern ? ["-run", pattern] : []),
     ...replay.goTestFlags,
     ...(shuffleSeed ? [`-shuffle=${shuffleSeed}`] : []),
   ]);
+}
+
+/** A goroutine that outlives its test does harm only while the process lives, and further rounds keep it alive. */
+function countFor({ lingers, delays, plainMillis }: Replay): number {
+  return lingers ? 2 + Math.ceil((2 * totalMicros(delays)) / 1000 / Math.max(plainMillis, 0.05)) : 1;
 }
 
 function sleepsByFile({ replay, schedule }: Placed): Map<string, Sleep[]> {
@@ -82,7 +88,7 @@ function header(placed: Placed, where: string): string {
     ...placed.notes,
     `Apply this with \`git apply\` in ${where}, then run:`,
     `  ${goTestCommand(placed.replay)}`,
-    ...(counts
+    ...(counts && !placed.replay.lingers
       ? ["The counter starts anew only with the process, so repeat the command rather than raise -count."]
       : []),
   ];

@@ -6,7 +6,7 @@ import type { Failure } from "../../core/model";
 import { sortFlags } from "../build/flags";
 import type { LateSite, ReplaySummary } from "../events";
 import type { Harness, Run, Schedule, Site, Target } from "../model";
-import { undelayedMillis, waitedMillis } from "../schedules";
+import { settingOf, undelayedMillis, waitedMillis } from "../schedules";
 import type { Tally } from "../statistics";
 import { isAllowedVariable, storableFlags } from "./allowed";
 import { anchorOf, sourceLines } from "./anchor";
@@ -48,10 +48,8 @@ export function recordReplay(measured: Measured, target: Target, harness: Harnes
     omitted: [...flags.omitted, ...variables.filter((pair) => !isAllowedVariable(...pair)).map(([name]) => name)],
     instrument: target.instrument.filter(isPackagePattern),
     race: harness.race,
-    gomaxprocs: schedule.gomaxprocs,
-    contention: schedule.contention,
+    ...settingOf(schedule),
     neighbours: schedule.neighbours ?? [],
-    shuffleSeed: schedule.shuffleSeed,
     delays: delays.map(({ site, pass, micros }) => ({
       ...anchorOf(site, harness.moduleRoot, linesOf),
       chosen,

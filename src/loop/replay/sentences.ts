@@ -69,13 +69,14 @@ function fails({ hits, tries }: Tally): string {
   return `fails ${grouped(hits)} of ${grouped(tries)} times`;
 }
 
-function describeConditions({ neighbours, gomaxprocs, contention }: Replay): string {
+function describeConditions({ neighbours, gomaxprocs, contention, lingers }: Replay): string {
   const unnamed = neighbours.length - NAMED_NEIGHBOURS;
   const names = `${neighbours.slice(0, NAMED_NEIGHBOURS).join(", ")}${unnamed > 0 ? ` and ${unnamed} more` : ""}`;
   const conditions = [
     neighbours.length > 0 && `, in one process with ${names}`,
     gomaxprocs && `, with GOMAXPROCS=${gomaxprocs}`,
     contention && ", on busy cores",
+    lingers && ", if the process goes on after the test",
   ];
   return conditions.filter(Boolean).join("");
 }

@@ -1,10 +1,13 @@
 import { availableParallelism } from "node:os";
 import type { TestBinary } from "../build/build";
 import type { HarnessOptions, Schedule } from "../model";
+import { DEFAULT_BUDGET_MILLIS, MAX_CROWD } from "../schedules";
+import type { FirstRun } from "./firstRun";
 
-export const DEFAULT_BUDGET_MILLIS = 100;
 /** Longer than the 30 s that Kubernetes tests, and many after them, wait before they fail by themselves. */
 const PATIENCE_MILLIS = 40_000;
+/** A crowd leaves this much of the cores' time in use at most. */
+const BUSY_SHARE = 0.7;
 
 /** What is known of how a test may be run. Checks of failures narrow it. */
 export class Conditions {
@@ -15,17 +18,17 @@ export class Conditions {
   reuse: boolean;
   /** Set once a run has outlasted the longer limit too, so that later hangs are not waited out. */
   hangs = false;
+  /** Of a plain run, without the start of its process. */
+  typicalMillis: number;
   readonly budgetMillis: number;
   private readonly runTimeout: number | undefined;
+  private readonly busyMillis: number;
   private readonly cap: number;
   private slowestMillis: number;
 
-  constructor(
-    binary: TestBinary,
-    options: HarnessOptions,
-    /** Of a plain run, without the start of its process. */
-    public typicalMillis: number,
-  ) {
+  constructor(binary: TestBinary, options: HarnessOptions, { run, busyMillis = run.millis }: FirstRun) {
+    this.typicalMillis = run.millis;
+    this.busyMillis = busyMillis;
     this.mayCrowd = !options.workers;
     this.workers = options.workers || availableParallelism();
     // Ginkgo refuses to run a suite twice.
@@ -33,7 +36,17 @@ export class Conditions {
     this.budgetMillis = options.budgetMillis ?? DEFAULT_BUDGET_MILLIS;
     this.runTimeout = options.runTimeout;
     this.cap = binary.flags.timeoutMillis ?? Number.POSITIVE_INFINITY;
-    this.slowestMillis = typicalMillis;
+    this.slowestMillis = run.millis;
+  }
+
+  /**
+   * How many processes suit each worker. Most slow tests are slow because they sleep, and leave the cores idle.
+   * `startMillis` is what starting a process adds to each run.
+   */
+  crowdWith(startMillis: number): number {
+    if (!this.mayCrowd) return 1;
+    const fitting = (BUSY_SHARE * (this.typicalMillis + startMillis)) / (this.busyMillis + startMillis + 1);
+    return Math.max(1, Math.min(MAX_CROWD, Math.floor(fitting)));
   }
 
   /** After this long, a run is suspected of hanging. */

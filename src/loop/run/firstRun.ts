@@ -9,6 +9,8 @@ export interface FirstRun {
   /** Passes before the first test began, by site. */
   setup: Map<number, number>;
   trace: TracedPass[];
+  /** The processor time that it took, where the hook could tell. */
+  busyMillis?: number;
   /** The top-level tests that ran. */
   tests: string[];
 }
@@ -21,7 +23,7 @@ export async function makeFirstRun(
   limitMillis: number,
 ): Promise<FirstRun> {
   let output = "";
-  const { runs, setup, trace, millis } = await runner.execute(
+  const { runs, setup, trace, busyMillis, millis } = await runner.execute(
     { runs: [{ schedule: { delays: [] }, budgetMillis: 0, profile: true }], limitMillis, trace: true },
     {
       onVerboseOutput(text) {
@@ -38,7 +40,7 @@ export async function makeFirstRun(
   const tests = [...new Set(Array.from(output.matchAll(/^=== RUN +([^\s/]+)$/gm), (match) => match[1] ?? ""))];
   if (run.outcome === "passed") checkSomethingRan(output, ImportPath, pattern);
   else if (tests.length === 0) checkItStarted(output, ImportPath);
-  return { run, setup, trace, tests };
+  return { run, setup, trace, busyMillis, tests };
 }
 
 function checkItStarted(output: string, importPath: string): void {

@@ -48,6 +48,8 @@ export interface Report {
   /** Passes before the first test began. */
   setup: Map<number, number>;
   trace: TracedPass[];
+  /** The processor time of a traced run. */
+  busyMillis?: number;
   /** Never empty: a process that reports nothing has made its first run. */
   runs: ReportedRun[];
 }
@@ -76,16 +78,13 @@ export function parseReport(text: string, plan: Plan): Report {
   // A crash may cut the last line short.
   for (const line of text.split("\n").slice(0, -1)) {
     const [head = "", ...frames] = line.split("\t");
-    const [kind, ...words] = head.split(" ");
+    const [kind = "", ...words] = head.split(" ");
     const numbers = words.map(Number);
-    if (kind === "setup") {
-      addPasses(report.setup, numbers);
-      continue;
-    }
-    if (kind === "trace") {
-      report.trace = parseTrace(numbers);
-      continue;
-    }
+    if (kind === "setup") addPasses(report.setup, numbers);
+    if (kind === "trace") report.trace = parseTrace(numbers);
+    if (kind === "busy") report.busyMillis = (numbers[0] ?? 0) / 1000;
+    if (["setup", "trace", "busy"].includes(kind)) continue;
+
     const [index = 0, first = 0, second = 0, third = 0] = numbers;
     if (kind === "begin" && index > 0) report.runs.push({ ...newRun(), outputOffset: first });
     const run = report.runs[index];

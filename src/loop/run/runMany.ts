@@ -1,4 +1,5 @@
 import type { Run, RunManyOptions, Schedule } from "../model";
+import { settingKey, totalMicros } from "../schedules";
 import type { Conditions } from "./conditions";
 import { repeatWithPatience } from "./hang";
 import type { PlannedRun } from "./hookProtocol";
@@ -20,7 +21,8 @@ export async function runMany(
   const cancel = sharedController(options.signal);
   const finish = sharedController();
 
-  const lanes = Math.min(schedules.length, conditions.workers * ((conditions.mayCrowd && options.crowd) || 1));
+  const crowd = Math.max((conditions.mayCrowd && options.crowd) || 1, conditions.crowdWith(runner.startMillis ?? 0));
+  const lanes = Math.min(schedules.length, conditions.workers * crowd);
 
   const takeBatch = (): typeof waiting => {
     const [first] = waiting;
@@ -28,7 +30,7 @@ export async function runMany(
     const share = Math.min(MAX_BATCH, Math.ceil(waiting.length / lanes));
     const other = waiting
       .slice(0, share)
-      .findIndex(({ schedule }) => processKey(schedule) !== processKey(first.schedule));
+      .findIndex(({ schedule }) => settingKey(schedule) !== settingKey(first.schedule));
     return waiting.splice(0, other < 0 ? share : other);
   };
 
@@ -60,12 +62,7 @@ export async function runMany(
 }
 
 function plannedRun(schedule: Schedule, conditions: Conditions, options: RunManyOptions): PlannedRun {
-  const asked = schedule.delays.reduce((sum, { micros }) => sum + micros / 1000, 0);
+  const asked = totalMicros(schedule.delays) / 1000;
   const budgetMillis = options.budgetMillis ?? Math.max(conditions.budgetMillis, asked + SLACK_MILLIS);
   return { schedule, budgetMillis, profile: true };
-}
-
-/** Equal for schedules that can share a process. */
-function processKey({ gomaxprocs, neighbours, shuffleSeed, contention }: Schedule): string {
-  return JSON.stringify([gomaxprocs, neighbours, shuffleSeed, contention]);
 }

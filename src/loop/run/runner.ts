@@ -139,7 +139,7 @@ export class Runner {
     }
   }
 
-  private argumentsOf(plan: Plan, { neighbours = [], shuffleSeed }: Schedule, execution: Execution): string[] {
+  private argumentsOf(plan: Plan, { neighbours = [], shuffleSeed, lingers }: Schedule, execution: Execution): string[] {
     const { overlay, flags } = this.binary;
     const names = neighbours.map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
     // A `|` outside parentheses separates whole patterns, each with its own subtest parts.
@@ -150,7 +150,8 @@ export class Runner {
     return [
       "-test.paniconexit0",
       `-test.timeout=${Math.ceil(timeout)}ms`,
-      `-test.count=${plan.runs.length}`,
+      // The hook lingers in one more round, whose tests it skips.
+      `-test.count=${plan.runs.length + (lingers ? 1 : 0)}`,
       ...(pattern ? [`-test.run=${pattern}`] : []),
       ...(shuffleSeed ? [`-test.shuffle=${shuffleSeed}`] : []),
       ...(execution.onVerboseOutput ? ["-test.v"] : []),

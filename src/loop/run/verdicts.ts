@@ -23,7 +23,7 @@ export interface Remains {
   ended?: "stopped" | "timed-out";
 }
 
-export interface Batch extends Pick<Report, "setup" | "trace"> {
+export interface Batch extends Pick<Report, "setup" | "trace" | "busyMillis"> {
   /** Only the last can be other than `passed`. A process that was stopped gives those that it completed. */
   runs: Run[];
   millis: number;
@@ -33,7 +33,8 @@ export interface Batch extends Pick<Report, "setup" | "trace"> {
 
 export function readBatch(binary: TestBinary, plan: Plan, remains: Remains, ignore: HarnessOptions["ignore"]): Batch {
   const { exit, report, output, millis, ended } = remains;
-  const batch: Batch = { runs: [], setup: report.setup, trace: report.trace, millis, failedAfterTests: false };
+  const { setup, trace, busyMillis } = report;
+  const batch: Batch = { runs: [], setup, trace, busyMillis, millis, failedAfterTests: false };
   const passed = exit.code === 0 || (binary.ginkgo && exit.code === GINKGO_FOCUSED);
   const failing = passed || ended === "stopped" ? undefined : failingIndex(report.runs, output);
 

@@ -1,6 +1,6 @@
 // Tells a flake from a failure that the loop itself brought about. All other work is paused meanwhile.
 import { availableParallelism } from "node:os";
-import type { Run } from "../model";
+import type { Run, Schedule } from "../model";
 import { goroutineStates, repeatWithPatience } from "../run/hang";
 import type { Plan, PlannedRun } from "../run/hookProtocol";
 import { inLanes } from "../run/lanes";
@@ -27,6 +27,7 @@ interface Tally {
   hits: { run: Run; index: number }[];
 }
 
+const LATE_CALL = /(?:Log|Fail) in goroutine after \S+ has completed/;
 const PORT_TAKEN = /address already in use|Only one usage of each socket address/i;
 /** A mode is blamed once the safe one has passed as many runs as would give this many failures at the same rate. */
 const EXPECTED_FAILURES = 7;
@@ -62,8 +63,19 @@ export class Check {
       (this.isCheap() ? ((await this.withLongerDelays()) ?? (await this.fresh(2))) : undefined) ??
       (batch.failedAfterTests ? await this.eachFresh() : undefined);
     if (alone) return { cause: "flake", run: alone };
+    const outliving = await this.afterTheTest();
+    if (outliving) return { cause: "flake", run: outliving };
     if (beside.length > 0 && PORT_TAKEN.test(run.output)) return { cause: "collision" };
     return (await this.ofReuse()) ?? (await this.ofCollision()) ?? this.ofSingleFailure();
+  }
+
+  /** A process with one run ends before a goroutine that outlives the test can do harm. In CI, other tests follow. */
+  private async afterTheTest(): Promise<Run | undefined> {
+    const { run, plan } = this.suspect;
+    if (plan.runs.length === 1) return undefined;
+    const schedule: Schedule = { ...this.planned.schedule, lingers: true };
+    const again = await this.fresh(2, { ...this.planned, schedule });
+    return again ?? (LATE_CALL.test(run.output) ? { ...run, schedule } : undefined);
   }
 
   private async ofHang(): Promise<Verdict> {
@@ -88,14 +100,6 @@ export class Check {
     if (!first) return undefined;
     const early = tally.hits.find(({ index }) => index === 0);
     if (early) return { cause: "flake", run: early.run };
-    // With a single run, the process would end before the late goroutine could do harm. In CI, other tests follow.
-    if (/ after Test\S* has completed/.test(run.output)) {
-      return {
-        cause: "flake",
-        run,
-        caveat: "A goroutine outlives the test, so this shows only while the process goes on.",
-      };
-    }
 
     const alwaysThere = tally.hits.length > 1 && tally.hits.every(({ index }) => index === this.index);
     const needed = alwaysThere ? EXPECTED_FAILURES : this.runsToClear(tally);

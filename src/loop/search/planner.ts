@@ -1,6 +1,6 @@
 // Chooses what each process does. Strategies share the time, not the runs, since their runs differ a thousandfold.
 import { availableParallelism } from "node:os";
-import type { Delay, Schedule, SearchOptions } from "../model";
+import type { Delay, SearchOptions, Setting } from "../model";
 import type { Plan, PlannedRun } from "../run/hookProtocol";
 import type { Batch } from "../run/verdicts";
 import { type CandidateSource, DelayChooser } from "./delays";
@@ -25,6 +25,8 @@ const VARY_AFTER_MILLIS = 1500;
 /** With fewer sites reached than this, trying every candidate is quick. */
 const MANY_SITES = 100;
 const MAX_BATCH = 5000;
+/** A shared process lasts at least this many times as long as it takes to start. */
+const STARTS_IN_A_BATCH = 5;
 
 export interface Assignment {
   strategy: Strategy;
@@ -73,11 +75,16 @@ export class Planner {
     this.neighbours = subject.neighbours;
   }
 
-  /** Whether more processes than cores would pay: runs with long delays mostly sleep. */
-  get wantsSleepers(): boolean {
-    const { conditions } = this.subject;
-    const brief = conditions.typicalMillis * 4 < this.budgetMillis;
-    return this.delaysPossible && brief && conditions.mayCrowd && conditions.reuse;
+  /** How many processes are to run at once. Sleepers make only runs with long delays, which need no core. */
+  lanes(): { ordinary: number; sleepers: number } {
+    const { conditions, runner } = this.subject;
+    const { workers, mayCrowd, reuse, typicalMillis } = conditions;
+    if (typicalMillis * 4 < this.budgetMillis) {
+      const sleeps = this.delaysPossible && mayCrowd && reuse && !this.options.maxRuns;
+      return { ordinary: workers, sleepers: sleeps ? workers : 0 };
+    }
+    const startMillis = (runner.startMillis ?? 0) / (reuse ? STARTS_IN_A_BATCH : 1);
+    return { ordinary: workers * conditions.crowdWith(startMillis), sleepers: 0 };
   }
 
   next(elapsedMillis: number, maxRuns: number, sleeper: boolean): Assignment {
@@ -88,7 +95,7 @@ export class Planner {
     const startMillis = runner.startMillis ?? 0;
     const shares = conditions.reuse && !settings.neighbours && ["delays", "plain", "contention"].includes(strategy);
     // Short at first, so that what one process shows soon guides the next.
-    const wantedMillis = shares ? Math.max(Math.min(40 + elapsedMillis / 4, 400), 5 * startMillis) : 0;
+    const wantedMillis = shares ? Math.max(Math.min(40 + elapsedMillis / 4, 400), STARTS_IN_A_BATCH * startMillis) : 0;
     const runMicros = 1000 * (conditions.typicalMillis + (shares ? 0.02 : startMillis));
 
     const runs: PlannedRun[] = [];
@@ -176,7 +183,7 @@ export class Planner {
     return this.chooser.next(random, runMicros, sleeper ? Math.max(3000, 1.3 * runMicros) : 0);
   }
 
-  private settingsFor(strategy: Strategy, random: Random, elapsedMillis: number): Omit<Schedule, "delays"> {
+  private settingsFor(strategy: Strategy, random: Random, elapsedMillis: number): Setting {
     if (this.options.fixed) return this.options.fixed;
     if (strategy === "neighbours") return this.nextNeighbours(random);
     const { flags, env } = this.subject.runner.binary;
@@ -188,7 +195,7 @@ export class Planner {
   }
 
   /** The order under a seed depends on the package's whole list of tests, and not on which of them run. */
-  private nextNeighbours(random: Random): Omit<Schedule, "delays"> {
+  private nextNeighbours(random: Random): Setting {
     const round = this.neighbourRounds++;
     const { shuffleSeed } = this.options;
     if (shuffleSeed && round % 4 === 0) return { neighbours: this.neighbours, shuffleSeed };

@@ -5,6 +5,7 @@ import type { Run, SearchOptions, SearchResult } from "../model";
 import type { Plan } from "../run/hookProtocol";
 import { inLanes, sharedController } from "../run/lanes";
 import type { Batch } from "../run/verdicts";
+import { MAX_CROWD } from "../schedules";
 import { Check, type Suspect } from "./check";
 import { Ledger } from "./ledger";
 import { LoadWatch } from "./load";
@@ -67,10 +68,6 @@ export class Search {
     return this.ledger.found !== undefined && !this.options.keepGoing;
   }
 
-  private get lanes(): number {
-    return this.subject.conditions.workers * (this.planner.wantsSleepers && !this.options.maxRuns ? 2 : 1);
-  }
-
   private isOver(): boolean {
     const { maxMillis = Number.POSITIVE_INFINITY, maxRuns = Number.POSITIVE_INFINITY } = this.options;
     const onlyVoid = this.ledger.runs === 0 && this.voidStreak >= Math.min(maxRuns, MAX_VOID_STREAK);
@@ -94,9 +91,9 @@ export class Search {
       if (performance.now() > killAt) kill.abort();
     }, 20);
 
-    const { workers } = conditions;
-    await inLanes(this.lanes, async (lane, failed) => {
-      const sleeper = lane >= workers;
+    const { ordinary, sleepers } = this.planner.lanes();
+    await inLanes(ordinary + sleepers, async (lane, failed) => {
+      const sleeper = lane >= ordinary;
       if (sleeper && this.elapsedMillis < SLEEPERS_AFTER_MILLIS) {
         await sleep(SLEEPERS_AFTER_MILLIS, undefined, { signal: finish.signal }).catch(() => {});
       }
@@ -126,7 +123,7 @@ export class Search {
     const { plan } = assignment;
     if (!sleeper) this.strategy = describeAssignment(assignment);
     const beside = new Set(this.running.keys());
-    for (const others of this.running.values()) if (others.size < 2 * conditions.workers) others.add(plan);
+    for (const others of this.running.values()) if (others.size < MAX_CROWD * conditions.workers) others.add(plan);
     this.running.set(plan, beside);
     const began = performance.now();
     const batch = await runner.execute(plan, { signal, finish }).finally(() => this.running.delete(plan));
@@ -139,7 +136,7 @@ export class Search {
       return undefined;
     }
     const overloaded = this.load.overloadedSince(began - GRACE_MILLIS);
-    return { run, plan, batch, overloaded, beside: [...beside].slice(0, this.lanes - 1) };
+    return { run, plan, batch, overloaded, beside: [...beside].slice(0, Math.max(1, 2 * conditions.workers - 1)) };
   }
 
   /** Gives the batch's failing run, if it has one. */

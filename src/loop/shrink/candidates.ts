@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { baseName } from "../../core/issues/sites";
 import type { Delay, Run, Schedule } from "../model";
 import { mostPasses } from "../replay/record";
-import { sameFailure, totalMicros, withDelay } from "../schedules";
+import { isOrdinary, sameFailure, totalMicros, withDelay } from "../schedules";
 import { roundUp } from "./lengths";
 import { reduce } from "./reduce";
 import { passesToTry, reachedSites, worthOf } from "./telling";
@@ -39,13 +39,13 @@ export class Candidates {
   /** Each has hit once and never missed. */
   async *all(): AsyncGenerator<Schedule> {
     const { found } = this.trials;
-    const { neighbours, shuffleSeed } = found.schedule;
+    const { neighbours, shuffleSeed, lingers } = found.schedule;
     this.onStep("dropping delays");
     yield* this.from(found);
 
     this.onStep("trying one site after another");
     yield* this.scan({ delays: [] }, found);
-    if (neighbours?.length) yield* this.scan({ delays: [], neighbours, shuffleSeed }, found);
+    if (neighbours?.length || lingers) yield* this.scan({ delays: [], neighbours, shuffleSeed, lingers }, found);
     this.scannedAll = this.hasTime();
     yield* this.secondDelays();
 
@@ -64,7 +64,7 @@ export class Candidates {
   private async *from({ schedule }: Run): AsyncGenerator<Schedule> {
     const { delays, ...setting } = schedule;
     if (delays.length === 0) return;
-    const settings = Object.values(setting).some(Boolean) ? [{}, setting] : [{}];
+    const settings = isOrdinary(setting) ? [{}] : [{}, setting];
     for (const each of settings) {
       const few = delays.length > 3 ? await this.fewer({ ...each, delays }) : delays;
       const alone = few.slice(0, SIFTED_AT_ONCE).flatMap((delay) => this.strongerAlone(delay));

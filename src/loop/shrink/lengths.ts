@@ -5,8 +5,8 @@ import type { Trials } from "./trials";
 
 /** Round lengths. Below a millisecond, a sleep is mostly the timer's own error. */
 const LADDER = [
-  1, 2, 5, 10, 20, 30, 50, 100, 150, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 5000, 7500, 10_000, 15_000, 20_000,
-  30_000, 45_000, 60_000,
+  1, 2, 5, 10, 15, 20, 30, 40, 60, 80, 100, 150, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 5000, 7500, 10_000, 15_000,
+  20_000, 30_000, 45_000, 60_000,
 ].map((millis) => millis * 1000);
 /** About one time slice of a busy machine. */
 const LEAST_MARGIN_MICROS = 3000;

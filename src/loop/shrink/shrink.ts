@@ -3,7 +3,7 @@ import type { Failure } from "../../core/model";
 import type { Report } from "../events";
 import type { Harness, Run, Schedule } from "../model";
 import type { Measured } from "../replay/record";
-import { sameFailure, withDelay } from "../schedules";
+import { isOrdinary, sameFailure, withDelay } from "../schedules";
 import { intervalOf, isClearlyHigher, type Tally } from "../statistics";
 import { Candidates } from "./candidates";
 import { lengthened, shorten } from "./lengths";
@@ -107,7 +107,7 @@ class Shrinker {
   /** Drops whatever the failure does not need. */
   private async simplify(schedule: Schedule, suffices: (schedule: Schedule) => Promise<boolean>): Promise<Schedule> {
     let simple = schedule;
-    for (const part of ["contention", "gomaxprocs", "neighbours", "shuffleSeed"] as const) {
+    for (const part of ["contention", "lingers", "gomaxprocs", "neighbours", "shuffleSeed"] as const) {
       const without = { ...simple, [part]: undefined };
       if (simple[part] !== undefined && (await suffices(without))) simple = without;
     }
@@ -197,8 +197,7 @@ class Shrinker {
     });
     signal.throwIfAborted();
     if (result.failed > 0) return { hits: result.failed, tries: result.runs };
-    const { delays, ...setting } = this.found.schedule;
-    const foundAlone = delays.length === 0 && !Object.values(setting).some(Boolean);
+    const foundAlone = this.found.schedule.delays.length === 0 && isOrdinary(this.found.schedule);
     return { hits: foundAlone ? Math.max(1, plain.hits) : 0, tries: result.runs + Math.max(1, plain.tries) };
   }
 

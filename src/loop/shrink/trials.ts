@@ -2,7 +2,15 @@
 import type { Failure } from "../../core/model";
 import type { Harness, Run, Schedule } from "../model";
 import { plainMillisOf } from "../replay/record";
-import { budgetMillisFor, copies, crowdFor, failsLike, MOST_LATE_PASSES, undelayedMillis } from "../schedules";
+import {
+  budgetMillisFor,
+  copies,
+  crowdFor,
+  failsLike,
+  MOST_LATE_PASSES,
+  settingKey,
+  undelayedMillis,
+} from "../schedules";
 import { intervalOf, type Tally } from "../statistics";
 
 export interface Score extends Tally {
@@ -143,7 +151,7 @@ function effortFor(runMillis: number): Effort {
   return { screen: 2, confirm: 6, measure: 10 };
 }
 
-function keyOf({ delays, gomaxprocs, neighbours, shuffleSeed, contention }: Schedule): string {
+function keyOf({ delays, ...setting }: Schedule): string {
   const late = delays.map(({ site, pass, micros }) => `${site.id}#${pass}=${micros}`);
-  return JSON.stringify([late, gomaxprocs, neighbours ?? [], shuffleSeed, contention]);
+  return `${late.join()} ${settingKey(setting)}`;
 }

@@ -1,7 +1,10 @@
 // Any test with a deadline fails if a goroutine is held for longer. That says nothing against a fix.
 import type { Run } from "../model";
 import type { Replay } from "../replay/file";
-import { DEFAULT_BUDGET_MILLIS, stallMillis, totalMicros } from "../schedules";
+import { stallMillis, totalMicros } from "../schedules";
+
+/** The most delay that a fix is put to by default. A deadline below it is itself a wait that is too short. */
+export const AMPLIFIED_MILLIS = 250;
 
 const DEADLINE_WORDS = /\btime[ds]?[ -]?out\b|deadline|never satisfied|\bin time\b|\bwithin \d|gave up|took too long/i;
 const SHORTEST_DEADLINE_MILLIS = 10;
@@ -32,7 +35,7 @@ export function ranOutOfTime(run: Run, { same, plainMillis, waitsLonger }: Circu
   const saysSo = run.failures.some(({ message, cause }) => cause?.id === "deadline" || DEADLINE_WORDS.test(message));
   if (saysSo && !same) return true;
   // A sleep is spent in every run, and a deadline only in one that fails.
-  return stall > DEFAULT_BUDGET_MILLIS && !waitsLonger && (saysSo || run.millis < stall);
+  return stall > AMPLIFIED_MILLIS && !waitsLonger && (saysSo || run.millis < stall);
 }
 
 /** Where the flake is a wait in vain, its length shows the test's deadline, and delays must stay well below it. */

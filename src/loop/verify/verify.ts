@@ -8,17 +8,16 @@ import type { Replay } from "../replay/file";
 import { nameSite, type Placed, place, prepare, Reach } from "../replay/open";
 import { missingNeighbours, play } from "../replay/play";
 import { lateSitesOf, recordReplay } from "../replay/record";
-import { crowdFor, DEFAULT_BUDGET_MILLIS, totalMicros, withDelay } from "../schedules";
+import { crowdFor, DEFAULT_BUDGET_MILLIS, isOrdinary, settingOf, totalMicros, withDelay } from "../schedules";
 import { cleanRunsNeeded } from "../statistics";
 import { keepLog } from "../store";
-import { safeMillis } from "./deadline";
+import { AMPLIFIED_MILLIS, safeMillis } from "./deadline";
 import { Evidence } from "./evidence";
 import { markdownOf } from "./markdown";
 import { loopNeighbours } from "./neighbours";
 import { type Findings, verdictOf } from "./verdict";
 
 const SEARCH_MILLIS = 20_000;
-const AMPLIFIED_MILLIS = 250;
 const FIRST_RUNS = 20;
 /** Enough to bound the rate below 1%. */
 const CLEAN_RUNS = 300;
@@ -136,12 +135,12 @@ class Verifier {
 
   private async repeatPlainly(): Promise<void> {
     const { replay, placed, findings } = this;
-    const { delays, ...fixed } = placed.schedule;
+    const fixed = settingOf(replay);
     const step = this.evidence.step("Without delays");
     findings.replayed = step;
     const needed = cleanRunsNeeded(replay);
     // Runs that share a process are far faster, but state left by a neighbour needs a new one each time.
-    if (needed <= CLEAN_RUNS || Object.values(fixed).some(Boolean)) {
+    if (needed <= CLEAN_RUNS || !isOrdinary(fixed)) {
       await this.series(step, [placed.schedule], FIRST_RUNS);
       await this.series(
         step,

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { scratch } from "../../support/files";
-import { cacheEnv, checkout, cli, edit, json } from "./support";
+import { cacheEnv, checkout, cli, edit, json, outputWithPatch } from "./support";
 
 describe("flakelens loop", () => {
   const module = checkout();
@@ -47,6 +47,14 @@ describe("flakelens loop", () => {
     const { replay } = await json(module, "loop", "./shared", "--run", "^TestDefaultRegion$", "--", "-shuffle=1");
     assert.deepEqual([replay.cause, replay.neighbours, replay.hits], ["neighbour", ["TestMoves"], 20]);
     assert.equal((await json(module, "replay", replay.file, "--count", "4")).failed, 4);
+  });
+
+  it("replays a goroutine that outlives its test, and its patch keeps the process alive", async () => {
+    const cwd = checkout();
+    const { replay } = await json(cwd, "loop", "./farewell");
+    assert.match(replay.summary, /^Fails (18|19|20) of 20 times .*, if the process goes on after the test\.$/);
+    const { stdout: patch } = await cli(cwd, "replay", replay.file, "--patch");
+    assert.match(await outputWithPatch(cwd, patch), /Log in goroutine after TestStops has completed|DATA RACE/);
   });
 
   it("gives the true rate of a delay that only makes the failure likely", async () => {

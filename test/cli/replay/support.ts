@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { flakelens } from "../../support/cli";
+import { flakelens, run } from "../../support/cli";
 import { fixturePath, scratch } from "../../support/files";
 
 export const cacheEnv = { FLAKELENS_CACHE: scratch() };
@@ -28,4 +28,12 @@ export async function json(cwd: string, ...args: string[]): Promise<any> {
   const { code, stdout, stderr } = await cli(cwd, ...args, "--json");
   assert.ok(stdout, stderr);
   return { ...JSON.parse(stdout), code };
+}
+
+/** Applies an exported patch, and runs the command that its header names. */
+export async function outputWithPatch(cwd: string, patch: string): Promise<string> {
+  const applied = await run("git", ["apply"], { cwd, input: patch });
+  assert.deepEqual([applied.code, applied.stderr], [0, ""]);
+  assert.equal((await run("gofmt", ["-l", "."], { cwd })).stdout, "");
+  return (await run("sh", ["-c", /^# +(go test .*)$/m.exec(patch)![1]!], { cwd })).stdout;
 }

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { run } from "../../support/cli";
 import { fixturePath, scratch } from "../../support/files";
-import { checkout, cli, edit, json } from "./support";
+import { checkout, cli, edit, json, outputWithPatch } from "./support";
 
 type Edits = Record<string, [string, string][]>;
 
@@ -74,11 +74,7 @@ describe("flakelens replay", () => {
     const { code, stdout: patch } = await cli(cwd, "replay", replay.file, "--patch");
     assert.equal(code, 0);
     assert.match(patch, /^\+\tif flakelensPass\(\) == 2 \{$/m);
-    const applied = await run("git", ["apply"], { cwd, input: patch });
-    assert.deepEqual([applied.code, applied.stderr], [0, ""]);
-    assert.equal((await run("gofmt", ["-l", "."], { cwd })).stdout, "");
-    const command = /^# +(go test .*)$/m.exec(patch)![1]!;
-    assert.match((await run("sh", ["-c", command], { cwd })).stdout, /WARNING: DATA RACE/);
+    assert.match(await outputWithPatch(cwd, patch), /WARNING: DATA RACE/);
   });
 
   it("exports no counter for a site that is passed once", async () => {

@@ -60,6 +60,24 @@ describe("instrumented code", () => {
 });
 
 describe("a delay", () => {
+  it("is made in each run where the external tests have a test of the same name", async () => {
+    const cwd = moduleOf({
+      "m_test.go": testFile("", "func TestA(t *testing.T) {}"),
+      "x_test.go": testFile("", "func TestA(t *testing.T) { close(make(chan int)) }").replace(
+        "package m",
+        "package m_test",
+      ),
+    });
+    await withHarness({ cwd, workers: 1 }, async (harness) => {
+      const delays = [{ site: siteAt(harness, "close(make(chan int))"), pass: 1, micros: 0 }];
+      const runs = await harness.runMany(Array(3).fill({ delays }), { batch: true });
+      assert.deepEqual(
+        runs.map(({ injections }) => injections[0]?.delayed),
+        [1, 1, 1],
+      );
+    });
+  });
+
   const steps = `
     func step(c chan int) { c <- 1 }
     func TestA(t *testing.T) {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { ranOutOfTime, safeMillis } from "../../../src/loop/verify/deadline";
 
-function runOf({ stall = 250, lasted = 200, kind = "assertion", message = "the balance is 0" }): any {
+function runOf({ stall = 900, lasted = 700, kind = "assertion", message = "the balance is 0" }): any {
   const site = { id: 1 };
   const schedule = { delays: [{ site, pass: 1, micros: stall * 1000 }] };
   return { schedule, injections: [{ site, delayed: 1 }], failures: [{ kind, message }], millis: lasted };
@@ -18,8 +18,12 @@ describe("a failure under a long delay", () => {
       deadline: true,
     },
     { what: "a test that now sleeps in every run", run: {}, waitsLonger: true, deadline: false },
-    { what: "the same failure within the default budget", run: { stall: 50, lasted: 30 }, deadline: false },
-    { what: "a wrong result after the delay", run: { lasted: 255 }, deadline: false },
+    {
+      what: "the same time-out, raised to below the default budget",
+      run: { stall: 250, lasted: 120, message: timedOut },
+      deadline: false,
+    },
+    { what: "a wrong result after the delay", run: { lasted: 905 }, deadline: false },
     {
       what: "a wait that went on long after it",
       run: { stall: 20, lasted: 500, message: timedOut },

@@ -16,6 +16,7 @@ import (
 //	spent   RUN SPENT
 //	end     RUN TOOK SPENT FAILED DELAYED... (SITE PASSES)...
 //	trace   (SITE PASS TIME IN-TEST)...
+//	busy    PROCESSOR-TIME    of the first run, where it is traced
 //	timeout RUN
 
 var (

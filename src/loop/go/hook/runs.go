@@ -13,11 +13,15 @@ const (
 	maxOutputBytes      = 4 << 20
 )
 
+// How long a goroutine that has woken gets to act before a lingering process ends.
+const afterglow = 10 * time.Millisecond
+
 // T is the part of *testing.T that the hook uses. Importing testing would add its flags to every program.
 type T interface {
 	Name() string
 	Cleanup(func())
 	Failed() bool
+	SkipNow()
 }
 
 type test struct {
@@ -28,7 +32,7 @@ type test struct {
 }
 
 var (
-	leader         string // the test that begins each run
+	leader         = -1 // the test that begins each run
 	latest         *test
 	running        int
 	alarm          *time.Timer
@@ -39,17 +43,24 @@ var (
 )
 
 // Begin is called first in each top-level test. Under -test.count, it moves on to the next run of the plan.
+// The name alone would not do: a package and its external tests may each have a test of one name.
 //
 //go:norace
-func Begin(t T, name string) {
+func Begin(t T, name string, id int) {
 	// Another test may call this one as a helper or a subtest.
 	if len(runs) == 0 || t.Name() != name || isRunning(t) {
 		return
 	}
-	if leader == "" {
-		beginFirstRun(name)
-	} else if name == leader && current.index+1 < len(runs) {
+	if leader < 0 {
+		leader = id
+		beginFirstRun()
+	} else if id == leader && current.index+1 < len(runs) {
 		beginNextRun()
+	} else if id == leader {
+		linger()
+	}
+	if current.over {
+		t.SkipNow()
 	}
 	lock()
 	latest = &test{t: t, name: name, previous: latest}
@@ -64,8 +75,7 @@ func Begin(t T, name string) {
 func isRunning(t T) bool { return latest != nil && latest.t == t }
 
 //go:norace
-func beginFirstRun(name string) {
-	leader = name
+func beginFirstRun() {
 	if found := flag.Lookup("test.count"); found != nil {
 		count = found.Value
 	}
@@ -100,6 +110,17 @@ func beginNextRun() {
 	enter(&runs[current.index+1])
 	reportBegin(current, offset)
 	unlock()
+}
+
+// linger spends the round that follows the plan's last run. It lets late goroutines wake and act.
+//
+//go:norace
+func linger() {
+	for sleepers > 0 {
+		time.Sleep(nap / 4)
+	}
+	time.Sleep(afterglow)
+	current.over = true
 }
 
 // enter numbers the passes of every run as a fresh process would: after those of init and TestMain.

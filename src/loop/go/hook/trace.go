@@ -23,12 +23,14 @@ var (
 	tracing    bool
 	eventCount int
 	testRoot   uintptr
+	busyBefore time.Duration
 )
 
 //go:norace
 func startTrace() {
 	testRoot = goroutineRoot()
 	tracing = len(events) > 0
+	busyBefore = processorTime()
 }
 
 // Two goroutines may take one slot, which loses an event and does no other harm.
@@ -50,6 +52,7 @@ func goroutineRoot() uintptr {
 
 //go:norace
 func reportTrace() {
+	line("busy").time(processorTime() - busyBefore).write()
 	l := line("trace")
 	for slot := 0; slot < eventCount; slot++ {
 		e := events[slot]

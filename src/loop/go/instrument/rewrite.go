@@ -48,7 +48,7 @@ func announceTests(file *sourceFile, res *response) (edits []insertion) {
 		default:
 			name = parameter.Names[0].Name
 		}
-		call := fmt.Sprintf("%s.Begin(%s, %q);", hookName, name, test.Name.Name)
+		call := fmt.Sprintf("%s.Begin(%s, %q, %d);", hookName, name, test.Name.Name, len(res.Tests))
 		edits = append(edits, insertion{file.offset(test.Body.Lbrace) + 1, call})
 		res.Tests = append(res.Tests, test.Name.Name)
 	}
