@@ -12,11 +12,15 @@ const GOT =
   /^(?:got(?:ten)?|actual(?:ly)?|act|have|has|obtained|received|observed|found|result|returned|output|current)$/;
 
 const WORD = String.raw`([A-Za-z]\w{0,30})`;
+const MEANS = `(?:['")]? (?:is|means|for)(?: the)? |['")]?[ :=]{0,3})`;
 const SIGNED = new RegExp(
-  String.raw`(?<![\w-])([-+])[ :=]{0,3}${WORD}[^-+\n]{0,30}?[\s,;/(]([-+])[ :=]{0,3}${WORD}`,
+  String.raw`(?<![\w-])([-+])${MEANS}${WORD}[^-+\n]{0,30}?[\s,;/('"]([-+])${MEANS}${WORD}`,
   "g",
 );
-const SIGN_AFTER = new RegExp(String.raw`\b${WORD} ?[(:=] ?([-+])\)?[^-+\n]{1,8}?\b${WORD} ?[(:=] ?([-+])`, "g");
+const SIGN_AFTER = new RegExp(
+  String.raw`\b${WORD}(?: ?[(:=] ?)?([-+])(?!\w)[^-+\n]{1,9}?\b${WORD}(?: ?[(:=] ?)?([-+])(?!\w)`,
+  "g",
+);
 const PLACE = "(a|b|left|right|first|second|lhs|rhs)";
 const PLACE_FIRST = new RegExp(String.raw`\b${PLACE}(?: is(?: the)? | ?[=:] ?| \()${WORD}`, "gi");
 const PLACE_AFTER = new RegExp(String.raw`\b${WORD}(?: \(| is | ?[=:] ?| on the )${PLACE}\b`, "gi");

@@ -5,37 +5,24 @@
 //   Gomega     {Name: "a", Tags: ["a"], Any: <int>3}
 //   godebug    {Tags: {example.com/role: "a",},}
 //   JSON       {"name": "a", "tags": null}
-import { endOfLine } from "./brackets";
-import { Cursor } from "./cursor";
-import { blockString, elisionOf, joinedString } from "./goStrings";
-import { CUT_SHORT, container, elided, has, kindOfType, leaf, MAX_DEPTH, Trait, type Value } from "./model";
+import { joinedString } from "./goStrings";
+import { LeafReader, type LiteralOptions, TIME_HERE } from "./literalLeaves";
+import { CUT_SHORT, container, elided, kindOfType, leaf, MAX_DEPTH, Trait, type Value } from "./model";
 import { keyTextOf } from "./preview";
-import { endOfQuoted, undoEscapes, unquote } from "./quotes";
-import { TIME, timeOfGoDate } from "./time";
+import { unquote } from "./quotes";
 import { endOfTypeBracket, endOfTypeName } from "./typeNames";
 import { goWord } from "./words";
 
-const SPACE = /\s*/y;
 const LATE_COMMA = /\s*,/y;
-const COMMENT = /\/\/.*/y;
 const NAME_START = /[\p{L}_]/uy;
 const BARE_KEY = /[^\s:,{}[\]()"`<&]{1,300}:/y;
 const REST_OF_KEY = /[^\s,{}[\]()"`<&]{1,300}:(?= )/y;
 const SPACED_KEY = /[^\n:,{}[\]()"`<&]{1,300}: /y;
-const WORD = /[^\s:,{}[\]()"`]+/y;
-const TIME_HERE = new RegExp(TIME.source, "y");
 const COMPLEX = /\([-+\d.e]{1,60}i\)/y;
-const ELLIPSIS = /(?:\.\.\.|…)(?:,? *\/\/ (.*))?/y;
 const REFERENCE = /⟪[^⟫\n]{0,200}⟫/y;
 const GOMEGA_TYPE = /<([^<>|\n]{1,300}?)(?: \| [^<>\n]{1,80})?>(?=[^\s,}\])])/y;
-const PLACEHOLDER = /<[\w ]{1,40}>|0x[\da-f]{1,16} \((?:cyclic reference|shown above)\)/y;
-const TRIPLE_QUOTE = /[se]?"""[ \t]*\n/y;
+const ENDS_VALUE = /[ \t]*(?:[,})\]\n]|$)/y;
 const ENDS_ENTRY = /[ \t]*(?:[,:})\]\n]|$)/y;
-
-export interface LiteralOptions {
-  /** For a side of a go-cmp diff: whether an offset lies on a line that both sides have. */
-  isShared?: (offset: number) => boolean;
-}
 
 /** The value at the start of `text` and the offset after it; undefined where it is not of this grammar. */
 export function readGoLiteral(text: string, options: LiteralOptions = {}): { value: Value; end: number } | undefined {
@@ -50,14 +37,7 @@ export function parseGoLiteral(text: string): Value | undefined {
   return read && text.slice(read.end).trim() === "" ? read.value : undefined;
 }
 
-class LiteralReader extends Cursor {
-  constructor(
-    text: string,
-    private readonly options: LiteralOptions,
-  ) {
-    super(text);
-  }
-
+class LiteralReader extends LeafReader {
   value(depth: number): Value | undefined {
     if (depth > MAX_DEPTH) return this.restAsText();
     const start = this.at;
@@ -66,17 +46,17 @@ class LiteralReader extends Cursor {
         return undefined;
       case '"':
       case "`":
-        return this.string(depth);
+        return this.quoted(depth);
       case "{":
         return this.entries("}", undefined, depth);
       case "[":
-        return this.typed(depth) ?? (this.at === start ? this.entries("]", undefined, depth) : undefined);
+        return (depth > 0 ? this.elision() : undefined) ?? this.square(depth);
       case "&":
         return this.pointer(depth);
       case "(":
-        return this.parenthesised(depth);
+        return this.elision() ?? this.parenthesised(depth);
       case "<":
-        return this.angled(depth);
+        return this.elision() ?? this.angled(depth);
       case "⟪":
         if (!this.skip(REFERENCE)) return undefined;
         return this.sees(ENDS_ENTRY) ? leaf("scalar", this.since(start), Trait.address) : this.value(depth + 1);
@@ -85,66 +65,27 @@ class LiteralReader extends Cursor {
     }
   }
 
-  skipSpace(): void {
-    let code = this.text.charCodeAt(this.at);
-    while (code <= 32) code = this.text.charCodeAt(++this.at);
-    if (code < 127 && this.text[this.at] !== "/") return;
-    do this.skip(SPACE);
-    while (this.skip(COMMENT));
-  }
-
   private unquoted(depth: number): Value | undefined {
     const start = this.at;
     const first = this.text.charAt(start);
-    if (first >= "0" && first <= "9") {
-      if (this.skip(TIME_HERE)) return leaf("scalar", this.since(start));
-      if (this.skip(PLACEHOLDER)) return leaf("scalar", this.since(start), Trait.address);
-    } else if (this.sees(ELLIPSIS)) {
-      return this.elision();
-    } else if ((first === "s" || first === "e") && /["`]/.test(this.text.charAt(start + 1))) {
-      return this.string(depth);
-    } else {
-      const typed = this.typed(depth);
-      if (typed || this.at !== start) return typed;
-    }
-    return this.skip(WORD) ? goWord(this.since(start)) : undefined;
+    if (first >= "0" && first <= "9") return this.number();
+    if (first === "." || first === "…") return this.elision() ?? this.word();
+    if ((first === "s" || first === "e") && /["`]/.test(this.text.charAt(start + 1))) return this.string();
+    return this.typed(depth) ?? (this.at === start ? this.word() : undefined);
   }
 
-  private elision(): Value {
-    const traits = this.options.isShared?.(this.at) ? Trait.shared : 0;
-    return elisionOf(this.take(ELLIPSIS)?.[1], traits);
-  }
-
-  private string(depth: number): Value | undefined {
-    if (this.options.isShared && this.sees(TRIPLE_QUOTE)) return this.block();
-    if (this.text[this.at] === "s" || this.text[this.at] === "e") this.at++;
+  /** go-cmp tells two types of one name apart as "import/path".Name. */
+  private quoted(depth: number): Value | undefined {
     const start = this.at;
-    const end = endOfQuoted(this.text, start);
-    if (end < 0) {
-      if (this.text.includes("\n", start)) return undefined;
-      this.at = this.text.length;
-      return leaf("string", undoEscapes(this.text.slice(start + 1).replace(/\\\w{0,8}$/, "")), Trait.cut);
-    }
-    // go-cmp tells two types of one name apart as "import/path".Name.
-    if (this.text[end] === "." && this.text[end + 1] !== ".") return this.typed(depth);
-    const cut = this.text.startsWith("...", end);
-    this.at = cut ? end + 3 : end;
-    return leaf("string", unquote(this.text.slice(start, end)), cut ? Trait.cut : 0);
+    const string = this.string();
+    if (this.text[this.at] !== "." || !string) return string;
+    this.at = start;
+    return this.typed(depth);
   }
 
-  private block(): Value {
-    const shared = this.options.isShared?.(this.at) ?? false;
-    const opening = this.text.slice(this.text.lastIndexOf("\n", this.at) + 1, this.at + 1);
-    this.skip(TRIPLE_QUOTE);
-    const lines: string[] = [];
-    while (this.at < this.text.length) {
-      const end = endOfLine(this.text, this.at);
-      const line = this.text.slice(this.at, end);
-      this.at = Math.min(end + 1, this.text.length);
-      if (/^[se]?""",?$/.test(line.trim())) break;
-      lines.push(line);
-    }
-    return blockString(opening, lines, shared);
+  private square(depth: number): Value | undefined {
+    const start = this.at;
+    return this.typed(depth) ?? (this.at === start ? this.entries("]", undefined, depth) : undefined);
   }
 
   private pointer(depth: number): Value | undefined {
@@ -155,12 +96,10 @@ class LiteralReader extends Cursor {
     return target;
   }
 
-  /** `<nil>`, `<suppressed context>`, or Gomega's `<int>3` for a value in an interface. */
+  /** Gomega prints a value in an interface as `<int>3`. */
   private angled(depth: number): Value | undefined {
-    const start = this.at;
     const type = this.take(GOMEGA_TYPE)?.[1];
-    if (type !== undefined) return withType(this.value(depth + 1), type);
-    return this.skip(PLACEHOLDER) ? goWord(this.since(start)) : undefined;
+    return type === undefined ? this.placeholder() : withType(this.value(depth + 1), type);
   }
 
   /** `(*T)(0xc000010000)`, `(1+2i)`, or go-cmp's parentheses around a block. */
@@ -198,14 +137,6 @@ class LiteralReader extends Cursor {
     return pieces && joinedString(pieces.children, unquote(separator));
   }
 
-  private date(): Value | undefined {
-    const end = endOfTypeBracket(this.text, this.at);
-    const time = end < 0 ? undefined : timeOfGoDate(this.text.slice(this.at + 1, end - 1));
-    if (time === undefined) return undefined;
-    this.at = end;
-    return withType(leaf("scalar", time), "time.Time");
-  }
-
   private conversion(type: string | undefined, depth: number): Value | undefined {
     this.at++;
     return this.untilParenthesis(type, depth);
@@ -213,7 +144,9 @@ class LiteralReader extends Cursor {
 
   private untilParenthesis(type: string | undefined, depth: number): Value | undefined {
     this.skipSpace();
-    const value = this.value(depth + 1);
+    // go-cmp leaves out the side that is a nil interface.
+    const isNil = this.options.isShared && this.text[this.at] === ")";
+    const value = isNil ? goWord("nil") : this.value(depth + 1);
     this.skipSpace();
     if (this.skip(/,/y)) this.skipSpace();
     if (!value || (!this.skip(/\)/y) && this.at < this.text.length)) return undefined;
@@ -257,7 +190,6 @@ class LiteralReader extends Cursor {
 
   private entry(depth: number): Value | undefined {
     const start = this.at;
-
     let key: string;
     if (this.text[start] !== '"' && this.sees(BARE_KEY) && !this.sees(TIME_HERE) && this.skip(BARE_KEY)) {
       if (this.sees(REST_OF_KEY) && this.startsLine(start)) this.skip(REST_OF_KEY);
@@ -270,46 +202,33 @@ class LiteralReader extends Cursor {
       this.at++;
       key = keyTextOf(first);
     }
-    return this.valueAfterKey(key, depth);
+    return this.valueAfterKey(key, this.startsLine(start), depth);
   }
 
   private startsLine(start: number): boolean {
     let at = start - 1;
-    while (this.text[at] === " " || this.text[at] === "\t") at--;
+    while (this.text[at] === " " || this.text[at] === "\t" || this.text[at] === "\u00a0") at--;
     return this.text[at] === "\n";
   }
 
   /** godebug prints a map's keys without quotes. */
   private spacedKey(start: number, depth: number): Value | undefined {
     this.at = start;
-    return this.skip(SPACED_KEY) ? this.valueAfterKey(this.text.slice(start, this.at - 2), depth) : undefined;
+    return this.skip(SPACED_KEY) ? this.valueAfterKey(this.text.slice(start, this.at - 2), true, depth) : undefined;
   }
 
-  private valueAfterKey(key: string, depth: number): Value | undefined {
-    const spaced = this.text[this.at] === " ";
+  /** On a line of its own, a value that is not of this grammar has clear bounds, and spoils nothing else. */
+  private valueAfterKey(key: string, hasOwnLine: boolean, depth: number): Value | undefined {
     this.skipSpace();
     const start = this.at;
     let value = this.value(depth);
-    if (spaced && value?.kind === "scalar" && !has(value, Trait.nil) && !this.sees(/[ \t]*(?:[,})\]\n]|$)/y)) {
-      // What a String method returned, on a line of its own.
+    const isUnclear = value ? value.kind !== "elided" && !this.sees(ENDS_VALUE) : this.at < this.text.length;
+    if (isUnclear && hasOwnLine) {
       this.at = start;
-      value = this.skip(/.{1,2000}(?=,[ \t]*\n)/y) ? leaf("string", this.since(start), Trait.loose) : undefined;
+      value = this.restOfLine();
     }
     if (value) value.key = key;
     return value;
-  }
-
-  private restAsText(): Value {
-    const start = this.at;
-    for (let depth = 0; this.at < this.text.length; this.at++) {
-      const character = this.text.charAt(this.at);
-      if (character === '"') {
-        const end = endOfQuoted(this.text, this.at);
-        this.at = (end < 0 ? endOfLine(this.text, this.at) : end) - 1;
-      } else if ("{[(".includes(character)) depth++;
-      else if ("}])".includes(character) ? depth-- === 0 : character === "," && depth === 0) break;
-    }
-    return leaf("text", this.since(start));
   }
 }
 

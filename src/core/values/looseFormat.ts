@@ -137,7 +137,8 @@ class LooseReader {
       if (!part) return -1;
       const { start } = commas ? this.trimmed(part) : part;
       const time = kind === "map" ? this.after(TIME_HERE, start) : -1;
-      const end = time < 0 ? this.after(key, start) : this.text[time] === ":" ? time + 1 : -1;
+      const own = key === TYPED_FIELD && this.followsNilElement(start) ? FIELD : key;
+      const end = time < 0 ? this.after(own, start) : this.text[time] === ":" ? time + 1 : -1;
       return end <= part.end ? end : -1;
     };
     parts.forEach((part, index) => {
@@ -161,6 +162,11 @@ class LooseReader {
       return child;
     });
     return container(kind, children, this.typed || commas ? 0 : Trait.loose);
+  }
+
+  /** After a nil pointer that ends a list or a map, spew leaves out the next field's type. */
+  private followsNilElement(at: number): boolean {
+    return /<nil>\][\]}]* $/.test(this.text.slice(Math.max(0, at - 40), at));
   }
 
   /** The parts between separators that lie outside brackets, quotes, types and times. */

@@ -46,7 +46,9 @@ describe("random values with known mutations", function () {
       .trim()
       .split("\n")
       .map((line) => JSON.parse(line));
-    failures = analyse(log).failures;
+    const analysis = analyse(log);
+    assert.deepEqual(analysis.notes, [], "The log is too large to be kept whole: use fewer seeds at a time.");
+    failures = analysis.failures;
     assert.equal(failures.length, truths.length);
   });
 

@@ -31,10 +31,13 @@ describe("a legend", () => {
     "diff (got vs want)",
     "(-got +exp)",
     "(-parsed +want)",
+    "(got-, want+)",
+    "'-' is actual, '+' is expected",
   ];
   checkRows(keeps.map((legend) => [`Sync(a-b, c+d) ${legend}:\n${cmpBody}`, "Size: 1 → 2"]));
   checkRows(swaps.map((legend) => [`Sync(a-b, c+d) ${legend}:\n${cmpBody}`, "Size: 2 → 1"]));
   checkRows([
+    [`-got\n+want\n${cmpBody}`, "Size: 2 → 1"],
     [`mismatch\n-got +want\n${cmpBody}`, "Size: 2 → 1"],
     [`Should be empty\nMessages: (-got +want):\n${cmpBody}`, "Size: 2 → 1"],
     [`first (-got +want):\n${cmpBody}\nsecond (-want +got):\n${cmpBody}`, "Size: 2 → 1", "Size: 1 → 2"],
@@ -54,6 +57,8 @@ describe("a legend", () => {
 describe("go-cmp", () => {
   checkRows([
     [cmpBody, "Size: 1 → 2"],
+    [lines("  pool.Pair{", "  \tA: 1,", "  \tB: 2,", "- \tC: 3,", "+ \tC: 4,", "  }"), "C: 3 → 4"],
+    [lines("  pool.Pool{", "  \tHook: a (b] c,", "- \tSize: 1,", "+ \tSize: 2,", "  }"), "Size: 1 → 2"],
     [lines("(-want +got):", "  []pool.Pool(", "- \tnil,", '+ \t{{Name: "a"}},', "  )"), 'nil → [{Name: "a"}]'],
     [lines("(-want +got):", "  pool.Pool{", "- \tSize: 1,", "+ \tSize: 2,", "  \tName: "), "Size: 1 → 2"],
     [
@@ -173,6 +178,29 @@ describe("a diff of lines", () => {
 });
 
 describe("testify", () => {
+  describe("in a paste", () => {
+    const unequal = (expected: string, actual: string) => `Not equal:\nexpected: ${expected}\nactual : ${actual}`;
+    checkRows([
+      [unequal("3", "2\n\nIt passes on my laptop."), "3 → 2"],
+      [unequal("3", "2\n\nDiff:"), "3 → 2"],
+      [unequal('a.B{Name:"blue", Si\nze:3}', 'a.B{Name:"blue", Si\nze:2}\n'), "Size: 3 → 2"],
+      [unequal("a.B{C:1, [...] Size:3}", "a.B{C:1, <snip> Size:2}"), "Size: 3 → 2"],
+      [
+        lines(
+          unequal("a.B{C:(*a.C)(0xc000010000), D:1}", "a.B{C:(*a.C)(0xc000010008), D:2}"),
+          ...["", "Diff:", "@@ -3,5 +3,5 @@", 'Name: (string) (len=1) "a",', "- Size: (int) 3", "+ Size: (int) 2"],
+          ...["}),", "- D: (int) 1", "+ D: (int) 2", "}"],
+        ),
+        "D: 1 → 2",
+        "…Size: 3 → 2",
+      ],
+      [
+        lines("elements differ", "", "extra elements in list B:", "([]interface {}) (len=1) {", " (int) 7", "}"),
+        "(absent) → 7",
+      ],
+    ]);
+  });
+
   checkRows([
     ["Not equal: 3 (expected)\n        != 2 (actual)", "3 → 2"],
     ["Not equal: \nexpected: 3\nreceived: 2", "3 → 2"],
@@ -231,7 +259,9 @@ describe("Gomega", () => {
   checkRows([
     [lines("Expected", "    <bool>: false", "to be true"), "true → false"],
     [lines("Expected", "    <int>: 2", "not to equal", "    <int>: 2")],
-    [lines("Expected", "    <[]int | len:1, cap:1>: [2]", "to have length 3")],
+    [lines("Expected", "    <int>: 1", "to match exit code:", "    <int>: 0"), "0 → 1"],
+    [lines("Expected", "    <[]pool.ID>: [a b]", "to equal", "    <[]pool.ID>: [a c]"), "[1]: c → b"],
+    [lines("Expected", "    <[]int | len:1, cap:1>: [2]", "to have length 3"), "3 → 1"],
     [
       lines(
         "Timed out after 1.001s.",

@@ -3,7 +3,7 @@ import { parseGoLiteral } from "../../values/goLiteral";
 import { indentOf, isBlank } from "../../values/lines";
 import { MAX_DEPTH, type Value } from "../../values/model";
 import { HEX_ROW, parseSpewDump, UNKNOWN_ENTRIES, UNKNOWN_OPENER } from "../../values/spewDump";
-import { type Sign, type SignedLine, sideOf, textOf } from "./signedLines";
+import { hasLostIndentation, type Sign, type SignedLine, sideOf, textOf } from "./signedLines";
 
 export interface Fragment {
   a: Value;
@@ -37,7 +37,8 @@ export function readFragment(hunk: readonly SignedLine[], atStart: boolean): Fra
   const a = parse("-");
   const b = a && parse("+");
   if (a && b) agreeOnKinds(a, b, brackets.length);
-  return a && b && { a, b, depth: atStart ? 0 : Math.max(0, depthOf(lines, brackets.length)) };
+  const leastDepth = hasLostIndentation(lines) && !closesRoot ? 1 : 0;
+  return a && b && { a, b, depth: atStart ? 0 : Math.max(leastDepth, depthOf(lines, brackets.length)) };
 }
 
 /** A made-up brace holds a list unless it shows a key, which only one side may do. */

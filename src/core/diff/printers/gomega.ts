@@ -5,15 +5,17 @@
 // The value after `Expected` is the actual one.
 import { parseGoLiteral, readGoLiteral } from "../../values/goLiteral";
 import { indentOf, isBlank } from "../../values/lines";
+import { parseLooseFormat } from "../../values/looseFormat";
 import { isContainer, leaf, Trait, type Value } from "../../values/model";
+import { parseValue } from "../../values/parse";
 import { undoEscapes } from "../../values/quotes";
 import { align, alignUnordered } from "../align/align";
-import type { Comparison } from "../comparison";
+import { type Comparison, compareTexts } from "../comparison";
 import { readSignedDiff } from "./signedDiff";
 
-const OBJECT = /^\s*<([^|]{1,600}?)(?: \| [^<>]{1,80})?>:(?: (.*))?$/;
+const OBJECT = /^\s*<([^|]{1,600}?)(?: \| ([^<>]{1,80}))?>:(?: (.*))?$/;
 const EQUALITY =
-  /^to (?:equal|be (?:equivalent to|identical to|comparable to|==|true|false|nil)|match (?:JSON|YAML|XML) of|consist of|have exact elements with)(?= *\|?$)/;
+  /^to (?:equal|be (?:equivalent to|identical to|comparable to|==|true|false|nil)|match (?:JSON|YAML|XML) of|consist of|have exact elements with|match exit code)(?=:? *\|?$)/;
 const ENDS_OBJECT =
   /^(?:(?:not )?to [a-z]|the (?:missing|extra|mismatch) |first mismatched key|Gomega truncated this|Messages: |In \[\w+\] at: )/;
 const FOLDED = /(?<=Expected) (?=<)| (to (?:equal|be ==))(?: \|)? (?=<)/g;
@@ -22,6 +24,7 @@ const TRUNCATED = "Gomega truncated this";
 
 interface Printed {
   type: string;
+  length?: string | undefined;
   lines: string[];
   /** The line after it. */
   end: number;
@@ -53,6 +56,7 @@ export function readGomega(message: string): Comparison[] | undefined {
     at = actual.end;
     if (lines[at]?.includes(TRUNCATED)) while (at < lines.length && !/^\s*(?:not )?to /.test(lines[at] ?? "")) at++;
     const matcher = lines[at]?.trim() ?? "";
+    found.push(...compareLength(actual, matcher));
     const words = EQUALITY.exec(matcher)?.[0];
     if (words === undefined) continue;
     const constant = /true|false|nil/.exec(words)?.[0];
@@ -64,9 +68,14 @@ export function readGomega(message: string): Comparison[] | undefined {
   return isGomega ? found : undefined;
 }
 
+function compareLength({ length }: Printed, matcher: string): Comparison[] {
+  const wanted = /^to have length (\d+)$/.exec(matcher)?.[1];
+  return wanted && length ? [compareTexts(wanted, length, { a: "to have length", b: "len" }, "Gomega")] : [];
+}
+
 function objectAt(lines: readonly string[], start: number): Printed | undefined {
   const first = lines[start] ?? "";
-  const [, type, text = ""] = OBJECT.exec(first) ?? [];
+  const [, type, details = "", text = ""] = OBJECT.exec(first) ?? [];
   if (type === undefined) return undefined;
   const indent = indentOf(first);
   const own = [text];
@@ -77,12 +86,15 @@ function objectAt(lines: readonly string[], start: number): Printed | undefined 
     if (outside || (ENDS_OBJECT.test(line.trimStart()) && (indent === 0 || line.includes(TRUNCATED)))) break;
     own.push(line.slice(indent));
   }
-  return { type, lines: own.slice(0, Math.max(1, own.findLastIndex((line) => !isBlank(line)) + 1)), end };
+  const filled = own.slice(0, Math.max(1, own.findLastIndex((line) => !isBlank(line)) + 1));
+  return { type, length: /^len:(\d+)/.exec(details)?.[1], lines: filled, end };
 }
 
 function compare(wanted: Printed, actual: Printed, words: string, excerpt: boolean): Comparison {
   const escaped = words === "to equal" && wanted.type === "string" && actual.type === "string";
-  const [a, b] = [readObject(wanted, escaped, excerpt), readObject(actual, escaped, excerpt)];
+  const read = (printed: Printed): Value =>
+    (words === "to match JSON of" ? jsonIn(printed) : undefined) ?? readObject(printed, escaped, excerpt);
+  const [a, b] = [read(wanted), read(actual)];
   if (words !== "to equal" && words !== "to be identical to") a.type = b.type;
   return {
     format: "Gomega",
@@ -93,12 +105,17 @@ function compare(wanted: Printed, actual: Printed, words: string, excerpt: boole
   };
 }
 
+/** MatchJSON checked that both sides are JSON, so one that Gomega then cut is JSON too. */
+function jsonIn({ lines }: Printed): Value | undefined {
+  return /^[{[]/.test(lines[0] ?? "") ? parseValue(lines.join("\n")) : undefined;
+}
+
 function readObject({ type, lines }: Printed, escaped: boolean, excerpt: boolean): Value {
   const text = lines.join("\n");
   let value: Value | undefined;
   if (excerpt) value = leaf("string", text.replace(/^"|"$/g, ""));
   else if (type === "string") value = leaf("string", escaped ? undoEscapes(text) : text);
-  else value = leadingValue(text.replace(/\.\.\.$/, "")) ?? structureOfError(lines);
+  else value = leadingValue(text.replace(/\.\.\.$/, "")) ?? structureOfError(lines) ?? parseLooseFormat(text);
   if (value && !isContainer(value) && value.kind !== "string" && text.endsWith("...")) value = undefined;
   return { ...(value ?? leaf("string", text, Trait.loose)), type: type === "" || type === "nil" ? undefined : type };
 }

@@ -20,6 +20,8 @@ import { oriented, rawOf, type Sign, type SignedLine, sideOf, signLines, singleS
 
 const SIGNED = /^\s*[-+]/;
 const FILE_HEADER = /^\s*(?:---|\+\+\+) (.*)$/;
+const LEGEND_ON_TWO_LINES =
+  /^ {0,40}([-+] ?(?:want|got|expected|actual))\n {0,40}([-+] ?(?:want|got|expected|actual))$/im;
 const OPENS = /[{[(]\s*$/;
 const MOST_STARTS = 6;
 const MOST_DIFFS = 20;
@@ -27,7 +29,7 @@ const MOST_DIFFS = 20;
 export function readSignedDiff(message: string): Comparison[] | undefined {
   if (!/\n[^\S\n]{0,200}[-+]/.test(message) && !/: +[-+]/.test(message.slice(0, 400))) return undefined;
   const found: Comparison[] = [];
-  let lines = singleSpaced(message.split("\n"));
+  let lines = singleSpaced(message.replace(LEGEND_ON_TWO_LINES, "($1 $2)").split("\n"));
   let legend: Legend | undefined;
   while (lines.length > 0 && found.length < MOST_DIFFS) {
     const next = readFirst(lines, legend);

@@ -27,6 +27,11 @@ export function signLines(lines: readonly string[]): SignedLine[] {
   });
 }
 
+/** Text that was copied from a rendered page has one space for each run of them. */
+export function hasLostIndentation(lines: readonly SignedLine[]): boolean {
+  return lines.every(({ sign, text }) => indentOf(text) <= (sign === " " ? 0 : 1));
+}
+
 /** So that `-` is side `a`. */
 export function oriented(lines: SignedLine[], legend: Legend): SignedLine[] {
   if (!legend.swapped) return lines;

@@ -5,11 +5,13 @@
 //
 //   B: b","size":3}
 // The cut is by byte, so only the joined texts can be parsed.
+import { isBlank } from "../../values/lines";
 import { isContainer, leaf } from "../../values/model";
 import { parsePair } from "../../values/parse";
 import { align } from "../align/align";
 import type { Comparison } from "../comparison";
 import { inOrder, legendIn } from "../legend";
+import { singleSpaced } from "./signedLines";
 
 const REST_A = /(?:^|\n)[^\S\n]{0,80}A:(?: |$)/m;
 const REST_B = /\n[^\S\n]{0,80}B:(?: |$)/m;
@@ -24,6 +26,7 @@ export function readStringDiff(message: string): Comparison[] | undefined {
   const before = withoutBlankEnd(message.slice(0, markA.index));
   const restA = withoutBlankEnd(afterA.slice(0, markB.index));
   let restB = withoutBlankEnd(afterA.slice(markB.index + markB[0].length));
+  if (!areMarks(message, markA.index, restA, restB)) return undefined;
   // The caller's words may follow.
   if (!restA.includes("\n")) restB = restB.split(/\n\s{0,80}\n/, 1)[0] ?? "";
 
@@ -51,6 +54,14 @@ export function readStringDiff(message: string): Comparison[] | undefined {
   const start = startOfPlainText(before);
   const comparison = (start === before.length && compare(start, true)) || compare(start, false);
   return comparison && [comparison];
+}
+
+/** `A:` and `B:` may as well be fields of a value. The printer puts an empty line before each, which a paste may lose. */
+function areMarks(message: string, at: number, restA: string, restB: string): boolean {
+  const lines = message.split("\n");
+  const followsBlank = isBlank(message.slice(message.lastIndexOf("\n", at - 1) + 1, at));
+  if (followsBlank && singleSpaced(lines).length === lines.length) return true;
+  return !restA.includes("\n") && !/\n[^\S\n]{0,200}(?:[-+][^\S\n]{0,200})?(?:[}\]]|\w+:)/.test(restB);
 }
 
 /** Keeps the spaces at the end of the last line, where the cut may have fallen. */

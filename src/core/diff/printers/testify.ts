@@ -6,19 +6,23 @@
 //   --- Expected
 //   +++ Actual
 //   @@ -4,3 +4,3 @@
-import { parsePair } from "../../values/parse";
+import { parseGoLiteral } from "../../values/goLiteral";
+import { CUT_SHORT, has, Trait, type Value } from "../../values/model";
+import { parsePair, parseValue } from "../../values/parse";
 import { alignUnordered } from "../align/align";
-import { hasChange } from "../align/nodes";
+import { hasChange, onlyOn } from "../align/nodes";
 import { type Comparison, compareTexts } from "../comparison";
+import { outlineNode } from "../tree";
 import { alignHunks } from "./hunks";
 import { mergeHunks } from "./testifyHunks";
 import { hunksIn } from "./unified";
 
 const FORMAT = "testify";
+const LISTS = { a: "list A", b: "list B" };
 const UNEQUAL = /^[^\S\n]{0,40}(?:Not equal|Error message not equal|Not same)\b/m;
 const EXPECTED = /\n[^\S\n]{0,40}expected {0,8}: ?/;
 const ACTUAL = /\n[^\S\n]{0,40}(actual|received) {0,8}: ?/;
-const DIFF = /\n[^\S\n]{0,40}Diff:[^\S\n]{0,40}\n/;
+const DIFF = /\n[^\S\n]{0,40}Diff:[^\S\n]{0,40}(?:\n|$)/;
 const MESSAGES = /\n[^\S\n]{0,40}Messages:\s/;
 // Before 2017: `Not equal: 1 (expected)`, then `!= 2 (actual)`.
 const OLD_UNEQUAL = /^\s*Not equal: (.*) \(expected\)\s+!= (.*) \(actual\)/;
@@ -59,14 +63,41 @@ function sidesIn(values: string): { a: string; b: string; actual: string } | und
     return old ? { a: old[1] ?? "", b: old[2] ?? "", actual: "actual" } : undefined;
   }
   const a = values.slice(expected.index + expected[0].length, actual.index).trim();
-  return { a, b: values.slice(actual.index + actual[0].length).trim(), actual: actual[1] ?? "" };
+  const b = values.slice(actual.index + actual[0].length).trim();
+  return { a: printedValue(a), b: printedValue(b), actual: actual[1] ?? "" };
+}
+
+/** A value has one line. In a paste, prose may follow it, or a terminal may have wrapped it. */
+function printedValue(text: string): string {
+  const lines = text.split(/\n\s*\n/, 1)[0]?.split("\n") ?? [];
+  const [first = ""] = lines;
+  if (lines.length === 1) return first;
+  const candidates = [first.trimEnd(), lines.map((line) => line.trimStart()).join("")];
+  return candidates.find((candidate) => /[\w"})]$/.test(candidate) && isWhole(parseGoLiteral(candidate))) ?? text;
+}
+
+function isWhole(value: Value | undefined): boolean {
+  return value !== undefined && !has(value, Trait.cut) && value.children.at(-1)?.text !== CUT_SHORT;
 }
 
 function readElementsMatch(error: string): Comparison[] | undefined {
   const [, a, b] = error.split(/\n[^\S\n]{0,40}list[AB]:[^\S\n]{0,40}\n/).map((part) => part.trim());
-  if (a === undefined || b === undefined) return undefined;
+  if (a === undefined || b === undefined) return readExtraElements(error);
   const pair = parsePair(a, b);
-  return [
-    { format: FORMAT, labels: { a: "list A", b: "list B" }, root: alignUnordered(pair.a, pair.b), raw: { a, b } },
-  ];
+  return [{ format: FORMAT, labels: LISTS, root: alignUnordered(pair.a, pair.b), raw: { a, b } }];
+}
+
+/** Where a paste stops before the whole lists, the elements that only one of them has are known, but not their places. */
+function readExtraElements(error: string): Comparison[] {
+  const extraIn = (list: string): string =>
+    error
+      .split(`extra elements in list ${list}:`, 2)[1]
+      ?.split(/extra elements in list|list[AB]:/, 1)[0]
+      ?.trim() ?? "";
+  const raw = { a: extraIn("A"), b: extraIn("B") };
+  const root = outlineNode("", "list");
+  for (const side of ["a", "b"] as const) {
+    for (const element of parseValue(raw[side])?.children ?? []) root.children.push(onlyOn(side, "", element));
+  }
+  return hasChange(root) ? [{ format: FORMAT, labels: LISTS, root, raw }] : [];
 }

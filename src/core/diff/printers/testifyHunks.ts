@@ -5,6 +5,7 @@ import { ADDRESS } from "../../values/words";
 import type { Cell, DiffNode } from "../model";
 import { changedPlaces, Grafter, knownEndOf, type Place } from "../tree";
 import { alignFragments, type Hunk } from "./hunks";
+import { hasLostIndentation } from "./signedLines";
 
 // Past this, comparing every hunk's change with every pointer would be slow.
 const MOST_PAIRS = 2_000_000;
@@ -22,6 +23,10 @@ export function mergeHunks(root: DiffNode, hunks: readonly Hunk[]): DiffNode {
   if (found.length * places.length > MOST_PAIRS) return root;
 
   const grafter = new Grafter(root);
+  if (hasLostIndentation(hunks.flatMap(({ lines }) => lines))) {
+    for (const change of found) mergeByEndOfPath(grafter, shown, change);
+    return root;
+  }
   const hidden = found.filter((change) => {
     const twin = [...shown].find((place) => isSameChange(place, change));
     if (!twin) return !places.some((place) => !place.node.change?.noise && mayLieWithin(place, change));
@@ -37,6 +42,17 @@ export function mergeHunks(root: DiffNode, hunks: readonly Hunk[]): DiffNode {
     } else if (holder || cut) grafter.graft(withoutRepeatedGaps(change.steps), change.node);
   }
   return root;
+}
+
+/** Without its depth, a hunk's change can be told from those of the values only by the end of its path. */
+function mergeByEndOfPath(grafter: Grafter, shown: Set<Place>, change: Place): void {
+  const end = knownEndOf(change.steps);
+  const twin = [...shown].find((place) => {
+    const unknown = Array<string>(Math.max(0, place.steps.length - end.length)).fill("");
+    return isSameChange(place, { ...change, steps: [...unknown, ...end] });
+  });
+  if (twin) shown.delete(twin);
+  if (!twin || isAddressAgainstNil(twin)) grafter.graft(twin?.steps ?? ["", ...end], change.node);
 }
 
 function isCut(node: DiffNode): boolean {

@@ -1,5 +1,6 @@
 import { endOfLine } from "../../../values/brackets";
 import type { Range } from "./skeleton";
+import { NOT_EQUALITY } from "./words";
 
 /** A word that names the value after it, with its colon if it has one. */
 export interface Label extends Range {
@@ -12,37 +13,79 @@ export interface Label extends Range {
   startsLine: boolean;
 }
 
-const WANT = "want(?:ed|s)?|expect(?:ed|ing|s)?|exp(?= ?[:=])|should (?:be|equal|have(?: been)?|return)|instead of";
+const LITERAL = String.raw`[-\d\ue000\ue001]`;
+const WANT = [
+  "want(?:ed|s)?|expect(?:ed|ing|s)?|exp(?= ?[:=])",
+  "should (?:still )?(?:be|equal|remain|return)",
+  `(?:should (?:still |only )?have(?: been| gotten| received| returned| seen| only)?|must be|(?<=[,;] |= \\d{1,20} )not)(?= ${LITERAL})`,
+  `instead of(?= (?:${LITERAL}|\\S+(?:\\n|$)))`,
+].join("|");
+// `wantPods: 3`, `gotPods=2`. A table's `wantErr` says whether an error was wanted, and not which.
+const NAMED = /(?<![\w.])(?:(want|expected)(?!Err)|got|actual)[A-Z]\w{0,30}(?: ?=(?!=)|:(?= ))/g;
 const GOT = "got(?:ten)?|actual(?:ly)?|obtained|received|recieved|observed";
-const WEAK_GOT = "(?<!to )have|has|had|found|saw|read|get|returned|was|is|were|(?:result|given|output|real)(?= ?[:=])";
+const WEAK_GOT =
+  "(?<!to )have|has|had|found|saw|read|get|returned|was|is|were|vs(?= \\d)|(?:result|given|output|real)(?= ?[:=])";
 const MARK = [
   String.raw`[ \t]{0,12}(?::=?|=>|==?|->)`,
+  String.raw` error:(?=[ \t]{0,12}\n)`,
   // `expected value:`, `Actual output was:`
-  String.raw`(?: (?!got|want|actual|expected|error\b)[A-Za-z]{2,20}){1,2}?(?::(?=\s)| ?=(?!=))`,
+  String.raw`(?: (?!got|want|actual|expected|(?:error|true|false|nil)\b)[A-Za-z]{2,20}){1,2}?(?::(?=\s)| ?=(?!=))`,
   String.raw`[ \t]{0,12}(?:-{3,}[ \t]{0,12})?(?=\n)`,
 ].join("|");
 const LABEL = new RegExp(
   String.raw`(?<![\w.+/]|(?:^|[^-])-)(?:(${WANT})|(${GOT})|(${WEAK_GOT})(?!\())(?![\w/-]|\.\w|\([A-Za-z)])(${MARK})?`,
   "gi",
 );
-const BEGINS_OUTCOME = /(?:[,;:]|\bbut(?: (?:it|there|we|the \w+))?|\bonly)\s*$/i;
+const BEGINS_OUTCOME = /(?:[,;:]|\.(?= )|\bbut(?: (?:it|there|we|the \w+))?|\bonly)\s*$/i;
+const VALUE_NOUN =
+  /(?:value|output|result|message|body|text|string|response|status|reason|name|content|line|error|err|was|is|be)s?:$/;
 const MOST_LABELS = 400;
 
 export function labelsIn(text: string): Label[] {
   const labels: Label[] = [];
   for (const match of text.matchAll(LABEL)) {
-    const [whole, want, got, weak, mark] = match;
-    const range = { start: match.index, end: match.index + whole.length };
+    const [whole, want, got, weak, tail] = match;
+    const word = want ?? got ?? weak ?? "";
+    const mark = beginsError(text, tail, match.index + whole.length) ? undefined : tail;
+    const range = { start: match.index, end: match.index + word.length + (mark?.length ?? 0) };
     const before = text.slice(Math.max(0, range.start - 60), range.start);
     const startsLine = /\n[\s*=-]*$/.test(range.start < 60 ? `\n${before}` : before);
     const counts = /^(?:found|saw|have) [\d\ue000]/.test(text.slice(range.start, range.start + 7));
+    const previous = labels.at(-1);
+    // `expected received size 3`, `got got 2`
+    if (got && previous && !previous.formal && previous.end + 1 === range.start && mark === undefined) continue;
+    // `expected size 3 vs 2`
+    const opposes = weak === "vs" && previous?.role === "want";
+    if (weak === "vs" && !opposes) continue;
     const formal = mark !== undefined || text[range.end] === "\n";
-    if (weak && !formal && !startsLine && !counts && !BEGINS_OUTCOME.test(before)) continue;
+    if (weak && !formal && !startsLine && !counts && !opposes && !BEGINS_OUTCOME.test(before)) continue;
     if (want && /\b(?:as|than|not|the)\s$/i.test(before) && !/[:=]/.test(mark ?? "")) continue;
-    const word = want ?? got ?? weak ?? "";
+    // `want substring: "a"` is no comparison, and neither is what follows it.
+    if (want && NOT_EQUALITY.test(mark ?? "")) return [];
     labels.push({ ...range, word, role: want ? "want" : "got", strong: !weak, formal, startsLine });
   }
-  return (headingsAmong(labels, text) ?? labels).slice(0, MOST_LABELS);
+  const all = [...labels, ...namedLabelsIn(text)].sort((one, other) => one.start - other.start);
+  return (headingsAmong(all, text) ?? all).slice(0, MOST_LABELS);
+}
+
+/** In `got open config: no such file`, the words before the colon are no name of the value. */
+function beginsError(text: string, mark: string | undefined, end: number): boolean {
+  if (mark === undefined || !/^ [a-z ]+:$/.test(mark) || VALUE_NOUN.test(mark)) return false;
+  const isRepeated =
+    text.slice(Math.max(0, end - 400), end - 1).includes(mark) || text.slice(end, end + 400).includes(mark);
+  return !isRepeated && /^ [a-z]+ (?!but|got|want|exp|act)[a-z]/.test(text.slice(end, end + 60));
+}
+
+function namedLabelsIn(text: string): Label[] {
+  return Array.from(text.matchAll(NAMED), ({ 0: whole, 1: want, index }) => ({
+    start: index,
+    end: index + whole.length,
+    word: whole.replace(/ ?[=:]$/, ""),
+    role: want ? "want" : "got",
+    strong: true,
+    formal: true,
+    startsLine: index === 0 || text[index - 1] === "\n",
+  }));
 }
 
 /** In `read from 7: want 3, got 2`, the first label has a worse claim to the second than the third has. */
@@ -53,11 +96,24 @@ export function isOutranked(labels: readonly Label[], index: number): boolean {
   return (rival.strong && !label.strong) || (rival.formal && next.formal && !label.formal);
 }
 
+function hasBothRoles(labels: readonly Label[]): boolean {
+  return labels.some((label) => label.role !== labels[0]?.role);
+}
+
+function indentAt(text: string, { start }: Range): number {
+  return start - text.lastIndexOf("\n", start) - 1;
+}
+
 /** Where both sides have a heading of their own, the same words between those belong to the values. */
 function headingsAmong(labels: readonly Label[], text: string): Label[] | undefined {
-  const headings = labels.filter((label) => label.formal && label.startsLine && label.strong);
-  const [first] = headings;
-  if (!first || headings.every((label) => label.role === first.role)) return undefined;
+  const candidates = labels.filter((label) => label.formal && label.startsLine && label.strong);
+  const [first] = candidates;
+  if (!first || !hasBothRoles(candidates)) return undefined;
+  // A key of YAML below a heading may be such a word too, but is seldom written like it.
+  const isLikeFirst = (label: Label): boolean =>
+    /^[A-Z]/.test(label.word) === /^[A-Z]/.test(first.word) && indentAt(text, label) <= indentAt(text, first) + 1;
+  const alike = candidates.filter(isLikeFirst);
+  const headings = hasBothRoles(alike) ? alike : candidates;
   const lineEnd = endOfLine(text, first.start);
   return labels.some(({ formal, start }) => formal && start > first.start && start < lineEnd) ? undefined : headings;
 }

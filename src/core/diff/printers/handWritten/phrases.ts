@@ -1,7 +1,7 @@
 // Which parts of two phrases are the values: `3 pods for pool 9` and `2` hold 3 and 2.
 import { type Range, shifted } from "./skeleton";
 import { areAlike, isTuple, type Term, TYPE_AFTER, termsIn } from "./terms";
-import { BEGINS_MATCHER, NOT_EQUALITY, VAGUE } from "./words";
+import { BEGINS_MATCHER, CONTAINED, isErrorText, NOT_EQUALITY, VAGUE } from "./words";
 
 export const LONGEST_PHRASE = 400;
 
@@ -19,11 +19,14 @@ interface Phrase {
 type Picked = [Term[], Term[]] | undefined;
 
 const VERB = /\b(?:to (?:be|equal|return|have|become|get)(?: equal to)?|is equal to|of)\s/;
+const DESCRIBES =
+  /\bto (?:be|\w+ to)\b|\bnon-\w|!= |^(?:[≤≥]|other |success|at least|m(?:in|ax) )|\berr(?:or)?$|\b[Cc]ontain/;
 const TYPE_NEXT = new RegExp(`^${TYPE_AFTER.source}`);
 
 /** With `whole`, each value must be all of its phrase. */
 export function valuesIn(text: string, wanted: Range, actual: Range, whole = false): Values | undefined {
   const [want, got] = [phraseAt(text, wanted), phraseAt(text, actual)];
+  if (want.terms.some(({ kind, end }) => kind === "string" && CONTAINED.test(want.text.slice(end)))) return undefined;
   const picked = tuplesIn(want, got) ?? literalsIn(want, got, whole) ?? (whole ? undefined : wordsIn(want, got));
   if (!picked) return undefined;
   return {
@@ -86,6 +89,8 @@ export function isName(word: string): boolean {
 /** `want Running, got Pending`, `expected phase to be Running, got Pending instead` */
 function wordsIn(want: Phrase, got: Phrase): Picked {
   const [wordsA, wordsB] = [firstClauseOf(want, PREPOSITION), firstClauseOf(got, PREPOSITION)];
+  if (beginsWithMeasure(want, wordsA) && beginsWithMeasure(got, wordsB))
+    return [wordsA.slice(0, 1), wordsB.slice(0, 1)];
   const [a, b] = [wordsA.at(-1), wordsB.at(-1)];
   if (!a || !b || NOT_EQUALITY.test(want.text.slice(0, a.end).replace(/(?<=\w)-\w+/g, ""))) return undefined;
   const [wordA, wordB] = [want.text.slice(a.start, a.end), got.text.slice(b.start, b.end)];
@@ -102,6 +107,20 @@ function wordsIn(want: Phrase, got: Phrase): Picked {
   return introduced || (isNoun(leadA) && (areNames || wordsA.length === 2)) ? [[a], [b]] : undefined;
 }
 
+/** `2/3 ready`, `512Mi of memory` */
+function beginsWithMeasure({ text }: Phrase, words: readonly Term[]): boolean {
+  return words[0]?.kind === "word" && /^\d+[/a-z]\w*(?: [a-z]+){0,3}$/i.test(text) && !NOT_EQUALITY.test(text);
+}
+
+/** `expected phase to be Running, got `: an empty string was printed without quotes. */
+export function valueAgainstEmpty(text: string, wanted: Range): Range | undefined {
+  const want = phraseAt(text, wanted);
+  const last = want.terms.at(-1);
+  if (!last || NOT_EQUALITY.test(want.text) || VAGUE.test(want.text.slice(last.start, last.end))) return undefined;
+  const isStated = last.start === 0 || /\b(?:is|be) $/.test(want.text.slice(0, last.start));
+  return isStated && last.kind !== "composite" ? shifted(last, wanted.start) : undefined;
+}
+
 /** `200 OK`, and the fields of a protocol buffer, hold values but are one value. */
 export function areWholeTexts(want: string, got: string): boolean {
   const shapes = [/^\d{3}(?: [A-Z][A-Za-z]*){1,4}$/, /^[a-z_]\w*:\S+ +[a-z_]\w*:\S/];
@@ -113,7 +132,8 @@ export function areComparableTexts(want: string, got: string, stated: boolean): 
   if (/^(?:<nil>|nil)$/.test(want)) return got !== "";
   if (VAGUE.test(want) || BEGINS_MATCHER.test(want) || /^(?:an?|the|to|it|some|no|error) /.test(want)) return false;
   if ([want, got].every((text) => /^[&\w.*]{0,100}[{[\ue001]/.test(text))) return true;
-  if (stated) return want !== "" || got !== "";
+  if (isErrorText(want) && (isErrorText(got) || /^<?nil>?$/.test(got))) return true;
+  if (stated) return (want !== "" || got !== "") && !DESCRIBES.test(want.slice(0, LONGEST_PHRASE));
   const [wordsA, wordsB] = [want.split(/\s+/), got.split(/\s+/)];
   const inB = new Set(wordsB);
   const shared = wordsA.filter((word) => inB.has(word)).length;

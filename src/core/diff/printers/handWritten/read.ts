@@ -6,19 +6,20 @@ import { blockOf } from "../../../values/lines";
 import { container, isContainer, leaf, Trait, type Value } from "../../../values/model";
 import { parsePair, parseValue } from "../../../values/parse";
 import { undoEscapes } from "../../../values/quotes";
-import { ADDRESS } from "../../../values/words";
 import { align } from "../../align/align";
 import type { Comparison } from "../../comparison";
-import { legendIn } from "../../legend";
 import { isOutranked, type Label, labelsIn } from "./labels";
-import { type Sides, sidesOfPair, sidesOfUnequal, sidesOfWantAlone } from "./sides";
+import { type Sides, sidesOfPair, sidesOfWantAlone } from "./sides";
 import { type Range, Skeleton } from "./skeleton";
 import { TYPE_AFTER } from "./terms";
+import { sidesWithoutLabels } from "./unlabelled";
 
+// Alone, hexadecimal may be a checksum as well as a pointer.
+const ALIGNED_ADDRESS = /^0x[\da-f]{8,11}[08]$/;
 const TYPE_AT_END = new RegExp(`${TYPE_AFTER.source}$`);
 
 export function readHandWritten(message: string): Comparison[] | undefined {
-  if (!/want|exp|got|should|!=|instead of/i.test(message)) return undefined;
+  if (!/want|exp|got|should|must|not|!=| vs|instead of|match|diff|equal/i.test(message)) return undefined;
   const skeleton = new Skeleton(message);
   const labels = labelsIn(skeleton.text);
   const found: Comparison[] = [];
@@ -38,13 +39,8 @@ export function readHandWritten(message: string): Comparison[] | undefined {
   }
   if (found.length > 0) return found;
 
-  const unequal = sidesOfUnequal(skeleton.text);
-  if (!unequal) return undefined;
-  const start = unequal.a[0]?.start ?? 0;
-  const before = skeleton.text.slice(skeleton.text.lastIndexOf("\n", start) + 1, start);
-  const legend = legendIn(unequal.labels ? `${unequal.labels.a} != ${unequal.labels.b}` : before);
-  const [a, b] = legend.swapped ? [unequal.b, unequal.a] : [unequal.a, unequal.b];
-  return [compare(skeleton, { a, b, labels: legend.labels })];
+  const sides = sidesWithoutLabels(skeleton.text);
+  return sides && [compare(skeleton, sides)];
 }
 
 function compare(skeleton: Skeleton, sides: Sides): Comparison {
@@ -71,11 +67,11 @@ function compare(skeleton: Skeleton, sides: Sides): Comparison {
 function valuesOf(printedA: string, printedB: string): { a: Value; b: Value; syntax: string } {
   const [a, b] = [unwrap(printedA), unwrap(printedB)];
   const pair = parsePair(a.text, b.text);
+  const areAddresses = [a, b].every(({ text }) => ALIGNED_ADDRESS.test(text) || /^<?nil>?$/.test(text));
   const typedValue = (parsed: Value, { text, type, quoted }: Unwrapped): Value => {
     let value = parsed;
     if (quoted && !isContainer(parsed)) value = leaf("string", undoEscapes(text), Trait.loose);
-    // Alone, hexadecimal may be a checksum as well as a pointer.
-    else if (ADDRESS.test(text) && text.length > 10) value = leaf("scalar", text, Trait.address);
+    else if (areAddresses && text[0] === "0") value = leaf("scalar", text, Trait.address);
     else if (parsed.kind === "text" && !parseValue(text) && text.length < 200)
       value = leaf("string", text, Trait.loose);
     return type ? { ...value, type } : value;

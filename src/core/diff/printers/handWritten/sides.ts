@@ -2,10 +2,18 @@
 import { endOfLine } from "../../../values/brackets";
 import type { ObjectDiff } from "../../model";
 import type { Label } from "./labels";
-import { areComparableTexts, areWholeTexts, isName, LONGEST_PHRASE, type Values, valuesIn } from "./phrases";
-import { type Range, shifted } from "./skeleton";
-import { areAlike, isTuple, type Term, termsIn } from "./terms";
-import { BEGINS_MATCHER } from "./words";
+import {
+  areComparableTexts,
+  areWholeTexts,
+  isName,
+  LONGEST_PHRASE,
+  type Values,
+  valueAgainstEmpty,
+  valuesIn,
+} from "./phrases";
+import type { Range } from "./skeleton";
+import { isTuple, type Term, termsIn } from "./terms";
+import { BEGINS_MATCHER, isErrorText } from "./words";
 
 export interface Sides extends Values {
   labels?: ObjectDiff["labels"];
@@ -44,13 +52,36 @@ export function sidesOfPair(text: string, first: Label, second: Label, later: re
     return (BEGINS_MATCHER.test(want) && !multiline) || want + got === "" ? undefined : whole;
   }
 
+  const lone = wantsFirst && got === "" && !formal && second.strong ? valueAgainstEmpty(text, wanted) : undefined;
+  if (lone && text.slice(second.end).trim() === "" && !second.formal) return { ...whole, a: [lone] };
+
   // `got header "a" = "b"`, `got error: …`
   const result = wantsFirst ? actual : (resultIn(text, actual, SPACED_EQUALS) ?? actual);
   const values = valuesIn(text, wanted, result) ?? valuesIn(text, wanted, actual);
   if (values) return { ...values, labels };
-  const error = /^err(?:or)?:? /.exec(got)?.[0].length ?? 0;
-  const comparable = areComparableTexts(want, got.slice(error), formal || (error > 0 && !wantsFirst));
-  return comparable ? { ...whole, b: [{ start: actual.start + error, end: actual.end }] } : undefined;
+  const texts = textsIn(text, wanted, result, formal);
+  return texts && { ...texts, labels };
+}
+
+/** Two texts without quotes, which are most often errors. */
+function textsIn(text: string, wanted: Range, actual: Range, formal: boolean): Values | undefined {
+  const [a, b] = [withoutErrorWord(text, wanted), withoutErrorWord(text, actual)];
+  const [want, got] = [textAt(text, a), textAt(text, b)];
+  if (a.start > wanted.start) {
+    // `expected error about ports` describes an error, and `expected error: no ports` quotes one.
+    const isQuoted = text.slice(wanted.start, a.start).includes(":") || isErrorText(want);
+    return isQuoted && want !== "" && got !== "" ? { a: [a], b: [b] } : undefined;
+  }
+  const gotError = b.start > actual.start && got !== "" && actual.start < wanted.start;
+  return areComparableTexts(want, got, formal || gotError) ? { a: [a], b: [b] } : undefined;
+}
+
+/** `error: no leader` */
+function withoutErrorWord(text: string, range: Range): Range {
+  const word = /^(?:(?:an|the|unexpected) )?err(?:or)?(?: ?:\s*|\s+)/.exec(
+    text.slice(range.start, Math.min(range.end, range.start + 80)),
+  );
+  return { start: range.start + (word?.[0].length ?? 0), end: range.end };
 }
 
 /** Text that begins below its label may; one value in brackets is a single line of the skeleton. */
@@ -77,30 +108,42 @@ export function sidesOfWantAlone(text: string, from: number, want: Label, limit:
   const start = Math.max(from, want.start - LONGEST_PHRASE);
   const joint = JOINT.exec(text.slice(start, want.start))?.[0] ?? "";
   const end = want.start - joint.length;
-  const wanted = rangeAfter(text, want, limit, false);
+  const wanted = withoutIgnoredResults(text, rangeAfter(text, want, limit, false));
   const lineStart = Math.max(start, text.lastIndexOf("\n", end - 1) + 1);
   const line = { start: /=\s*$/.test(text.slice(start, lineStart)) ? start : lineStart, end };
 
   // An error's own text may hold an equals sign, so for it the first counts.
   const equals = / =\s/.exec(textAt(text, line).replace(/\([^()]*\)/g, (call) => "_".repeat(call.length)));
-  const stated = equals && trimmed(text, line.start + equals.index + equals[0].length, end);
+  const stated =
+    equals && withoutIgnoredResults(text, trimmed(text, line.start + equals.index + equals[0].length, end));
+  const error = / err(?:or)?: /.exec(textAt(text, line));
+  if (error && !stated && isErrorText(textAt(text, wanted))) {
+    return { a: [wanted], b: [{ start: line.start + error.index + error[0].length, end }] };
+  }
   const wantsNil = /^<?nil>?$/.test(textAt(text, wanted));
-  const result = stated && wantsNil ? stated : resultIn(text, line, VERB);
-  const values = result && valuesIn(text, wanted, result, wantsNil && stated !== null);
+  const isError = stated !== null && isErrorText(textAt(text, stated)) && !/\) ?= /.test(textAt(text, stated));
+  const result = stated && (wantsNil || isError) ? stated : resultIn(text, line, VERB);
+  const values = result && valuesIn(text, wanted, result, (wantsNil && stated !== null) || isError);
   if (values) return values;
   if (stated && areComparableTexts(textAt(text, wanted), textAt(text, stated), true)) {
-    return {
-      a: [wanted],
-      b: [textAt(text, stated).startsWith("_, ") ? { ...stated, start: stated.start + 3 } : stated],
-    };
+    return { a: [wanted], b: [stated] };
   }
 
   const setOff = /[,;(\n]|but/.test(joint) || want.formal || want.word === "instead of";
   const last = lastValueIn(textAt(text, line), text.slice(wanted.start, Math.min(wanted.end, wanted.start + 200)));
-  if (!last || !(setOff || (last.kind === "number" && last.end === end - line.start && want.word === "want"))) {
+  if (
+    !last ||
+    !(setOff || (last.kind === "number" && last.end === end - line.start && /^(?:want|must be)$/.test(want.word)))
+  ) {
     return undefined;
   }
   return valuesIn(text, wanted, { start: line.start + last.start, end });
+}
+
+/** `_, <nil>` */
+function withoutIgnoredResults(text: string, range: Range): Range {
+  const ignored = /^(?:_, )*/.exec(text.slice(range.start, Math.min(range.end, range.start + 30)));
+  return { start: range.start + (ignored?.[0].length ?? 0), end: range.end };
 }
 
 /** Where, in a clause with no verb to go by, the counterpart of `want` begins. */
@@ -111,31 +154,12 @@ function lastValueIn(clause: string, want: string): Term | undefined {
 
   const last = terms.at(-1);
   if (last?.kind !== "word") return last;
-  const number = terms.slice(-5).findLast((term) => term.kind === "number");
+  const number = [...terms.slice(0, 1), ...terms.slice(-5)].findLast((term) => term.kind === "number");
   // `has 2 items, want 3` counts one thing, and `after 2 tries, want 3 items` two.
-  const counted = /^\d+(?: (\w+)|\W*$)/.exec(want);
+  const counted = /^(?:exactly )?\d+(?: (\w+)|\W*$)/.exec(want);
   if (number && counted) return clause.includes(counted[1]?.replace(/s$/, "") ?? "", number.end) ? number : undefined;
   const areNames = wanted.length === 1 && wanted[0]?.kind === "word" && isName(want) && isName(textAt(clause, last));
   return /:\s*$/.test(clause.slice(0, last.start)) || (areNames && terms.length > 1) ? last : undefined;
-}
-
-/** `2 != 3`, `2 (actual) != 3 (expected)`: `a` is the first, whatever its label. */
-export function sidesOfUnequal(text: string): Sides | undefined {
-  const operator = text.lastIndexOf(" != ");
-  if (operator < 0) return undefined;
-  const start = Math.max(text.lastIndexOf("\n", operator) + 1, operator - LONGEST_PHRASE);
-  const end = Math.min(endOfLine(text, operator), operator + LONGEST_PHRASE);
-  const [left, right] = [text.slice(start, operator), text.slice(operator + 4, end)];
-  const leftName = / \((\w+)\)$/.exec(left);
-  const first = termsIn(left.slice(0, leftName?.index)).at(-1);
-  const [second] = termsIn(right);
-  if (!first || !second || first.kind === "word" || !areAlike(first, second)) return undefined;
-  const rightName = /^ \((\w+)\)/.exec(right.slice(second.end))?.[1];
-  return {
-    a: [shifted(first, start)],
-    b: [shifted(second, operator + 4)],
-    labels: leftName?.[1] && rightName ? { a: leftName[1], b: rightName } : undefined,
-  };
 }
 
 function rangeAfter(text: string, label: Label, limit: number, multiline: boolean): Range {

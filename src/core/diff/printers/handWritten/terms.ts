@@ -9,7 +9,7 @@ export interface Term extends Range {
   kind: TermKind;
 }
 
-const CHUNK = String.raw`[^\s,;()]`;
+const CHUNK = String.raw`(?:[^\s,;()]|(?<=\d),(?=\d{3}\b))`;
 const PARENTHESES = String.raw`\([^()\n]{0,200}\)`;
 // `(*pool.Pool)(0xc000010000)({…})`, `(pool.Pool) {…}`, `([]int) (len=1) {…}`, `(string) (len=1) "a"`, `(int) 3`
 const SPEW = String.raw`\((?:[*\w.${GROUP}]|(?<=interface) )+\)(?: \(len=[\w= ]+\))? (?:[${GROUP}${QUOTED}]|<nil>|-?\d[\d.]*|true|false)`;
@@ -19,7 +19,7 @@ const TERM = new RegExp(
   "g",
 );
 const KINDS: [TermKind, RegExp][] = [
-  ["number", /^<?[+-]?(?:0x[\da-f]+|\d[\d.]*(?:e[+-]?\d+)?%?)>?$|^(?:u?int|float)\d*\(-?[\d.]+\)$|^\(\w+\) -?\d/i],
+  ["number", /^<?[+-]?(?:0x[\da-f]+|\d[\d.,]*(?:e[+-]?\d+)?%?)>?$|^(?:u?int|float)\d*\(-?[\d.]+\)$|^\(\w+\) -?\d/i],
   ["duration", /^-?(?:[\d.]+(?:[nµum]s|[smh]))+$/],
   ["time", new RegExp(`^${TIME.source}$|^time\\.Date\\(`)],
   ["boolean", /^<?(?:true|false)>?$/],
@@ -31,7 +31,7 @@ const KINDS: [TermKind, RegExp][] = [
 export function termsIn(phrase: string): Term[] {
   return Array.from(phrase.matchAll(TERM)).flatMap((match) => {
     // `len=3` and `count:3` name their value, and a sentence may end after it.
-    const named = /^[A-Za-z_][\w.]*(?:=|:(?=[\d\ue000\ue001][^:]*$))/.exec(match[0]);
+    const named = /^[A-Za-z_][\w.-]*(?:\([\w.]*\))?(?:==?|:(?=[\d\ue000\ue001][^:]*$))/.exec(match[0]);
     const whole = match[0].replace(/(?<![.:])[.:!]$/, "");
     const inner = named ? whole.slice(named[0].length) : whole;
     const kind = KINDS.find(([, pattern]) => pattern.test(inner))?.[0] ?? "word";
@@ -54,4 +54,4 @@ export function isTuple(phrase: string, terms: readonly Term[]): boolean {
 }
 
 /** ` (int64)` after a value. */
-export const TYPE_AFTER = / \((\*?(?:\[\])*(?:u?int\d*|float\d+|string|bool|\w+\.[A-Za-z]\w*))\)/;
+export const TYPE_AFTER = / \((?:type )?(\*?(?:\[\])*(?:u?int\d*|float\d+|string|bool|\w+\.[A-Za-z]\w*))\)/;
