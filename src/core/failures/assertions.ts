@@ -5,11 +5,12 @@ import { topUserFrame } from "./frames";
 import { belowPanic, framesOf, goroutinesIn, rankGoroutines } from "./goroutines";
 import { plainMessage } from "./messages";
 import type { FailedTest } from "./process";
-import { markFailures } from "./ranking";
+import { type Evidence, FAILED_ITS_PARENT, markFailures } from "./ranking";
 
 const LEAK =
   /found unexpected goroutines|^(?:leaktest: )?[Ll]eaked goroutine|appears to have leaked|^Expected not to leak \d|^(?:Unexpected|Too many) goroutines running after/m;
-const CAUGHT_PANIC = /^test panicked: /;
+/** As testify's suites and the fuzzer report one. */
+const CAUGHT_PANIC = /^test panicked: |^panic: (?=.*\ngoroutine \d)/;
 /** A result line that is further than this from the messages is listed with its parent's, and no part of them. */
 const NEAR = 3;
 
@@ -43,9 +44,9 @@ export function asCaughtPanic(failure: Failure, stackText: string, logLine: numb
   return { ...failure, kind: "panic", location, stack: stack.length > 0 ? stack : undefined };
 }
 
-/** With `least`, the test has another reason to fail, and only a message that scores as much counts. */
-export function failuresOfTest(test: FailedTest, least?: number): Failure[] {
-  const failing = markFailures(test.messages, least);
+/** With `evidence.least`, the test has another reason to fail, and may have no failure of its own. */
+export function failuresOfTest(test: FailedTest, evidence: Evidence): Failure[] {
+  const failing = markFailures(test.messages, evidence);
   const messages = test.messages.map(plainMessage);
   const { resultLine } = test;
   const first = messages[0]?.logLine ?? resultLine;
@@ -59,8 +60,9 @@ export function failuresOfTest(test: FailedTest, least?: number): Failure[] {
   );
   const common = { span, test: test.name || undefined, package: test.package, messages, before };
   if (failing.length === 0) {
-    const silent = bareFailure("assertion", "The test failed without a message.", resultLine);
-    return least === undefined ? [{ ...silent, ...common }] : [];
+    const reason = messages.find(({ text }) => FAILED_ITS_PARENT.test(text))?.text;
+    const silent = bareFailure("assertion", reason ?? "The test failed without a message.", resultLine);
+    return evidence.least === undefined ? [{ ...silent, ...common }] : [];
   }
 
   const leaks = failing.filter(({ text }) => isLeakReport(text));

@@ -11,6 +11,13 @@ const OUTLIVED = /^\w+(?: called)? in goroutine after (\S+) has completed/;
 const MAX_GROUPS_IN_ALL = 10_000;
 const LOOK_AHEAD = 500;
 
+/** A test that failed, the name of one that has no result, or none. */
+export type Blamed = FailedTest | string | undefined;
+
+export function nameOf(blamed: Blamed): string | undefined {
+  return typeof blamed === "object" ? blamed.name : blamed;
+}
+
 const topLevelOf = (name: string): string => name.split("/", 1)[0] ?? name;
 
 export function complainsOfRace({ messages }: FailedTest): boolean {
@@ -18,11 +25,7 @@ export function complainsOfRace({ messages }: FailedTest): boolean {
 }
 
 /** `blamed` holds the tests that earlier reports were given to. */
-export function blameRace(
-  race: Incident,
-  failed: FailedTest[],
-  blamed: Set<FailedTest>,
-): FailedTest | string | undefined {
+export function blameRace(race: Incident, failed: FailedTest[], blamed: Set<FailedTest>): Blamed {
   const { accesses = [], logLine } = race.failure;
   const stacks = [...accesses.map(({ stack }) => stack), ...accesses.map(({ originStack }) => originStack)];
   const named = stacks.map(testOfStack).filter((name) => name !== undefined);
@@ -47,7 +50,7 @@ export function blameRace(
   return suspect ?? running.at(-1)?.name ?? top;
 }
 
-export function blamePanic(crash: Crash, failed: FailedTest[]): FailedTest | string | undefined {
+export function blamePanic(crash: Crash, failed: FailedTest[]): Blamed {
   const outlived = OUTLIVED.exec(crash.failure.message)?.[1];
   if (outlived) return outlived;
   const culprit = culpritOf(crash.groups);

@@ -2,10 +2,11 @@
 import type { Line } from "../log/lines";
 import { copyOf } from "../log/text";
 import type { Failure, Message } from "../model";
-import { bareFailure, type Findings, failureOf, isSamePackage } from "./findings";
+import { bareFailure, type Findings, failureOf } from "./findings";
+import { isSamePackage } from "./ledger";
 
 export const BUILD_ERROR =
-  /^(?:vet(?:\.exe)?: )?((?:[A-Za-z]:)?[^:]{1,500}\.(?:go|s|c|h|cc|cpp|mod)):(\d+)(?::\d+)?: (.*)/;
+  /^(?:vet(?:\.exe)?: )?((?:(?:[A-Za-z]:|\.{0,2})[\\/][^:]{1,500}|[^\s:]{1,500})\.(?:go|s|c|h|cc|cpp|mod)):(\d+)(?::\d+)?: (.*)/;
 const MAX_ERRORS = 50;
 
 interface ErrorGroup {
@@ -66,7 +67,7 @@ export class Builds {
       const reason = text.includes("[setup failed]")
         ? "The package could not be set up."
         : "The package did not build.";
-      this.findings.add({
+      this.findings.failures.add({
         ...(group ? failureIn(group) : bareFailure("build", reason, logLine)),
         package: pkg,
         endedRun: true,
@@ -76,7 +77,7 @@ export class Builds {
     for (const group of this.groups) {
       if (reported.has(placeOf(group.errors[0])) || named.has(group.package ?? "") || !isCompilers(group)) continue;
       reported.add(placeOf(group.errors[0]));
-      this.findings.add({ ...failureIn(group), package: group.package });
+      this.findings.failures.add({ ...failureIn(group), package: group.package });
     }
   }
 

@@ -2,6 +2,7 @@
 import { copyOf } from "../log/text";
 import type { Failure, FailureKind, Message, TestPass } from "../model";
 import { causeOf } from "./causes";
+import { Ledger, PackageSet } from "./ledger";
 
 const MAX_RECORDS = 50_000;
 const MAX_KEPT_CHARACTERS = 128 * 2 ** 20;
@@ -22,13 +23,8 @@ export function failureOf(kind: FailureKind, message: Message): Failure {
   };
 }
 
-/** gotestsum names a package by the end of its path. */
-export function isSamePackage(a: string, b: string): boolean {
-  return a === b || a === "." || b === "." || a.endsWith(`/${b}`) || b.endsWith(`/${a}`);
-}
-
 export class Findings {
-  readonly failures: Failure[] = [];
+  readonly failures = new Ledger();
   readonly notes = new Set<string>();
   readonly failedPackages = new Set<string>();
   readonly passedPackages = new Set<string>();
@@ -36,12 +32,11 @@ export class Findings {
   /** Result and package lines of failures that the log has explained, to tell a mere list of them. */
   readonly explained = new Set<string>();
   /** Packages in which gotestsum has named a failed test while it ran. */
-  readonly interleavedPackages = new Set<string>();
+  readonly interleavedPackages = new PackageSet();
   complete = true;
   sawTests = false;
   /** A summary that says something failed. It becomes a failure if nothing else does. */
   private alarm: Failure | undefined;
-  private readonly unrepeated = new Map<string, Failure[]>();
   private records = 0;
   private size = 0;
 
@@ -69,23 +64,6 @@ export class Findings {
     return JSON.parse(json);
   }
 
-  /** `inSummary` failures count only where they repeat nothing. */
-  add(failure: Failure, inSummary = false): void {
-    const { kind, test, location, message } = failure;
-    const key = `${kind} ${kind === "race" || kind === "panic" ? message.slice(0, 200) : test} ${location?.line}`;
-    const earlier = this.unrepeated.get(key) ?? [];
-    const repeated = inSummary ? earlier.shift() : undefined;
-    if (repeated) {
-      if (failure.package) repeated.package ??= failure.package;
-      return;
-    }
-    if (!inSummary) {
-      earlier.push(failure);
-      this.unrepeated.set(key, earlier);
-    }
-    this.failures.push(failure);
-  }
-
   raiseAlarm(kind: FailureKind, text: string, logLine: number): void {
     const message = `The log reports a failure, but not what failed: ${text.slice(0, 300).replace(/\s+/g, " ")}`;
     this.alarm ??= bareFailure(kind, copyOf(message), logLine);
@@ -93,8 +71,9 @@ export class Findings {
 
   /** In log order, with their causes. */
   finish(): Failure[] {
-    if (this.failures.length === 0 && this.alarm) this.failures.push(this.alarm);
-    return this.failures.map(completed).sort((a, b) => a.logLine - b.logLine);
+    const failures = this.failures.list();
+    if (failures.length === 0 && this.alarm) failures.push(this.alarm);
+    return failures.map(completed).sort((a, b) => a.logLine - b.logLine);
   }
 }
 

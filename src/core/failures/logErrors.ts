@@ -78,12 +78,17 @@ export class LogErrors {
   }
 
   finish(): void {
-    if (this.findings.sawTests || this.findings.failures.some(({ kind, test }) => kind !== "task" && test)) return;
+    if (this.findings.sawTests || this.findings.failures.list().some(({ kind, test }) => kind !== "task" && test))
+      return;
     if (this.bySite.size >= MAX_SITES)
       this.findings.cutShort(`Only the errors of the first ${MAX_SITES} log sites were kept.`);
     for (const failure of this.bySite.values()) {
       const [first] = failure.messages as [Message];
-      this.findings.add({ ...failure, message: first.text, span: { start: first.logLine, end: first.endLogLine } });
+      this.findings.failures.add({
+        ...failure,
+        message: first.text,
+        span: { start: first.logLine, end: first.endLogLine },
+      });
     }
   }
 

@@ -1,6 +1,8 @@
 // What one test process left behind, kept until its package line says how it ended.
 import type { Line } from "../log/lines";
 import type { Failure, GoroutineGroup, LoggedEvent, TestPass } from "../model";
+import type { Findings } from "./findings";
+import type { Journal } from "./journal";
 import type { TestMessage } from "./messages";
 import { Output, type TestRun } from "./tests";
 
@@ -12,6 +14,8 @@ export interface FailedTest {
   resultLine: number;
   duration: string;
   hasFailedChild: boolean;
+  /** Where its last failed subtest shows first; 0 where that is unknown. */
+  childLine: number;
   messages: TestMessage[];
   before: LoggedEvent[];
 }
@@ -67,4 +71,15 @@ export interface Ending {
   outcome?: "ok" | "failed";
   package?: string;
   logLine: number;
+}
+
+/** All that is known when a process ends. */
+export interface Scene {
+  record: ProcessRecord;
+  ending: Ending;
+  /** The tests that never got a result, and the innermost of those that were running. */
+  unfinished: FailedTest[];
+  running: TestRun[];
+  journal: Journal;
+  findings: Findings;
 }

@@ -13,6 +13,8 @@ const FORMATS_BY_FIRST_CHARACTER = Array.from({ length: 129 }, (_, code) =>
   ),
 );
 const NESTED_RESULT = /^--- (?:FAIL|PASS|SKIP): (\S+)/;
+/** Some helpers print a complaint themselves, unindented, so that it stands before the next test's result. */
+const PRINTED_COMPLAINT = /^[\w-]+_test\.go:\d+:(?: |$)/;
 const FENCE = /^(?:```|~~~|<\/?(?:details|pre|code|summary)\b)/;
 
 export class Scanner {
@@ -41,6 +43,7 @@ export class Scanner {
       this.own(line);
       return;
     }
+    const wasInMessage = this.messageIndent > 0;
     this.messageIndent = 0;
     if ((first === 96 || first === 126 || first === 60) && FENCE.test(text)) {
       stream.endBlock();
@@ -58,6 +61,8 @@ export class Scanner {
       if (speaker !== undefined && speaker !== stream.tests.owner?.name) stream.tests.turnTo(speaker);
       else stream.tests.ownMessageAt(indent);
     } else {
+      if (start === 0 && wasInMessage && stream.tests.owner?.resultLine && PRINTED_COMPLAINT.test(text))
+        stream.closeResults();
       if (!stream.findings.sawTests) this.logErrors.read(text, line, indent, stream.journal);
       stream.journal.add(line);
     }

@@ -98,6 +98,8 @@ export class Stream {
       test.hasFailedChild = this.report ? record.failedBelow.has(name) : record.failedBelow.delete(name);
       for (const ancestor of ancestorsOf(name)) {
         const reported = tests.reported.find((other) => other.name === ancestor);
+        const parent = reported ?? tests.open.get(ancestor);
+        if (parent) parent.childLine = test.startLine || line.logLine;
         if (reported) reported.hasFailedChild = true;
         if (!reported || this.report) record.failedBelow.add(copyOf(ancestor));
       }
@@ -180,7 +182,8 @@ export class Stream {
       // After a failure, `ok` is of another run; but Ginkgo's flaky specs pass in the end.
       const pkg = ending.outcome === "ok" && !failure.framework ? this.pkg : (ending.package ?? this.pkg);
       const whole = { ...failure, package: failure.package ?? (pkg || undefined), shuffleSeed: record.shuffleSeed };
-      findings.add(whole, report?.repeats);
+      if (report?.repeats) findings.failures.addFromSummary(whole);
+      else findings.failures.add(whole);
     }
     this.flushPasses(ending.package ?? this.pkg);
     this.record = new ProcessRecord(given.logLine);
@@ -202,7 +205,7 @@ export class Stream {
   }
 
   private describe(test: TestRun): FailedTest {
-    const { name, startLine, resultLine, duration, hasFailedChild, output } = test;
+    const { name, startLine, resultLine, duration, hasFailedChild, childLine, output } = test;
     const messages = (name.startsWith("Example") && exampleOutput(output.lines)) || readMessages(output.lines);
     if (output.condensed)
       this.findings.notes.add(
@@ -218,6 +221,7 @@ export class Stream {
       resultLine,
       duration,
       hasFailedChild,
+      childLine,
       messages,
       before,
     });

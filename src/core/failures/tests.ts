@@ -71,6 +71,7 @@ export class TestRun {
   duration = "";
   package: string | undefined;
   hasFailedChild = false;
+  childLine = 0;
   detached = false;
 
   /** `startLine` is 0 where the log has no header for it. */

@@ -6,10 +6,10 @@ const ESCAPES =
 // A copy through a browser or XML loses the ESC, or leaves a stand-in for it.
 const ORPHANED_COLOURS =
   /(?:[\ufffd␛←]|\^\[|\\x1b|\\u001b|\\033|#x1B)?\[(?:[0-4]|2[24]|[349]\d|[34]8;5;\d{1,3}|0?[0-4];[349]\d|[349]\d;[0-4])m(?!\])/g;
-// Copying from the Actions page turns digits into links to the lines of those numbers.
-const STEP_LINKS = /\[(\d{1,7})\]\(https?:\/\/[^\s()]{1,300}#step:\d+:\d+\)/g;
+// Copying from the Actions page turns digits into links to lines of the log, and mail turns import paths into links.
+const LINKS = /\[([^\s[\]]{1,300})\]\(https?:\/\/([^\s()]{1,400})\)/g;
 
-const SIGNS = ["\x1b", "\0", "\ufeff", "\x16", "\x0e", "\x0f", "#step:", "_bk;", "[0m"];
+const SIGNS = ["\x1b", "\0", "\ufeff", "\x16", "\x0e", "\x0f", "](http", "_bk;", "[0m"];
 
 /** Removes colours, other escape sequences and injected links. */
 export class Decorations {
@@ -27,6 +27,12 @@ export class Decorations {
     // `[1m` may be a duration, so it only counts as a colour once a reset has been seen.
     if (!this.sawOrphanedColour && clean.includes("[0m")) this.sawOrphanedColour = /\[0m(?![\]\ds])/.test(clean);
     if (this.sawOrphanedColour) clean = clean.replace(ORPHANED_COLOURS, "");
-    return clean.includes("#step:") ? clean.replace(STEP_LINKS, "$1") : clean;
+    return clean.includes("](http") ? clean.replace(LINKS, withoutInsertedLink) : clean;
   }
+}
+
+function withoutInsertedLink(link: string, text: string, target: string): string {
+  return /#step:\d+:\d+$/.test(target) || target.replace(/\/$/, "") === text.replace(/^https?:\/\/|\/$/g, "")
+    ? text
+    : link;
 }

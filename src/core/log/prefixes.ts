@@ -2,6 +2,8 @@ import { copyOf, isBlank, skipBlanks } from "./text";
 import { BUILDKIT, GITLAB, LANDMARK, QUOTE, WRAPPERS, type Wrapper } from "./wrappers";
 
 const MAX_DEPTH = 8;
+const MAX_MARGIN = 8;
+const MAY_FOLLOW_MARGIN = new Set("0123456789[>I");
 const MAX_NAMES = 1000;
 /** Lines without a learnt prefix after which it is forgotten. */
 const PATIENCE = 20;
@@ -124,9 +126,10 @@ export class Prefixes {
   /** Readers cope with indentation. It is only in the way where a wrapper stands behind it. */
   private withoutMargin(text: string): string {
     const margin = skipBlanks(text);
-    const first = text.charCodeAt(margin);
-    const mayWrap = (first >= 48 && first <= 57) || first === 91 || first === 62 || first === 73;
-    if (mayWrap && (margin === this.margin || (margin <= 8 && this.afterBlank))) {
+    const first = text.charAt(margin);
+    // A time stamp may also open a message's further line, so it must start a block or repeat the last margin.
+    const mayWrap = first === ":" || (MAY_FOLLOW_MARGIN.has(first) && (margin === this.margin || this.afterBlank));
+    if (mayWrap && margin <= MAX_MARGIN) {
       const rest = text.slice(margin);
       if (wrappersFor(rest).some((wrapper) => !wrapper.ambiguous && lengthOf(wrapper, rest) > 0)) {
         this.margin = margin;

@@ -3,7 +3,7 @@ import { Decorations } from "./decorations";
 import { type Line, lineOf, MAX_LINE_LENGTH, type RawLineSink } from "./lines";
 import { Prefixes } from "./prefixes";
 import { TestEvents } from "./testJson";
-import { isBlank, skipBlanks } from "./text";
+import { indentOf, isBlank, skipBlanks } from "./text";
 
 export interface LineSink {
   /** `stream` tells apart the programs that share a log. `pkg` is set for a line out of `-json`. */
@@ -14,11 +14,16 @@ export interface LineSink {
   blameBuild?(pkg: string, culprit: string): void;
 }
 
-const GLUED_HEADER = /=== (?:RUN {1,3}|PAUSE |CONT {1,2}|NAME {1,2})(?:Test|Example|Fuzz|Benchmark)\S*$/y;
-const GLUED_RESULT = /--- (?:FAIL|PASS|SKIP): (?:Test|Example|Fuzz)\S* \(\d+\.\d+(?:s| seconds)\)$/y;
+// Each is the text to look for, and the sticky pattern of the whole line from there.
+const GLUED_HEADER = [
+  "=== ",
+  /=== (?:RUN {1,3}|PAUSE |CONT {1,2}|NAME {1,2})(?:Test|Example|Fuzz|Benchmark)\S*$/y,
+] as const;
+const GLUED_RESULT = ["--- ", /--- (?:FAIL|PASS|SKIP): (?:Test|Example|Fuzz)\S* \(\d+\.\d+(?:s| seconds)\)$/y] as const;
+const GLUED_RACE = ["WARNING: DATA RACE", /WARNING: DATA RACE$/y] as const;
 const QUOTED_BY_TEST = /\.go:\d+: /;
 const NEVER_BEFORE_BLANK =
-  /^\s{0,40}(?:=== (?:RUN|CONT|NAME) |--- FAIL: |WARNING: DATA RACE|• (?:\[FAILED\]|Failure)|goroutine \d+ \[|-{70}$|Error Trace:|TASK \[)/;
+  /^\s{0,40}(?:=== (?:RUN|CONT|NAME) |--- FAIL: |WARNING: DATA RACE|• (?:\[FAILED\]|Failure)|goroutine \d+ \[|-{70}$|Error Trace:|TASK \[|\{"(?:Time|ImportPath|Action)":|# [\w.-]+\/\S+(?: \[\S+\])?$)/;
 
 export class Unwrapper implements RawLineSink {
   private readonly decorations = new Decorations();
@@ -92,6 +97,7 @@ export class Unwrapper implements RawLineSink {
   private route(line: Line, decorated: boolean): void {
     // A page that keeps indentation visible does so with no-break spaces.
     if (line.text.charCodeAt(0) === 0xa0) line.text = line.text.replace(/^[\xa0 ]+/, (run) => " ".repeat(run.length));
+    if (line.text.startsWith('{"log":"')) line.text = dockerLine(line.text);
     const { text } = line;
     if (this.isPadding(text) || (this.prefixes.sawBuildKit && this.isBuildKitRecap(text))) return;
     this.previous = text;
@@ -140,12 +146,20 @@ export class Unwrapper implements RawLineSink {
 }
 
 function gluedAt(text: string): number {
-  const isResult = text.charCodeAt(text.length - 1) === 41;
-  const at = isResult ? text.indexOf("--- ") : text.indexOf("=== ");
+  const [mark, pattern] = text.endsWith(")") ? GLUED_RESULT : text.endsWith("RACE") ? GLUED_RACE : GLUED_HEADER;
+  const at = text.indexOf(mark);
   if (at <= 0 || at === skipBlanks(text)) return -1;
-  const pattern = isResult ? GLUED_RESULT : GLUED_HEADER;
   pattern.lastIndex = at;
-  return pattern.test(text) && !QUOTED_BY_TEST.test(text) && text.charCodeAt(0) !== 9 && !text.startsWith("    ")
-    ? at
-    : -1;
+  // A message's further lines are indented more deeply than Markdown indents a log.
+  return pattern.test(text) && !QUOTED_BY_TEST.test(text) && indentOf(text) <= 4 ? at : -1;
+}
+
+/** The line that Docker's json-file driver stored. */
+function dockerLine(text: string): string {
+  try {
+    const { log } = JSON.parse(text);
+    return typeof log === "string" ? log.replace(/\r?\n$/, "") : text;
+  } catch {
+    return text;
+  }
 }

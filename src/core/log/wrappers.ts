@@ -47,7 +47,18 @@ export const WRAPPERS: Wrapper[] = [
   },
   // TeamCity: the time, a status letter, and the step.
   { starts: BRACKET, pattern: /\[\d\d:\d\d:\d\d\][ A-Za-z]?:(?:[\t ]{1,24}\[[^\]]{1,200}\](?: |$)|\t+ ?| |$)/y },
+  { starts: BRACKET, pattern: /\[\d\d:\d\d:\d\d\]\[[^\]]{1,200}\](?: |$)/y },
   { starts: BRACKET, pattern: /\[\d\d:\d\d:\d\d(?:\.\d{1,6})?\](?: |$)/y },
+  // Drone's step, line and time; then the seconds of a package build or of a kernel.
+  { starts: BRACKET, pattern: /\[[^\]]{1,80}:L\d+:\d+s\](?: |$)/y },
+  { starts: BRACKET, pattern: /\[ {0,6}\d{1,7}(?:s|\.\d{6})\](?: |$)/y },
+  // The Actions page: its time stamps, and its word before a line that a problem matcher found.
+  { starts: /[MTWFS]/, pattern: /[A-Z][a-z]{2}, \d\d [A-Z][a-z]{2} \d{4} \d\d:\d\d:\d\d GMT(?: |$)/y },
+  { starts: /E/, pattern: /Error: (?= {4,40}[\w.-]+\.go:\d+: |\S{1,300}\.go:\d+:\d+: )/y },
+  // glog, in a program that has not parsed its flags.
+  { starts: /E/, pattern: /ERROR: logging before flag\.Parse: /y },
+  // Cloud Build.
+  { starts: /S/, pattern: /(Step #\d{1,3})(?: - "[^"]{1,100}")?:(?: |$)/y },
   // Prow's bootstrap. Unlike klog it has milliseconds, and no process or file.
   { starts: /[IWE]/, pattern: /[IWE]\d{4} \d\d:\d\d:\d\d\.\d{3}\](?: |$)/y },
   // journald and syslog.
@@ -69,6 +80,8 @@ export const WRAPPERS: Wrapper[] = [
   // Docker Compose: a numbered container, then any other name.
   { starts: /\w/, needs: "|", pattern: /([\w.-]{1,80}[-_]\d{1,3}) {1,60}\|(?: |$)/y },
   { starts: /\w/, needs: "|", pattern: /([\w.-]{1,80}) {1,60}\|(?: |$)/y, ambiguous: true },
+  // Nix.
+  { starts: /[a-z]/, needs: ">", pattern: /([\w.+-]{2,80})>(?: |$)/y, ambiguous: true },
   // A branch of a Jenkins pipeline, `kubectl logs --prefix`, act and Task.
   { starts: BRACKET, pattern: /(\[[^\]]{1,120}\])(?: {1,3}\|)?(?: |$)/y, ambiguous: true },
   QUOTE,

@@ -150,13 +150,16 @@ describe("the previous dump", () => {
 
   it("passes over other sites, and over lines of its own site that hold no dump", async () => {
     const log = [
-      "a_test.go:7: pod {N:1 M:0}",
+      "a_test.go:7: pod {Replicas:1 ReadyReplicas:0}",
       "a_test.go:7: waiting",
-      "a_test.go:70: pod {N:2 M:0}",
-      "aa_test.go:7: pod {N:3 M:0}",
-      "a_test.go:7: pod {N:4 M:0}",
+      "a_test.go:70: pod {Replicas:2 ReadyReplicas:0}",
+      "aa_test.go:7: pod {Replicas:3 ReadyReplicas:0}",
+      "a_test.go:7: pod {Replicas:4 ReadyReplicas:0}",
     ];
-    assert.deepEqual(await pair(log.map((line) => `    ${line}\n`).join(""), 5), ["1 {N:1 M:0}", "5 {N:4 M:0}"]);
+    assert.deepEqual(await pair(log.map((line) => `    ${line}\n`).join(""), 5), [
+      "1 {Replicas:1 ReadyReplicas:0}",
+      "5 {Replicas:4 ReadyReplicas:0}",
+    ]);
   });
 
   it("is found from inside a dump of several lines", async () => {

@@ -182,7 +182,8 @@ describe("a log with", () => {
   });
 
   it("dumps of one object around an error, and of another", () => {
-    const dump = (name: string, version: number) => klog("I", "a.go:1", `Syncing {Name:${name} Version:${version}}`);
+    const dump = (name: string, version: number) =>
+      klog("I", "a.go:1", `Syncing {Name:${name} ResourceVersion:${version}}`);
     const { failures } = analyse(
       lines(dump("web", 1), dump("db", 7), klog("E", "a.go:2", 'cannot update "web"'), dump("db", 8), dump("web", 2)),
     );

@@ -17,25 +17,41 @@ const specs = [
 // The first pattern that matches a log's name gives its failures.
 const truth: [RegExp, string[]][] = [
   [
-    /-mixed-/,
+    /\/mixed-/,
     [nested, ...parentToo, "assertion TestParallel/a mixed_test.go:34", "assertion TestGlued -", "assertion Example -"],
   ],
-  // Old releases print no subtest's name there.
-  [/go1.10-panic-plain/, ["panic TestOwn panics_test.go:14"]],
-  [/go1.1\d-timeout-plain/, ["timeout TestHangs panics_test.go:35"]],
-  [/-panic-/, [ownPanic]],
-  [/-timeout/, ["timeout TestHangs/stuck panics_test.go:35"]],
-  [/-race-/, ["race TestCounter/shared races_test.go:15"]],
-  [/-build-/, [broken, broken, "build - vetted_test.go:5"]],
-  [/-setup/, ["build - lacking_test.go:3"]],
-  [/-background/, ["panic TestBackground panics_test.go:19"]],
-  [/-deadlock/, ["panic TestDeadlock panics_test.go:24"]],
-  [/-exit/, ["panic TestExits -"]],
-  [/-killed/, ["panic TestKilled -"]],
-  [/-benchmark/, ["assertion BenchmarkFails panics_test.go:47"]],
+  // What old releases leave out: a subtest's name, the running tests, vet, and the place of an import.
+  [/go1.(8|13)\/panic-plain/, ["panic TestOwn panics_test.go:14"]],
+  [/go1.(8|13|19)\/timeout-plain/, ["timeout TestHangs panics_test.go:35"]],
+  [/go1.8\/build/, [broken, broken]],
+  [/go1.8\/wrong-t/, ["panic TestWrongT faults_test.go:40"]],
+  [/go1.13\/setup/, ["build - -"]],
+  [/\/panic-/, [ownPanic]],
+  [/timeout/, ["timeout TestHangs/stuck panics_test.go:35"]],
+  [/race/, ["race TestCounter/shared races_test.go:15"]],
+  [/bystander/, ["race TestCulprit races_test.go:33", "assertion TestCulprit races_test.go:33"]],
+  [/outside/, ["race - outside_test.go:15"]],
+  [/build/, [broken, broken, "build - vetted_test.go:5"]],
+  [/setup/, ["build - lacking_test.go:3"]],
+  [/background/, ["panic TestBackground panics_test.go:19"]],
+  [/deadlock/, ["panic TestDeadlock panics_test.go:24"]],
+  [/exit/, ["panic TestExits -"]],
+  [/killed/, ["panic TestKilled -"]],
+  [/benchmark/, ["assertion BenchmarkFails panics_test.go:47"]],
+  [/outlived/, ["panic TestOutlives faults_test.go:15"]],
+  [/wrong-t/, ["assertion TestWrongT faults_test.go:40", "assertion TestWrongT/child -"]],
+  [/overflow/, ["panic TestOverflow faults_test.go:21"]],
+  [/repanic/, ["assertion TestNestedPanic faults_test.go:29", "panic TestNestedPanic faults_test.go:30"]],
+  [/aborted/, ["panic TestAborted faults_test.go:35"]],
+  [/count/, Array(2).fill("assertion TestEveryOther faults_test.go:47")],
+  [/attributes/, ["assertion TestAttributes recent_test.go:14"]],
+  [/bubble/, ["panic TestBubble recent_test.go:18"]],
+  [/fuzz-error/, ["assertion FuzzLength recent_test.go:24"]],
+  [/fuzz-crash/, ["panic FuzzIndex recent_test.go:30"]],
   [/ginkgo2-junit/, specs],
   [/ginkgo2-v/, [...specs, "assertion Pool flakes v2_test.go:23"]],
-  [/ginkgo2/, [...specs, "assertion Pool flakes v2_test.go:23"]],
+  // Without -v, a spec that passed in the end shows nothing of its failed attempt.
+  [/ginkgo2/, [...specs, "assertion Pool flakes -"]],
   [
     /ginkgo1/,
     [
@@ -55,6 +71,8 @@ const truth: [RegExp, string[]][] = [
     ],
   ],
   [/gotestsum-rerun/, [nested, nested]],
+  // The report leaves the compiler's words out.
+  [/gotestsum-junit/, [nested, ...parentToo, ownPanic, "build - -"]],
   [/gotestsum/, [nested, ...parentToo, ownPanic, broken]],
   [/ansible/, ["task Retried -", "task Each item -"]],
 ];
@@ -69,7 +87,7 @@ describe("a log that a real tool printed", () => {
   }
 
   it("keeps every message, and marks the failing one", () => {
-    const [failure] = failuresOf("go1.26-mixed-v");
+    const [failure] = failuresOf("go1.26/mixed-v");
     assert.deepEqual(
       failure.messages.map(({ role }) => role),
       ["context", "failure", "context"],
@@ -79,10 +97,10 @@ describe("a log that a real tool printed", () => {
   });
 
   it("keeps the shuffle seed as text", () =>
-    assert.equal(failuresOf("go1.26-mixed-flags")[0].shuffleSeed, "1798174389123456789"));
+    assert.equal(failuresOf("go1.26/mixed-flags")[0].shuffleSeed, "1798174389123456789"));
 
   it("gives a race's two accesses and where the goroutine began", () => {
-    const accesses = failuresOf("go1.26-race-plain")[0].accesses!;
+    const accesses = failuresOf("go1.26/race-plain")[0].accesses!;
     assert.deepEqual(
       accesses.map(({ op, frame }) => `${op} ${frame!.line}`),
       ["read 15", "write 13"],
@@ -91,14 +109,14 @@ describe("a log that a real tool printed", () => {
   });
 
   it("folds equal goroutines, the test's own first", () => {
-    const [failure] = failuresOf("go1.26-timeout-plain");
+    const [failure] = failuresOf("go1.26/timeout-plain");
     assert.equal(failure.goroutines![0].stack.at(-2)!.line, 35);
     assert.equal(failure.goroutines!.find(({ state }) => state === "select (no cases)")!.count, 5);
     assert.equal(failure.endedRun, true);
   });
 
   it("lists what each logger warned of", () => {
-    const { before } = failuresOf("libraries").find(({ test }) => test === "TestLoggers")!;
+    const { before } = failuresOf("tools/libraries").find(({ test }) => test === "TestLoggers")!;
     assert.deepEqual(
       before.map(({ text }) => /from ([\w' ]+)/.exec(text)![1]),
       ["klog", "zap as JSON", "zap's console", "slog", "slog as text", "slog as JSON", "logrus", "zaptest"],
@@ -107,14 +125,14 @@ describe("a log that a real tool printed", () => {
   });
 
   it("takes testify's rows apart", () =>
-    assert.match(failuresOf("libraries")[0].message, /^Not equal: \nexpected: .*\nMessages: after a restart$/s));
+    assert.match(failuresOf("tools/libraries")[0].message, /^Not equal: \nexpected: .*\nMessages: after a restart$/s));
 
   it("names a spec's host, and the conflict in its output", () => {
-    const failure = failuresOf("ginkgo2").find(({ test }) => test!.includes("counts"))!;
+    const failure = failuresOf("tools/ginkgo2").find(({ test }) => test!.includes("counts"))!;
     assert.deepEqual([failure.hostTest, failure.before[0].cause], ["TestSpecs", "conflict"]);
   });
 
-  for (const name of ["ansible-json", "ansible-indented", "ansible-yaml"]) {
+  for (const name of ["ansible/json", "ansible/indented", "ansible/yaml"]) {
     it(`gives hosts, items and stderr of ${name}`, () => {
       const [retried, looped] = failuresOf(name);
       assert.equal(retried.cause!.id, "conflict");

@@ -4,9 +4,9 @@ import { fixturePath } from "../../support/files";
 
 export const fixture = (name: string) => readFileSync(fixturePath("reading", `${name}.log`), "utf8");
 
-export const fixtureNames = readdirSync(fixturePath("reading"))
+export const fixtureNames = readdirSync(fixturePath("reading"), { recursive: true, encoding: "utf8" })
   .filter((file) => file.endsWith(".log"))
-  .map((file) => file.slice(0, -4));
+  .map((file) => file.slice(0, -4).replaceAll("\\", "/"));
 
 /** Each failure as `kind test file:line`, with `-` for what is absent. */
 export const found = (log: string) =>

@@ -79,7 +79,7 @@ class AnsibleReader implements FormatReader {
     const results = this.results.splice(0);
     const [first] = results;
     if (!first || !findings.admits(first.message.logLine)) return;
-    findings.add(
+    findings.failures.add(
       findings.keep({
         ...failureOf("task", first.message),
         span: { start: this.task?.logLine ?? first.message.logLine, end: results.at(-1)?.message.endLogLine ?? 0 },

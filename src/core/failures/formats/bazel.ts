@@ -18,7 +18,7 @@ export const bazel: Format = {
     let output: { target: string; failuresBefore: number } | undefined;
     const endOutput = (logLine: number): void => {
       stream.endProcess({ logLine });
-      if (output && findings.failures.length > output.failuresBefore) explained.add(output.target);
+      if (output && findings.failures.size > output.failuresBefore) explained.add(output.target);
       output = undefined;
     };
     let sawOutput = false;
@@ -27,7 +27,7 @@ export const bazel: Format = {
         const target = OUTPUT.exec(text)?.[1];
         if (target || (output && text === END)) {
           endOutput(logLine);
-          if (target) output = { target: copyOf(target), failuresBefore: findings.failures.length };
+          if (target) output = { target: copyOf(target), failuresBefore: findings.failures.size };
           sawOutput = true;
           return true;
         }
@@ -37,7 +37,7 @@ export const bazel: Format = {
         findings.sawTests = true;
         if (status === "FAILED TO BUILD") findings.raiseAlarm("build", text, logLine);
         // Where output is streamed, nothing says which target a failure is of.
-        const mayBeShown = explained.has(name) || (!sawOutput && findings.failures.length > 0);
+        const mayBeShown = explained.has(name) || (!sawOutput && findings.failures.size > 0);
         if ((status === "FAILED" || status === "TIMEOUT") && !mayBeShown && findings.admits(logLine)) {
           const message = copyOf(`${name} ${status === "FAILED" ? "failed" : "timed out"} without a test result.`);
           unexplained.set(copyOf(name), {
@@ -48,7 +48,7 @@ export const bazel: Format = {
         return true;
       },
       finish(): void {
-        for (const failure of unexplained.values()) findings.add(failure);
+        for (const failure of unexplained.values()) findings.failures.add(failure);
       },
     };
   },

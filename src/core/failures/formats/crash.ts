@@ -14,7 +14,8 @@ import type { Crash } from "../process";
 import type { Block, Format, Stream } from "../stream";
 import { GO_TEST_LINE } from "./collect";
 
-const START = /^(?:panic:(?: |$)|fatal error: |(?=SIG[A-Z]{3,4}: [a-z])|(?=Exception 0x[\da-f]{8} ))/;
+// Ginkgo's progress marks end in no newline.
+const START = /^(?:(?:•[•SP]*)?panic:(?: |$)|fatal error: |(?=SIG[A-Z]{3,4}: [a-z])|(?=Exception 0x[\da-f]{8} ))/;
 const RECOVERED = / \[recovered(?:, re(?:panicked|raised))?\]$/;
 const TIMEOUT = /^test timed out after \d/;
 const LISTED_TEST = /^(\S+) \([\dhmsµn.]+\)$/;
@@ -28,7 +29,7 @@ const MAX_VALUE_LINES = 5000;
 const PATIENCE = 50;
 
 export const crash: Format = {
-  starts: "pfSgE",
+  starts: "pfSgE•",
   open: (stream) => ({
     read(text, line, indent): boolean {
       const first = text.charCodeAt(0);
@@ -66,7 +67,7 @@ class CrashReport implements Block {
     const failure = { ...bareFailure(timedOut ? "timeout" : "panic", "", first.logLine), endedRun: true as const };
     this.lineBefore = stream.journal.after(first.logLine - 5, 4).findLast(({ text }) => text.includes("panic: "));
     this.crash = { ...stream.incident(failure), groups: [], listed: [], recovered: false, survived: false };
-    this.isPanic = first.text.trimStart().startsWith("panic:");
+    this.isPanic = /^[\s•SP]*panic:/.test(first.text);
     if (value !== undefined) this.values.push([{ ...first, text: value }]);
   }
 

@@ -19,6 +19,7 @@ import {
   readHeading,
   readTimeline,
   specName,
+  UNSHOWN,
 } from "./ginkgoSpec";
 
 const RULE = "-".repeat(30);
@@ -46,7 +47,7 @@ class GinkgoReader implements FormatReader {
       if (spaced.charCodeAt(1) === 110 && FAILED_AT.test(spaced.trimEnd())) this.headless = [...this.prelude(), line];
       return false;
     }
-    const text = spaced.trimEnd();
+    const text = withBullets(spaced.trimEnd());
     const totals = TOTALS.exec(text);
     if (text === RULE || totals) {
       this.stream.endBlock();
@@ -65,8 +66,14 @@ class GinkgoReader implements FormatReader {
   finish(): void {
     const lines = this.headless ?? [];
     this.headless = undefined;
-    const name = lines.length > 1 && placeIn(lines[1]?.text ?? "") ? readHeading(lines, true).name : undefined;
-    for (const failure of readFailuresV2(lines, "FAILED")) this.add({ ...failure, test: name });
+    const name = streamedName(lines);
+    const { others } = this.stream.record;
+    for (const failure of readFailuresV2(lines, "FAILED")) {
+      // People quote the header in one place and the message in another.
+      const last = others.at(-1);
+      const header = last?.message === UNSHOWN && !last.location && last.span.end === this.rules[1] && others.pop();
+      this.add({ ...failure, test: name ?? (header ? header.test : undefined) });
+    }
   }
 
   private prelude(): Line[] {
@@ -85,20 +92,19 @@ class GinkgoReader implements FormatReader {
         text.trimEnd() === RULE ||
         TOTALS.test(text) ||
         GO_TEST_LINE.test(text) ||
-        HEADER_V1.test(text) ||
+        HEADER_V1.test(withBullets(text)) ||
         HEADER_V2.test(text);
       if (ends && depth <= indent) return false;
       stream.journal.add(line);
       return true;
     };
     collect(stream, header, belongs, (lines) => {
-      const { name, rest } = readHeading(lines.slice(1), v2);
+      const heading = readHeading(lines.slice(1), v2);
+      const { rest } = heading;
+      const name = heading.name ?? streamedName(prelude);
       const end = lines.findLast(({ text }) => text.trim() !== "")?.logLine ?? header.logLine;
       const failures = v2 ? attemptsOf(prelude, rest, state) : [readFailureV1(rest, state) ?? []].flat();
-      if (failures.length === 0)
-        failures.push(
-          bareFailure(kindOf(state), "The spec failed; the log does not show its message.", header.logLine),
-        );
+      if (failures.length === 0) failures.push(bareFailure(kindOf(state), UNSHOWN, header.logLine));
       const events = stream.journal.eventsIn(start, end);
       for (const failure of failures) {
         const span = failures.length === 1 ? { start: Math.min(header.logLine, failure.logLine), end } : failure.span;
@@ -128,7 +134,7 @@ class GinkgoReader implements FormatReader {
         if (nameless && test) nameless.test = this.stream.findings.keep(test);
         return;
       }
-      const failure = bareFailure(kindOf(state), "The spec failed; the log does not show its message.", line.logLine);
+      const failure = bareFailure(kindOf(state), UNSHOWN, line.logLine);
       this.add({ ...failure, test, location });
     });
     return true;
@@ -142,10 +148,20 @@ class GinkgoReader implements FormatReader {
   }
 }
 
+/** A page that shows UTF-8 as Windows-1252 spoils the bullet. */
+function withBullets(text: string): string {
+  return text.startsWith("â€¢") ? text.replaceAll("â€¢", "•") : text;
+}
+
 /** A failure for each failed attempt. Earlier ones may show only in the timeline, which -v streams before the header. */
 function attemptsOf(prelude: Line[], report: Line[], state: string): Failure[] {
   const inReport = readFailuresV2(report, state);
   const whole = inReport.length > 0 ? inReport : readFailuresV2(prelude, state);
   const timeline = readTimeline([...prelude, ...report]);
   return [...timeline.slice(0, Math.max(0, timeline.length - whole.length)), ...whole];
+}
+
+/** With -v a spec is named before it runs, and a report may then leave the name out. */
+function streamedName(lines: Line[]): string | undefined {
+  return placeIn(lines[1]?.text ?? "") ? readHeading(lines, true).name : undefined;
 }

@@ -12,6 +12,7 @@ const PLACE = /^(?:\[[\w ()]+\] )?(\S.{0,1000}\.(?:go|s)):(\d+)(?: \+0x[\da-f]+)
 export const FAILED_AT = /^In \[[\w ()]+\] at: (.{1,1000}?):(\d+)(?: @ .{0,40})?$/;
 const OPENING = /^(?:\{ ?\w+ )?\[(FAILED|PANICKED!?|TIMEDOUT|INTERRUPTED|ABORTED)\] (?!in \[|\[\d)/;
 const END_OF_OUTPUT = /^(?:<< |Attempt #\d+ Failed)/;
+export const UNSHOWN = "The spec failed; the log does not show its message.";
 const LABEL_COLOUR = "\x1b[38;5;204m";
 
 export function placeIn(text: string): SourceLocation | undefined {
@@ -115,7 +116,7 @@ export function readTimeline(lines: Line[]): Failure[] {
       /^\[(FAILED|PANICKED|TIMEDOUT)\] in \[[\w ()]+\] - (.{1,1000}?):(\d+)(?: @|$)/.exec(text.trim()) ?? [];
     if (!state || !file || !attemptEnded) return [];
     attemptEnded = false;
-    const failure = bareFailure(kindOf(state), "The spec failed; the log does not show its message.", logLine);
+    const failure = bareFailure(kindOf(state), UNSHOWN, logLine);
     return [{ ...failure, location: { file, line: Number(line) } }];
   });
 }

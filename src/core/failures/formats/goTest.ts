@@ -6,11 +6,14 @@
 import type { Line } from "../../log/lines";
 import { copyOf } from "../../log/text";
 import { BUILD_ERROR } from "../builds";
-import { isSamePackage } from "../findings";
 import type { Format, Stream } from "../stream";
 
 const HEADER = /^=== (RUN|PAUSE|CONT|NAME|ATTR|ARTIFACTS)(?::? +(\S*)|$)/;
 const RESULT = /^--- (FAIL|PASS|SKIP|BENCH): (\S+)(?: \((\d[\d.]*(?:s| seconds))\)| *$)/;
+/** A paste has lost the dashes, or an editor has joined them. */
+const MANGLED_RESULT = /^(?:(?:-{1,2}|[—–]-?) ?)?(FAIL): ((?:Test|Example|Fuzz)\S*) \((\d[\d.]*s)\)$/;
+/** With -v a benchmark is announced by its name. Its figures, or its failure, follow the name once more. */
+const BENCHMARK = /^(Benchmark(?![a-z])\S*?)(?:-\d+)?(?:$|\s+(--- FAIL: |\d+\s))/;
 const PACKAGE =
   /^(ok|FAIL|\?)[ \t]+([^\s:]\S*)[ \t]+(\d+\.\d+s|\(cached\)|\[(?:build failed|setup failed|no test files)\])(.*)/;
 const EXIT =
@@ -18,11 +21,12 @@ const EXIT =
 const SHUFFLE = /^-test\.shuffle (\d+)$/;
 
 export const goTest: Format = {
-  starts: "=-FPo?es*",
+  starts: "=-FPo?es*B—",
   open: (stream) => ({
     read(text, line, indent): boolean {
-      if (text.charCodeAt(0) === 61) return readHeader(stream, text, line);
-      const result = RESULT.exec(text);
+      if (text.startsWith("=")) return readHeader(stream, text, line);
+      if (text.startsWith("B")) return readBenchmark(stream, text, line);
+      const result = RESULT.exec(text) ?? MANGLED_RESULT.exec(text);
       if (result) {
         readResult(stream, result, line, indent);
         return true;
@@ -51,11 +55,23 @@ function readHeader(stream: Stream, text: string, { logLine }: Line): boolean {
   return true;
 }
 
+function readBenchmark(stream: Stream, text: string, line: Line): boolean {
+  const [, name, outcome] = BENCHMARK.exec(text) ?? [];
+  if (!name || stream.report) return false;
+  if (outcome === undefined) stream.start(name, line.logLine);
+  else stream.result(outcome.includes("FAIL") ? "FAIL" : "BENCH", name, "", line, 0);
+  return true;
+}
+
 function readResult(stream: Stream, result: RegExpExecArray, line: Line, indent: number): void {
   const name = result[2] ?? "";
   const { owner } = stream.tests;
   // gotestsum and JUnit have already given this result in their own words.
-  if (owner && (stream.report || (owner.package !== undefined && owner.name === name))) stream.interrupt();
+  const isKnown = owner && (stream.report || (owner.package !== undefined && owner.name === name));
+  // The fuzzer nests the result of the failing input under its own, with the same name.
+  const isFuzzInput =
+    name.startsWith("Fuzz") && owner?.name === name && owner.resultLine > 0 && owner.output.size === 0;
+  if (isKnown || isFuzzInput) stream.interrupt();
   else stream.result(result[1] ?? "", name, result[3] ?? "", line, indent);
 }
 
@@ -119,8 +135,7 @@ function readPackage(stream: Stream, [, status, name = "", detail = "", rest = "
   else {
     // Scripts list the failed packages again, and gotestsum interleaves them.
     const key = `${pkg} ${detail}`;
-    const known =
-      findings.explained.has(key) || [...findings.interleavedPackages].some((other) => isSamePackage(other, pkg));
+    const known = findings.explained.has(key) || findings.interleavedPackages.has(pkg);
     stream.closeResults();
     if (record.failed.length + record.races.length + record.crashes.length + record.others.length > 0)
       findings.explained.add(key);

@@ -7,6 +7,7 @@
 import type { Line } from "../../log/lines";
 import { dedent, isBlank } from "../../log/text";
 import type { Failure, Frame, Message } from "../../model";
+import { asLeak, isLeakReport } from "../assertions";
 import { bareFailure, failureOf } from "../findings";
 import { topUserFrame } from "../frames";
 import { belowPanic } from "../goroutines";
@@ -39,7 +40,9 @@ export const gocheck: Format = {
         if (status !== "FAIL" && status !== "PANIC") return true;
 
         // With -check.vv a test's lines come before its result.
-        const streamed = start === undefined ? [] : stream.journal.after(start, 10_000);
+        const printed = (stream.tests.owner?.output ?? stream.record.orphans).lines;
+        const streamed =
+          start === undefined ? [] : printed.slice(printed.findLastIndex(({ logLine }) => logLine <= start) + 1);
         const belongs = (next: string): boolean =>
           start === undefined && next !== RULE && ![HEADER, TOTALS, GO_TEST_LINE].some((end) => end.test(next));
         collect(stream, line, belongs, (lines) => {
@@ -90,7 +93,10 @@ function assertionIn(lines: Line[], header: Line): Failure {
     } else if (isBlank(text)) message = undefined;
   }
   const first = messages.find(({ location }) => location) ?? messages[0];
-  if (first) return { ...failureOf("assertion", first), messages };
+  if (first) {
+    const failure = { ...failureOf("assertion", first), messages };
+    return isLeakReport(first.text) ? asLeak(failure, [first]) : failure;
+  }
   return {
     ...bareFailure("assertion", "The test failed without a message.", header.logLine),
     location: places[0] && { file: places[0].file, line: places[0].line },

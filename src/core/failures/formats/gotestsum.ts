@@ -3,12 +3,12 @@
 //   === FAIL: pool TestFree (re-run 1) (0.00s)
 //   DONE 7 tests, 1 failure in 0.8s
 import type { Line } from "../../log/lines";
-import { copyOf } from "../../log/text";
+import { copyOf, isBlank } from "../../log/text";
 import type { Format, Stream } from "../stream";
 import { collect } from "./collect";
 
 const LIVE =
-  /^(FAIL|PASS|SKIP) (?:(\S*?)\.)??((?:Test|Example|Fuzz|Benchmark)\S*)(?: \(re-run \d+\))? \(([\d.]+s|unknown)\)$/;
+  /^(FAIL|PASS|SKIP) (?:(\S*?)\.)??((?:Test|Example|Fuzz|Benchmark)\S*)(?: \(re-run \d+\))? \((-?[\d.]+s|unknown)\)$/;
 const ENTRY = /^=== (FAIL|SKIP): (\S+) (\S*)(?: ?\(re-run \d+\))? ?\(([\d.]+s|unknown)\)$/;
 const SECTION = /^=== (Failed|Skipped|Errors)$/;
 const PACKAGE =
@@ -46,7 +46,7 @@ function readSummary(stream: Stream, text: string, line: Line): boolean {
     const read = (lines: Line[]): void =>
       stream.builds.addErrors(
         undefined,
-        lines.filter(({ text }) => text !== ""),
+        lines.filter(({ text }) => !isBlank(text)),
       );
     collect(stream, line, (next) => !DONE.test(next), read);
   }
@@ -65,7 +65,8 @@ function readLive(stream: Stream, text: string, line: Line): boolean {
     if (printed?.name === test && printed.package === undefined) printed.package = own;
     else {
       stream.closeResults();
-      stream.result(status, test, duration, line, 0).package = own;
+      // A test that never ended is given minus a second.
+      stream.result(status, test, duration.startsWith("-") ? "unknown" : duration, line, 0).package = own;
     }
     return true;
   }

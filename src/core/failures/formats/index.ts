@@ -4,11 +4,26 @@ import { bazel } from "./bazel";
 import { build } from "./build";
 import { crash } from "./crash";
 import { ginkgo } from "./ginkgo";
+import { ginkgoExcerpt } from "./ginkgoExcerpt";
 import { gocheck } from "./gocheck";
 import { goTest } from "./goTest";
 import { gotestsum } from "./gotestsum";
 import { leak } from "./leak";
+import { openshift } from "./openshift";
 import { race } from "./race";
 
 /** A line goes to the first that knows it. */
-export const FORMATS: Format[] = [goTest, gotestsum, race, crash, leak, build, ginkgo, gocheck, bazel, ansible];
+export const FORMATS: Format[] = [
+  goTest,
+  gotestsum,
+  race,
+  crash,
+  leak,
+  build,
+  ginkgo,
+  openshift,
+  gocheck,
+  bazel,
+  ansible,
+  ginkgoExcerpt,
+];

@@ -1,0 +1,60 @@
+// A Ginkgo v1 failure without its header, as report pages show it and people quote it:
+//
+//   /src/pool_test.go:12
+//   Expected
+//       <int>: 0
+//   to equal
+//       <int>: 1
+//   /src/pool_test.go:14
+//
+// A whole log streams such lines too, so they count only where nothing else tells of a test.
+import type { Line } from "../../log/lines";
+import { isBlank } from "../../log/text";
+import type { Failure } from "../../model";
+import type { Format } from "../stream";
+import { placeIn, readFailureV1, specName } from "./ginkgoSpec";
+
+const GOMEGA = /^(?:Expected(?: error:| success, but.*)?|Unexpected error:|(?:Timed out|Failed) after [\d.]+s\.)$/;
+/** How Kubernetes' e2e framework stamps a failure. */
+const STAMPED = /^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d\.\d{3}: (?!INFO:|WARNING:)/;
+const LINES_SEARCHED = 2000;
+
+export const ginkgoExcerpt: Format = {
+  starts: "",
+  open: (stream) => ({
+    read: () => false,
+    finish(): void {
+      if (stream.findings.sawTests || stream.tests.open.size > 0 || stream.record.others.length > 0) return;
+      for (const failure of excerptsIn(stream.journal.after(0, LINES_SEARCHED))) {
+        stream.add({ ...failure, framework: "ginkgo" });
+        stream.findings.sawTests = true;
+      }
+    },
+  }),
+};
+
+function excerptsIn(printed: Line[]): Failure[] {
+  const lines = printed.filter(({ text }) => !isBlank(text));
+  const isPlace = (line: Line | undefined): boolean => !line?.text.includes(" +0x") && !!placeIn(line?.text ?? "");
+  const failures: Failure[] = [];
+  for (let at = 0; at < lines.length; at++) {
+    const text = lines[at]?.text.trim() ?? "";
+    const underPlace = isPlace(lines[at - 1]);
+    if (!GOMEGA.test(text) && !(underPlace && STAMPED.test(text))) continue;
+    const length = lines.slice(at).findIndex(isPlace) + 1;
+    if (length === 0 && !underPlace) break;
+    const own = length > 0 ? lines.slice(at, at + length) : withoutProse(lines.slice(at));
+    const heading = underPlace ? lines[at - 2] : undefined;
+    const failure = readFailureV1(own, "Failure");
+    if (failure)
+      failures.push({ ...failure, test: heading?.text.includes("[It]") ? specName(heading, false) : undefined });
+    at += own.length - 1;
+  }
+  return failures;
+}
+
+/** With no place to end it, a message ends at the first gap in the log. */
+function withoutProse(lines: Line[]): Line[] {
+  const gap = lines.findIndex(({ logLine }, index) => logLine > (lines[0]?.logLine ?? 0) + index);
+  return gap < 0 ? lines : lines.slice(0, gap);
+}

@@ -1,0 +1,132 @@
+// How one message of a test reads by itself. `t.Log` and `t.Error` print alike, so only form and words can tell.
+import { looksLogged } from "./loggers";
+import type { TestMessage } from "./messages";
+
+/** From the least like a failure to the most. */
+export enum Reading {
+  /** A logger's line that the test passed on. */
+  Relayed,
+  RelayedError,
+  /** It says that nothing is wrong yet: a warning, a retry, an error that was wanted. */
+  Harmless,
+  Progress,
+  Neutral,
+  /** It has a word that failures and remarks both use. */
+  Doubtful,
+  /** It names trouble. */
+  Likely,
+  /** It compares two values, or gives up. */
+  Clear,
+  /** An assertion library printed it. */
+  Certain,
+}
+
+/** Any of the space-separated alternatives, as whole words. `_` stands for a space. */
+function anyOf(alternatives: string): string {
+  return `\\b(?:${alternatives.trim().split(/\s+/).join("|").replaceAll("_", " ")})(?![\\w-])`;
+}
+
+const pattern = (...sources: string[]): RegExp => new RegExp(sources.join("|"), "i");
+
+const LIBRARY_FORMS = [
+  /^assertion failed: |^(?:comment:\n(?:.*\n){1,5})?error:\n {2}\S|^FAIL:\s|^test panicked: |^(?:FATAL )?ERROR: I\d{4} /,
+  /^(?:.*\n){0,2}(?:Expected(?: error:| success, but.*)?|Unexpected error:)\n\s+</,
+  /^(?:Timed out|Failed) after \d[\d.]*m?s\.|^TempDir RemoveAll cleanup|^(?:missing|aborting test due to missing) call\(s\)/,
+  /^Unexpected call to |found unexpected goroutines|[Ll]eaked goroutine:|appears to have leaked|^panic: .*\ngoroutine \d/,
+];
+
+const GOT = anyOf("got get have actual received obtained found saw was");
+const WANT = anyOf("want(?:ed|s|err)? expect(?:ed|ing|s)? exp");
+const COMPARISON = pattern(
+  `${GOT}[^]*${WANT}`,
+  `${WANT}[^]*(?:${GOT}|\\bbut\\b)`,
+  `(?:[,;:\\d"'\\])}] |\\n\\s*)${WANT}`,
+  String.raw`^(?:\S+ )?(?:expect(?:ed)?|want(?:ed)?)\b|-(?:want|got|expected|actual)\b| != |\n\s*A: `,
+  anyOf(
+    "diff(?=:) unexpected(?:ly)? mismatch(?:ed)? not_equal differs? (?:does|did|do)(?:_not|n't)_(?:match|equal) instead_of",
+  ),
+  anyOf("should(?:_not|n't)?_have_(?:been|\\w+ed) should\\b.*\\b(?:but|got)"),
+);
+/** A test may log what it is about to compare. */
+const ONE_SIDE = /^(?:want(?:ed)?:?|expect(?:ed|ing)(?: \w+){0,2}:) (?:\S+|[[{][^\]}\n]*[\]}])$/i;
+const GAVE_UP = pattern(
+  anyOf("timed_?out time_?out_(?:hit|reached|expired|when|while|waiting|after|before) never g(?:ave|iving)_up"),
+  anyOf("after_\\d+_(?:attempts|retries|tries)"),
+  String.raw`^time ?out\b(?! ?(?:of|is|[=:]) ?\d)`,
+);
+const TROUBLE = pattern(
+  anyOf(`fail(?:ed|ure|s)? err(?:or)? fatal cannot can't could(?:_not|n't) unable wrong incorrect(?:ly)? invalid bad missing
+    bogus illegal malformed refused denied broken corrupt(?:ed)? stuck hung leaked lost panic(?:ked)? EOF exceed(?:s|ed)
+    canceled duplicate twice no_such too_(?:many|few|long|short|slow|high|low|large|small|early|late|soon|quickly)
+    (?:did|does|do|was|is|are|were|has|have|should|must)(?:_not|n't) not_(?:found|\\w+ed|\\d+)`),
+);
+const DOUBT = pattern(anyOf("not no should(?:n't)? must expected still already instead extra only but time_?out"));
+/** `doing something: the error`, which is how most `t.Fatalf` calls read. */
+const WRAPPED_ERROR = /^[^:]{1,80}: [a-zA-Z][^:]*(?: [a-z]|: )/;
+const HARMLESS = pattern(
+  String.raw`^\W{0,3}(?:warn(?:ing)?|note|info|debug|dbg|skip(?:ping)?|PASS|ok)\b|^(?:attempt|try|retry|poll) #?\d`,
+  String.raw`\((?:expected|attempt \d|retry \d|may be ok)|\berr(?:or)?[=:] ?<nil>$|[,;] (?:waiting|using|sleeping)\b`,
+  anyOf(`will_(?:be_)?(?:re)?tr(?:y|ied) retrying trying_again try_again_in ignor(?:ing|ed) as_(?:expected|planned) non-fatal
+    continuing falling_back yet so_far (?:still|keep)_(?:waiting|polling) (?<!(?:not|n't|to)\\b.{0,40})successfully acceptable tolerat(?:ed|ing)
+    (?:got|received|saw|returned)_(?:the_|an_)?expected_(?:error|err|failure|panic)`),
+  String.raw`^(?:no|0|without) (?:errors?|failures?)\b|^(?:got|received|saw) (?:the |an )?expected\b`,
+);
+const PROGRESS = pattern(
+  String.raw`^(?!missing|nothing|something|string)[a-z]+ing\b[^:]*$|^[=*#>-]{2}|\.\.\.$|^should\b(?! not| have)[^:]*$`,
+  `^${anyOf(`step test_case case scenario given when then check verify ensure make_sure wait create start stop restart
+    add remove delete run inject kill started stopped created deleted finished done`)} [^:]*$`,
+);
+const TEARDOWN = pattern(
+  anyOf("clean(?:ing|ed)?_?up tear(?:ing)?_?down shutting_down stopp(?:ing|ed) closing post-mortem"),
+);
+/** What follows such a line is another program's text. */
+const DUMP_HEADING = /\b(?:logs?|output|stdout|stderr|dump|events)\b[^:\n]{0,60}:? ?$/i;
+const RELAYED = /^(?:\S{1,20} )?[\w/.-]{1,200}\.go:\d+:? /;
+/** Long dumps are searched only at their ends. */
+const SEARCHED = 350;
+
+export function givesUp({ text }: TestMessage): boolean {
+  const headline = headlineOf(text);
+  return GAVE_UP.test(headline) || headline.includes("deadline exceeded");
+}
+
+export function readingOf({ text, location, certainty }: TestMessage): Reading {
+  const ends = text.length > 2 * SEARCHED ? `${text.slice(0, SEARCHED)} ${text.slice(-SEARCHED)}` : text;
+  if (certainty || LIBRARY_FORMS.some((form) => form.test(ends))) return Reading.Certain;
+  const headline = headlineOf(text);
+  const file = location?.file ?? "";
+  const inHelper = !file.endsWith("_test.go");
+  if (looksLogged(headline) || (inHelper && /log[^/]*$/i.test(file) && file !== "logic.go")) {
+    return /\b(?:ERROR|FATAL)\b/.test(headline) ? Reading.RelayedError : Reading.Relayed;
+  }
+  const ownWords = headline.replace(/"[^"]*"|\{.*/g, '""');
+  if (HARMLESS.test(ownWords) && !/\bg(?:ave|iving) up\b/i.test(ownWords)) return Reading.Harmless;
+  if (
+    text.trim() === headline &&
+    PROGRESS.test(ownWords) &&
+    !/, (?:want|expected|got)\b|\b(?:but|failed|timed out)\b/.test(ownWords)
+  )
+    return Reading.Progress;
+  if (DUMP_HEADING.test(ownWords) && !TROUBLE.test(ownWords) && !COMPARISON.test(ownWords)) {
+    return /^\s*(?:want|expected)\b.{0,30}:/im.test(ends) ? Reading.Clear : Reading.Progress;
+  }
+  if (ONE_SIDE.test(text)) return Reading.Doubtful;
+  const compares = COMPARISON.test(ends) || (text.length > ends.length && comparesFarApart(text));
+  const reading = compares || GAVE_UP.test(ownWords) ? Reading.Clear : readingOfWords(headline, ownWords);
+  return inHelper && RELAYED.test(headline) ? Math.min(reading, Reading.Doubtful) : reading;
+}
+
+function readingOfWords(headline: string, ownWords: string): Reading {
+  const inTeardown = TEARDOWN.test(ownWords.split(":", 1)[0] ?? "");
+  if (TROUBLE.test(ownWords)) return inTeardown ? Reading.Neutral : Reading.Likely;
+  if (inTeardown && !WRAPPED_ERROR.test(headline)) return Reading.Progress;
+  return DOUBT.test(headline) || WRAPPED_ERROR.test(headline) ? Reading.Doubtful : Reading.Neutral;
+}
+
+function headlineOf(text: string): string {
+  return (text.slice(0, 2 * SEARCHED).split("\n", 1)[0] ?? "").trim();
+}
+
+function comparesFarApart(text: string): boolean {
+  return /\b(?:got|actual|have)\b/i.test(text) && /\b(?:want|expected)\b/i.test(text);
+}
