@@ -22,8 +22,16 @@ const QUIET_SETTINGS = {
 };
 
 export function writeSettings(profile: Profile, settings: Record<string, unknown> = {}): void {
-  mkdirSync(join(profile.userData, "User"), { recursive: true });
-  writeFileSync(join(profile.userData, "User", "settings.json"), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
+  // code-server is a remote, which takes settings of the `machine` scope only from its own file.
+  for (const scope of ["User", "Machine"]) {
+    const content = scope === "User" ? { ...QUIET_SETTINGS, ...settings } : machineSettings(settings);
+    mkdirSync(join(profile.userData, scope), { recursive: true });
+    writeFileSync(join(profile.userData, scope, "settings.json"), JSON.stringify(content));
+  }
+}
+
+function machineSettings(settings: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(settings).filter(([name]) => name.startsWith("flakelens.ci.")));
 }
 
 export function profileArguments({ userData, extensions }: Profile): string[] {

@@ -36,7 +36,7 @@ describe("reading logs in an untrusted multi-root workspace", () => {
 
   it("goes from a row to its line, and explains the failure there", async () => {
     await editor().treeRow("TestBoundPodHasEvent").locator(".label-name").click();
-    await editor().statusItem("Ln 9,").waitFor();
+    await editor().statusItem("Ln 10,").waitFor();
     await editor().run("Show or Focus Hover");
     await editor()
       .hover(/has no Scheduled event.*Known:.*#101/s)
@@ -102,8 +102,7 @@ describe("reading logs with no folder open", () => {
   it("names the cause where a file is binary", async () => {
     const folder = scratch({ "pool.test": Buffer.from("7f454c46020101000000", "hex") });
     await editor().run("Flakelens: Open Log");
-    await eventually(async () => assert.match(await editor().quickInput.inputValue(), /\//));
-    await editor().answer(join(folder, "pool.test"));
+    await editor().chooseFile(join(folder, "pool.test"));
     await editor()
       .notification(/pool\.test.*binary/)
       .waitFor();

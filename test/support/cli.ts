@@ -4,6 +4,9 @@ import { projectRoot } from "./files";
 
 export const cliPath = join(projectRoot, "dist", "cli.js");
 
+/** No token of the developer's, and no default that would reach Google's storage: this value is refused unused. */
+export const OFFLINE_ENV = { GH_TOKEN: undefined, GITHUB_TOKEN: undefined, FLAKELENS_GCS_URL: "not set by this test" };
+
 export interface Finished {
   code: number | null;
   stdout: string;
@@ -19,7 +22,7 @@ interface Options {
 /** Runs a program to its end. Asynchronous, so that a loopback server in this process can answer it. */
 export function run(program: string, args: string[], { cwd, env, input }: Options = {}): Promise<Finished> {
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, env: { ...process.env, NO_COLOR: "1", ...env } });
+    const child = spawn(program, args, { cwd, env: { ...process.env, NO_COLOR: "1", ...OFFLINE_ENV, ...env } });
     const out: Buffer[] = [];
     const err: Buffer[] = [];
     child.stdout.on("data", (chunk) => out.push(chunk));

@@ -1,6 +1,6 @@
 // The real editor, in the words of its user. The workbench's selectors belong here.
 import { cpSync, existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { basename, join, resolve } from "node:path";
 import type { Locator, Page } from "playwright-core";
 import { eventually } from "./eventually";
 import { projectRoot, scratch } from "./files";
@@ -108,6 +108,17 @@ export class Editor {
   async answer(text: string) {
     await this.quickInput.fill(text);
     await this.page.keyboard.press("Enter");
+  }
+
+  /** Answers the file dialog, which overwrites what is typed while it lists a folder. */
+  async chooseFile(path: string) {
+    await this.quickPickRow("..").waitFor();
+    await eventually(async () => {
+      await this.quickInput.fill(path, { timeout: 5000 });
+      await this.quickPickRow(basename(path)).waitFor({ timeout: 5000 });
+      await this.page.keyboard.press("Enter");
+      await this.quickInput.waitFor({ state: "hidden", timeout: 5000 });
+    });
   }
 
   private first(selector: string, text: string | RegExp): Locator {

@@ -6,6 +6,7 @@ import { startCodeServer } from "../../scripts/editor/codeServer";
 import { installExtension, type Profile, profileArguments, writeSettings } from "../../scripts/editor/profile";
 import { type EditorProgram, provideEditor } from "../../scripts/editor/provision";
 import { packVsix } from "../../scripts/editor/vsix";
+import { OFFLINE_ENV } from "./cli";
 import { scratch } from "./files";
 
 export interface WindowOptions {
@@ -46,8 +47,7 @@ export async function openWindow(options: WindowOptions): Promise<EditorWindow> 
   const profile = { userData: scratch(), extensions: installPackage(editor).extensions };
   writeSettings(profile, options.settings);
   const flags = trusted ? ["--disable-workspace-trust"] : [];
-  const noTokens = { GH_TOKEN: undefined, GITHUB_TOKEN: undefined };
-  const env = { ...noTokens, FLAKELENS_CACHE: scratch(), ...options.env };
+  const env = { ...OFFLINE_ENV, FLAKELENS_CACHE: scratch(), ...options.env };
 
   if (editor.kind === "desktop") {
     const paths = [folder, file].filter((path) => path !== undefined);

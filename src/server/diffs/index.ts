@@ -1,7 +1,8 @@
 import type { Connection } from "vscode-languageserver";
-import { compareDumps, diffsOf } from "../../core/diff/diffsOf";
+import { diffsOf } from "../../core/diff/diffsOf";
 import { DiffView } from "../../core/diff/view/diffView";
 import type { DiffQuery } from "../../core/diff/view/model";
+import { compareSelections } from "../../core/diff/view/selections";
 import { UserError } from "../../core/userError";
 import { CloseDiffRequest, DiffQueryRequest, type DiffSubject, OpenDiffRequest } from "../protocol/diffs";
 import { withUserErrors } from "../userErrors";
@@ -27,7 +28,8 @@ export function serveDiffs(connection: Connection): void {
 }
 
 function viewOf(subject: DiffSubject): DiffView {
-  const [first, ...others] = "failure" in subject ? diffsOf(subject.failure) : [compareDumps(subject.a, subject.b)];
+  const [first, ...others] =
+    "failure" in subject ? diffsOf(subject.failure) : [compareSelections(subject.a, subject.b)];
   if (!first) throw new UserError("This failure prints no two values to compare.");
   return new DiffView([first, ...others]);
 }
