@@ -1,6 +1,7 @@
 // A failure, printed again as its tool prints it but without wrappers and bystanders, so that the reader reads it back.
+
+import { baseName } from "../log/text";
 import type { Failure, Frame, GoroutineGroup, Message, RaceAccess } from "../model";
-import { baseName } from "./sites";
 
 const MAX_FRAMES = 14;
 const MAX_GROUPS = 5;

@@ -1,10 +1,12 @@
 // A flake's identity: what two of its occurrences have in common, whichever machine ran and saved them.
+
+import { baseName } from "../log/text";
 import type { Failure, FailureKind, Frame } from "../model";
 import { FIELD_MARK, gistOf } from "./gist";
 import { hashOf } from "./hash";
 import { collapseSpace } from "./mask";
 import { maskSecrets } from "./secrets";
-import { accessFrame, baseName, functionName, leakedFrames, tellingFrames } from "./sites";
+import { accessFrame, functionName, goroutineFrames, tellingFrames } from "./sites";
 import { isStock, splitWords } from "./words";
 
 /** Plain evidence, safe to store. It has no line number and no package, which a bare test binary does not print. */
@@ -87,7 +89,7 @@ export function identifyingMessage({ kind, message }: Failure): string {
 
 function identifyingFrames(failure: Failure): Frame[] {
   if (failure.kind === "race") return (failure.accesses ?? []).flatMap((access) => accessFrame(access) ?? []);
-  if (failure.kind === "leak") return leakedFrames(failure);
+  if (failure.kind === "leak") return (failure.goroutines ?? []).flatMap((group) => goroutineFrames(group).slice(0, 1));
   // The alarm finds a slow test at another place each time.
   if (failure.kind === "timeout" && failure.test) return [];
   if (failure.kind === "panic" || failure.kind === "timeout") return tellingFrames(failure.stack ?? []).slice(0, 1);

@@ -1,16 +1,15 @@
 // Which functions of a stack say where a failure is, by names that survive another Go version or checkout.
 import { isUserFrame } from "../failures/frames";
-import type { Failure, Frame, RaceAccess } from "../model";
+import { baseName } from "../log/text";
+import type { Frame, GoroutineGroup, RaceAccess } from "../model";
+
+export { baseName };
 
 const DEPENDENCY = /\/pkg\/mod\/|@v\d|(?:^|\/)vendor\//;
 /** Functions that only pass on what their caller did wrong. */
 const MESSENGER = /\.(?:(?:Print|Log|Fatal|Panic|Error|Warn|Info|Debug|Fail)(?:f|ln|Now)?|[mM]ust\w*|[aA]ssert\w*)$/;
 const LOGGER = /^(?:\w*(?:test|grpc|[kgsz])log|log(?:ger|ging|r|rus|util)?|zap\w*)\.|Logger\./;
 const GENERATED_NAME = /(?:\.(?:func|gowrap|deferwrap)?\d+|-range\d+|-fm|·\w+)(?=[.·-]|$)/g;
-
-export function baseName(path: string): string {
-  return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
-}
 
 /** `example.com/yard.(*Grid[...]).place.func1` is `yard.Grid.place`. */
 export function functionName(frame: Frame): string {
@@ -25,7 +24,7 @@ export function isOwnFrame(frame: Frame): boolean {
 
 /** The project's own frames, innermost first; a dependency's only where it has none. */
 export function tellingFrames(stack: Frame[]): Frame[] {
-  const own = stack.filter((frame) => isOwnFrame(frame) && !isMessenger(frame));
+  const own = stack.filter((frame, at) => isOwnFrame(frame) && !isMessenger(frame, stack[at - 1]));
   return own.length > 0 ? own : stack.filter(isUserFrame);
 }
 
@@ -35,14 +34,13 @@ export function accessFrame({ stack, origin }: RaceAccess): Frame | undefined {
   return tellingFrames(stack)[0] ?? stack.find(({ func }) => func.startsWith("testing.")) ?? origin;
 }
 
-/** For each leaked goroutine, where it waits, or else who started it. */
-export function leakedFrames(failure: Failure): Frame[] {
-  return (failure.goroutines ?? []).flatMap(({ stack, createdBy }) => {
-    const frames = createdBy ? [...stack, createdBy] : stack;
-    return tellingFrames(frames)[0] ?? frames.at(-1) ?? [];
-  });
+/** Where a goroutine waits and how it got there, or else who started it. */
+export function goroutineFrames({ stack, createdBy }: GoroutineGroup): Frame[] {
+  const telling = tellingFrames(stack);
+  return telling.length > 0 ? telling : [createdBy ?? stack.at(-1)].filter((frame) => frame !== undefined);
 }
 
-function isMessenger(frame: Frame): boolean {
-  return MESSENGER.test(frame.func) || LOGGER.test(functionName(frame));
+function isMessenger(frame: Frame, callee: Frame | undefined): boolean {
+  const writesToTest = frame.func.endsWith(".Write") && /^testing\..*\.Logf?$/.test(callee?.func ?? "");
+  return writesToTest || MESSENGER.test(frame.func) || LOGGER.test(functionName(frame));
 }

@@ -18,6 +18,11 @@ const QUALIFIERS = `after all already before cannot condition consistently conta
   find found greater isn least less more most never nil no non none not once one only satisfy satisfied still too true
   two wasn without yet zero`;
 
+/** Two sentences that differ in one of these were not printed by one format string. */
+const REVERSING = new Set(
+  splitWords("after before cannot closed didn doesn don fewer isn less more never no not open wasn without"),
+);
+
 /** The errors that every Go program meets. */
 const COMMON_ERRORS = `address apply await bind broken call cancel cancelled change channel cleanup client close
   concurrent conflict connect connection context deadline deadlineexceeded denied dereference dial directory eof exceed
@@ -52,6 +57,10 @@ export function isStock(word: string): boolean {
 /** Whether a word says nothing about what went wrong. */
 export function isFiller(word: string): boolean {
   return FILLER.has(word);
+}
+
+export function isReversing(word: string): boolean {
+  return REVERSING.has(word);
 }
 
 /** How much a common word says, where the rarest word says 1. */

@@ -74,13 +74,17 @@ export const hangs = (test: string, state: string, ...funcs: string[]) =>
     `FAIL\t${ROOT}/store\t600.012s`,
   ].join("\n");
 
+export const goroutine = (state: string, func: string) =>
+  [`goroutine ${func.length} [${state}, 9 minutes]:`, ...frames([func])].join("\n");
+
+/** Each goroutine is its functions, innermost first, with spaces between. */
 export const leaks = (...funcs: string[]) =>
   [
     "PASS",
     "goleak: Errors on successful test run: found unexpected goroutines:",
     ...funcs.flatMap((func, at) => [
-      `${at ? " " : "["}Goroutine ${at + 7} in state select, with ${ROOT}/store.${func} on top of the stack:`,
-      ...frames([func]),
+      `${at ? " " : "["}Goroutine ${at + 7} in state select, with ${ROOT}/store.${func.split(" ")[0]} on top of the stack:`,
+      ...frames(func.split(" ")),
     ]),
     "]",
     `FAIL\t${ROOT}/store\t0.312s`,

@@ -1,7 +1,9 @@
 // Two failures that are known by what they say: assertions, logged errors, tasks, build errors.
+import type { SourceLocation } from "../../model";
 import type { Complaint, Evidence } from "../reading/evidence";
 import { relateTests, samePackage, type TestRelation } from "../reading/testName";
 import { isWait, proseWords } from "../reading/wording";
+import { isFiller } from "../words";
 import { related, same, type Verdict, type Weigh } from "./finding";
 import { DISTINCTIVE, distinctionOf, type Likeness, likenessOf } from "./likeness";
 
@@ -9,7 +11,7 @@ interface Pair extends Likeness {
   ours: Complaint;
   theirs: Complaint;
   sameFile: boolean;
-  /** How many lines apart, in one file. */
+  /** How many lines apart they, or the lines that called their helper, are in one file. */
   drift: number;
 }
 
@@ -20,6 +22,8 @@ const EQUAL = 0.92;
 const ALIKE_IN_PLACE = 0.55;
 /** Further than this, two messages that say nothing are taken for two assertions. */
 const MAX_DRIFT = 80;
+/** The rows of a table run the same lines; subtests that lie further apart have their own. */
+const MAX_DRIFT_OF_ROW = 40;
 const IN_PLACE = 2;
 
 /** Whether it is one test. Two failures outside any test count as one where their package is. */
@@ -57,16 +61,21 @@ function closestPair(a: Evidence, b: Evidence, anyLine: boolean, weigh: Weigh): 
       .filter((_, j) => i === 0 || (anyLine && j === 0))
       .map((theirs) => {
         const sameFile = ours.file !== undefined && ours.file === theirs.file;
-        const drift = sameFile ? Math.abs((ours.line ?? 0) - (theirs.line ?? 0)) : 0;
+        const drift = Math.max(linesApart(ours, theirs), linesApart(ours.caller, theirs.caller));
         return { ours, theirs, sameFile, drift, ...likenessOf(ours.wording, theirs.wording, weigh) };
       }),
   );
   return pairs.sort((x, y) => y.share - x.share)[0];
 }
 
+function linesApart(a?: Partial<SourceLocation>, b?: Partial<SourceLocation>): number {
+  return a?.file && a.file === b?.file ? Math.abs((a.line ?? 0) - (b.line ?? 0)) : 0;
+}
+
 /** What makes them two failures, whichever tests they are in. */
 function differenceOf(a: Evidence, b: Evidence, pair: Pair): string | undefined {
   if (pair.otherError || (a.cause && b.cause && a.cause !== b.cause && pair.share < EQUAL)) return "but another error";
+  if (pair.opposed) return "but it says something else";
   if (a.fields.length > 0 && b.fields.length > 0 && sharedFields(a, b).length <= a.fields.length / 2) {
     return `but there ${listed(b.fields)} changed, and here ${listed(a.fields)}`;
   }
@@ -89,16 +98,19 @@ function objectionInTest(
   const otherWant = relation === "same" && !inPlace && a.wanted && b.wanted && a.wanted !== b.wanted;
   if (otherWant && Number.isNaN(Number(a.wanted))) return `but there it wants ${b.wanted}`;
   if (distinction >= DISTINCTIVE && share >= 0.5) return undefined;
+  // The rest of two dumps may differ as it likes.
+  if (sharedFields(a, b).length > 0 && !otherWrapping) return undefined;
   const saysLittle = [ours, theirs].every(({ wording }) => distinctionOf(proseWords(wording), weigh) < 0.5);
   // "context deadline exceeded" comes bare, from gRPC or from net/http, as the race falls.
   const oneCause = saysLittle && a.cause !== undefined && a.cause === b.cause;
   if (otherWrapping || share < (inPlace || oneCause ? ALIKE_IN_PLACE : ALIKE)) return "but it fails in another way";
-  if (distinction >= 1 || sharedFields(a, b).length > 0 || inPlace) return undefined;
+  const isOwnSentence = !a.cause && proseWords(ours.wording).filter((word) => !isFiller(word)).length >= 2;
+  if (distinction >= 1 || isOwnSentence || inPlace) return undefined;
 
   const otherFile = ours.file !== undefined && theirs.file !== undefined && !sameFile;
-
-  const elsewhere = otherFile || drift > MAX_DRIFT || otherWant;
-  return elsewhere ? `but at another assertion, ${theirs.file}:${theirs.line}` : undefined;
+  const { file, line } = theirs.caller ?? theirs;
+  const elsewhere = otherFile || drift > (relation === "table" ? MAX_DRIFT_OF_ROW : MAX_DRIFT) || otherWant;
+  return elsewhere ? `but at another assertion, ${file}:${line}` : undefined;
 }
 
 /** Only the message can tell: a helper that fails under any test, a renamed test, a controller's log. */
@@ -135,6 +147,7 @@ function distinctionNeeded(a: Evidence, b: Evidence, { ours, share, sameFile, dr
     const saysSomething = proseWords(ours.wording).reduce((sum, word) => sum + weigh(word), 0) >= 1;
     return inTestFile && (drift <= IN_PLACE || (saysSomething && !waited && !a.cause)) ? 0 : 1 + waited / 2;
   }
+  if (waited && !sameFile) return Number.POSITIVE_INFINITY;
   // Another package has its own bugs, even where its tests were copied from this one.
   const far = inPackage === false ? !sameFile || inTestFile : !sameFile && !inPackage;
   return DISTINCTIVE + waited + Number(Boolean(far));

@@ -1,12 +1,12 @@
 // What the matcher weighs of one failure, whether it is the user's or was pasted into an issue.
 import { realChanges } from "../../diff/describe";
 import { diffsOf } from "../../diff/diffsOf";
-import type { Change } from "../../diff/model";
-import { isUserFrame, testOfStack } from "../../failures/frames";
-import type { Failure, FailureKind, Frame, GoroutineGroup, SourceLocation } from "../../model";
+import type { Change, ObjectDiff } from "../../diff/model";
+import { baseName } from "../../log/text";
+import type { Failure, FailureKind, Message } from "../../model";
 import { maskVolatile } from "../mask";
 import { identifyingMessage } from "../signature";
-import { accessFrame, baseName, functionName, isOwnFrame, leakedFrames, tellingFrames } from "../sites";
+import { type StackEvidence, stackEvidenceOf } from "./stacks";
 import { type TestName, testNameOf } from "./testName";
 import { type Wording, wordingOf } from "./wording";
 
@@ -15,16 +15,11 @@ export interface Complaint {
   wording: Wording;
   file?: string;
   line?: number;
+  /** Where that is a helper's line: the line of a test file that called it. */
+  caller?: { file: string; line: number };
 }
 
-export interface Site {
-  name: string;
-  /** In the project's own code, and not in a dependency or the standard library. */
-  own: boolean;
-  inTestFile: boolean;
-}
-
-export interface Evidence {
+export interface Evidence extends StackEvidence {
   kind: FailureKind;
   test?: TestName;
   package?: string;
@@ -39,25 +34,17 @@ export interface Evidence {
   /** An HTTP error that was answered. All of the 500s count as one. */
   status?: string;
   cause?: string;
-  /** The top of a panic's or a hung test's stack, a race's two accesses, or the leaked goroutines. */
-  sites: Site[];
-  /** The very functions of a race's accesses, sorted. They may be a library's or a logger's. */
-  accessed?: string;
-  /** Whether a test that timed out was blocked, and not just slow. */
-  blocked?: boolean;
 }
 
 const MAX_COMPLAINTS = 4;
 const MAX_FIELDS = 40;
-const TOP_FRAMES = 3;
 const CONSTANT = /^(?:\d{1,3}|[A-Z][A-Za-z]{2,30})$/;
+const KEYED_DATA = /^map\[[\w.]+\](?!interface|any\b)/;
 const HTTP_ERROR = /(?:status|code|HTTP)\W{1,4}(4[0-2]\d|50\d)\b/i;
-const BUSY = /^(?:running|runnable|sleep|syscall)/;
 
 export function evidenceOf(failure: Failure): Evidence {
-  const hung = failure.kind === "timeout" ? hungGoroutine(failure) : undefined;
-  const stack = failure.stack ?? hung?.stack ?? [];
-  const test = failure.test ?? (failure.kind === "timeout" ? testOfStack(stack) : undefined);
+  const { hungTest, ...stacks } = stackEvidenceOf(failure);
+  const test = failure.test ?? hungTest;
   return {
     kind: failure.kind,
     test: test ? testNameOf(test) : undefined,
@@ -65,17 +52,19 @@ export function evidenceOf(failure: Failure): Evidence {
     complaints: complaintsOf(failure),
     ...changesOf(failure),
     cause: failure.cause?.id,
-    sites: sitesOf(failure, stack).map(siteOf),
-    accessed: failure.accesses
-      ?.map(({ frame }) => (frame ? functionName(frame) : ""))
-      .sort()
-      .join(" and "),
-    blocked: hung && !BUSY.test(hung.state),
+    ...stacks,
   };
 }
 
-export function complaintOf(text: string, location: SourceLocation | undefined): Complaint {
-  return { wording: wordingOf(text), file: location && baseName(location.file), line: location?.line };
+export function complaintOf({ text, location, trace = [] }: Pick<Message, "text" | "location" | "trace">): Complaint {
+  const file = location && baseName(location.file);
+  const caller = trace.find((step) => step.file.endsWith("_test.go") && step.line !== location?.line);
+  return {
+    wording: wordingOf(text),
+    file,
+    line: location?.line,
+    caller: caller && { file: baseName(caller.file), line: caller.line },
+  };
 }
 
 /** Whether it shows how the test failed, and not only that it did. */
@@ -88,14 +77,16 @@ function complaintsOf(failure: Failure): Complaint[] {
   const message = identifyingMessage(failure);
   if (message === "" || (kind === "assertion" && !location && !messages.some(({ role }) => role === "failure")))
     return [];
-  const failing = kind === "assertion" ? messages.filter(({ role }) => role === "failure") : [];
+  if (kind !== "assertion") return [complaintOf({ text: message, location })];
+  const failing = messages.filter(({ role }) => role === "failure");
+  const own = failing.find(({ text }) => text === failure.message);
   const later = failing.filter(({ text }) => text !== failure.message).slice(0, MAX_COMPLAINTS - 1);
-  return [complaintOf(message, location), ...later.map((other) => complaintOf(other.text, other.location))];
+  return [{ text: message, location, trace: own?.trace }, ...later].map(complaintOf);
 }
 
 function changesOf(failure: Failure): Pick<Evidence, "fields" | "reordered" | "wanted" | "status"> {
   // A logged object changes in many ways that have nothing to do with the error between its dumps.
-  const changes = failure.kind === "assertion" ? realChanges(diffsOf(failure)) : [];
+  const changes = failure.kind === "assertion" ? diffsOf(failure).flatMap(changesWithoutKeys) : [];
   const lasting = changes.filter(({ volatile }) => !volatile);
   const fields = new Set((lasting.length > 0 ? lasting : changes).slice(0, MAX_FIELDS).map(fieldOf));
   fields.delete("");
@@ -109,31 +100,18 @@ function changesOf(failure: Failure): Pick<Evidence, "fields" | "reordered" | "w
   };
 }
 
+/** The keys of a map of one type are data, like the indexes of a list. */
+function changesWithoutKeys(diff: ObjectDiff): Change[] {
+  const changes = realChanges([diff]);
+  const isKeyed = KEYED_DATA.test(diff.root.a?.type ?? "");
+  return isKeyed ? changes.map((change) => ({ ...change, path: ["0", ...change.path.slice(1)] })) : changes;
+}
+
 function fieldOf({ path }: Change): string {
   return path
     .filter((step) => !/^\d+$/.test(step))
     .map((step) => (/^[A-Z]\w*$/.test(step) ? step : maskVolatile(step.slice(0, 100))))
     .join(".");
-}
-
-function sitesOf(failure: Failure, stack: Frame[]): Frame[] {
-  if (failure.kind === "leak") return leakedFrames(failure);
-  if (failure.kind === "race") {
-    return (failure.accesses ?? []).flatMap((access) => accessFrame(access) ?? []);
-  }
-  if (failure.kind !== "panic" && failure.kind !== "timeout") return [];
-  // A function and its closure count once.
-  const frames = new Map(tellingFrames(stack).map((frame) => [functionName(frame), frame]));
-  return [...frames.values()].slice(0, TOP_FRAMES);
-}
-
-function siteOf(frame: Frame): Site {
-  return { name: functionName(frame), own: isOwnFrame(frame), inTestFile: frame.file.endsWith("_test.go") };
-}
-
-function hungGoroutine({ goroutines = [], test }: Failure): GoroutineGroup | undefined {
-  const own = goroutines.find((group) => group.test !== undefined && group.test === test);
-  return own ?? goroutines.find(({ stack }) => stack.some(isUserFrame) && testOfStack(stack));
 }
 
 /** Where no package line was printed or pasted, a full path to the test's file says as much. */

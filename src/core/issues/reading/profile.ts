@@ -1,4 +1,5 @@
 // An issue, read once: the failures that were pasted into it, and what its prose says.
+import { looksLogged } from "../../failures/loggers";
 import { analyse } from "../../failures/reader";
 import type { Failure } from "../../model";
 import { type IssuePart, partsOf } from "../issueText";
@@ -7,6 +8,7 @@ import { parseScript, type Rule } from "../rules/parse";
 import { wordsOf } from "../words";
 import { complaintOf, type Evidence, evidenceOf } from "./evidence";
 import { disowning, duplicateOf } from "./references";
+import { withoutContrasts } from "./sentences";
 import { type ProseLine, packagesIn, type Subject, subjectOf } from "./subject";
 
 /** A failure that an issue shows. */
@@ -42,12 +44,12 @@ const MAX_SIGHTINGS = 100;
 /** Most comments are talk, and this is much cheaper than the reader. */
 const MAY_HOLD_FAILURE = /FAIL|Fail(?:ure)?\b|panic|fatal|DATA RACE|\.go:\d|goroutine|<failure|failed: \[/;
 const LOOSE_MESSAGE = /^[\s>`]*([\w.-]{1,100}\.go):(\d+): +(\S.*)/;
+/** A logger's line below the level of an error, or a step that a test announces. */
+const CHATTER =
+  /^(?:[\d:.TZ+-]{8,40}\s+)?(?:INFO|DEBUG|WARN|I\d{4} )|^Skipping |^(?:Creat|Start|Launch|Runn|Wait|Delet|Stopp)ing (?:(?!fail|err|time)[^:])*(?:: [\d.:]+)?$/;
 const NOT_PROSE =
   /^[\s>]*(?:```|~~~|(?:=== (?:RUN|PAUSE|CONT|NAME)|--- (?:PASS|SKIP)|ok\s|PASS$|\?\s|[IW]\d{4} )|\/[a-z-]+(?: \S+)?$|_No response_|#!watchflakes|\w+ <- )/;
 const LINK_OR_TAG = /https?:\/\/\S+|<\/?[a-z][^<>]{0,200}>/g;
-/** A sentence that sets this issue apart from another failure must not count as a report of that failure. */
-const CONTRAST =
-  /\b(?:not the same|unlike|different from|not to be confused|not (?:the|that) |unrelated to|as opposed to)/i;
 
 export function profileOf(issue: Issue): Profile {
   const parts = partsOf(issue).map(readPart);
@@ -67,7 +69,6 @@ export function profileOf(issue: Issue): Profile {
     affirmed,
     sightings.some(({ inComment }) => !inComment),
   );
-  adoptSubject(sightings, subject);
   const lines = [{ text: title, line: 1, inComment: false }, ...affirmed];
   return {
     issue,
@@ -87,7 +88,7 @@ function readPart({ text: whole, firstLine, isComment: inComment }: IssuePart): 
   const text = whole.slice(0, PART_LENGTH);
   const failures = MAY_HOLD_FAILURE.test(text) ? analyse(text).failures.slice(0, MAX_SIGHTINGS) : [];
   const sightings = failures.map((failure) => ({
-    evidence: evidenceOf(failure),
+    evidence: pastedEvidence(failure),
     line: firstLine + failure.logLine - 1,
     inComment,
   }));
@@ -109,21 +110,19 @@ function isTestFailure({ kind }: Failure): boolean {
   return kind !== "log-error";
 }
 
-/** People often paste just the line that failed. */
-function looseEvidence(text: string): Evidence | undefined {
-  const [, file, line, message] = LOOSE_MESSAGE.exec(text) ?? [];
-  if (!file || !message) return undefined;
-  return { kind: "assertion", complaints: [complaintOf(message, { file, line: Number(line) })], fields: [], sites: [] };
+/** A paste that was cut short may hold only what the test logged, and not why it failed. */
+function pastedEvidence(failure: Failure): Evidence {
+  const evidence = evidenceOf(failure);
+  const isChatter = failure.kind === "assertion" && CHATTER.test(failure.message);
+  return isChatter ? { ...evidence, complaints: [], cause: undefined } : evidence;
 }
 
-/** A paste that was cut above or below lacks the test or the package that the title gives. */
-function adoptSubject(sightings: Sighting[], { mentions }: Subject): void {
-  const subjects = mentions.filter(({ isSubject }) => isSubject);
-  const only = new Set(subjects.map(({ test }) => test.printed)).size === 1 ? subjects[0] : undefined;
-  for (const { evidence } of sightings) {
-    if (evidence.kind !== "log-error") evidence.test ??= only?.test;
-    evidence.package ??= subjects.find(({ test }) => test.key === evidence.test?.key)?.package;
-  }
+/** People often paste just the line that failed. */
+function looseEvidence(pasted: string): Evidence | undefined {
+  const [, file, line, text] = LOOSE_MESSAGE.exec(pasted) ?? [];
+  if (!file || !text || looksLogged(text)) return undefined;
+  const complaint = complaintOf({ text, location: { file, line: Number(line) } });
+  return { kind: "assertion", complaints: [complaint], fields: [], sites: [] };
 }
 
 /** A robot posts one failure hundreds of times. */
@@ -134,14 +133,6 @@ function distinct(sightings: Sighting[]): Sighting[] {
     if (!first.has(key) && first.size < MAX_SIGHTINGS) first.set(key, sighting);
   }
   return [...first.values()];
-}
-
-function withoutContrasts(text: string): string {
-  if (!CONTRAST.test(text)) return text;
-  return text
-    .split(/(?<=[.;]) /)
-    .map((sentence) => sentence.slice(0, CONTRAST.exec(sentence)?.index))
-    .join(" ");
 }
 
 function passageOf({ text, line, inComment }: ProseLine): Passage[] {

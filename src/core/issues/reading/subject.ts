@@ -2,6 +2,7 @@
 import type { FailureKind } from "../../model";
 import type { Issue } from "../model";
 import { isFiller, splitWords, wordsOf } from "../words";
+import { statementsIn } from "./sentences";
 import { type TestName, testNameOf } from "./testName";
 
 /** A line of an issue that is no part of a pasted failure. */
@@ -81,7 +82,7 @@ export function subjectOf(issue: Issue, prose: ProseLine[], showsLog: boolean): 
     showsLog ||
     (isRequest ? /flak/i.test(title) : FAILS.test(title) || /flak|intermittent/i.test(bodyText));
 
-  const inTitle = mentionsIn({ text: title, line: 1, inComment: false });
+  const inTitle = mentionsIn({ text: withTestPrefix(title), line: 1, inComment: false });
   const inBody = body.flatMap(mentionsIn);
   const tests = new Set([...inTitle, ...inBody].map(({ test }) => test.key)).size;
   const saysUmbrella = [title, ...labels].some((text) => UMBRELLA.test(text));
@@ -98,9 +99,9 @@ export function subjectOf(issue: Issue, prose: ProseLine[], showsLog: boolean): 
     isReport,
     isUmbrella,
     mentions: [...inTitle, ...inBody, ...inComments].slice(0, MAX_MENTIONS),
-    kinds: kindsIn(title) ?? kindsIn(bodyText) ?? [],
+    kinds: kindsIn(title) ?? kindsIn(statementsIn(bodyText).join("\n")) ?? [],
     isAboutAnyTest: [title, ...prose.map(({ text }) => text)].some((text) => ANY_TEST.test(text)),
-    symptom: symptomOf(title, bodyText),
+    symptom: symptomOf(withTestPrefix(title), bodyText),
   };
 }
 
@@ -119,6 +120,11 @@ function subjectsOfBody(body: ProseLine[], mentions: Mention[]): Mention[] {
   });
 }
 
+/** "Flaky test: ResolverClose" is how grpc's reports name the method `TestResolverClose`. */
+function withTestPrefix(title: string): string {
+  return title.replace(/(?<=\b[Ff]lak\w+ [Tt]est:? `?)(?!Test)(?=[A-Z][A-Za-z\d]*[a-z][A-Z_]\S*$)/, "Test");
+}
+
 function mentionsIn({ text, line }: ProseLine): Mention[] {
   if (!/Test|Fuzz|Benchmark|Example/.test(text)) return [];
   return [...text.matchAll(MENTION)].flatMap(([whole, before = "", name = ""]) => {
@@ -131,7 +137,7 @@ function mentionsIn({ text, line }: ProseLine): Mention[] {
 }
 
 function isPackage(path = ""): boolean {
-  return /^[a-z.]/.test(path) && !NO_PACKAGE.test(path);
+  return /^[a-z.][^A-Z]*$|^[a-z.].*\//.test(path) && !NO_PACKAGE.test(path);
 }
 
 function kindsIn(text: string): FailureKind[] | undefined {

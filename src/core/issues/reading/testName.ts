@@ -62,6 +62,9 @@ export function samePackage(a: string | undefined, b: string | undefined): boole
 /** Only the end of a path: modules get renamed, vendored and checked out anywhere. Innermost first. */
 function lastSteps(path = ""): string[] {
   if (path === "command-line-arguments") return [];
-  const steps = path.split(/[\\/]/).filter((step) => !/^(?:v\d+|\.*|pkg|internal)$/.test(step));
+  const steps = path
+    .replace(/_test$|\.test$/, "")
+    .split(/[\\/]/)
+    .filter((step) => !/^(?:v\d+|\.*|pkg|internal)$/.test(step));
   return steps.slice(-2).reverse();
 }

@@ -34,7 +34,7 @@ const VALUE = new RegExp(
     String.raw`(?<![^\s=(])[^\s/=(]*\/\S*[^\s:]`,
     String.raw`(?<=\w=)[^\s"]+`,
     // A name of many parts is one thing, and its end may be random.
-    String.raw`(?<=\w[-.])[a-z]{2,}\b(?!\()`,
+    String.raw`(?<=\w[-.])[a-z]{2,}\b(?!\()|(?<=\b[a-z]{2,5}[-_])[A-Za-z]{6,}\b`,
     String.raw`(?<=(?:\b(?:got|actual|was|obtained)|  ?=) ?:? )[\w-]+(?=$|[,;)])`,
     String.raw`(?<=[a-z,] )[A-Z][a-z]+\b(?![.:(])`,
   ].join("|"),
@@ -42,10 +42,20 @@ const VALUE = new RegExp(
 );
 const WAITS = ["timeout", "timed out", "deadline exceeded", "never satisfied"];
 const WAITED = new RegExp(WAITS.map((phrase) => ` ${splitWords(phrase).join(" ")} `).join("|"));
+/** What Windows says for the errors of the other systems. */
+const WINDOWS_ERRORS: [RegExp, string][] = [
+  [
+    /connectex: No connection could be made because the target machine actively refused it/,
+    "connect: connection refused",
+  ],
+  [/wsa\w{4}: An existing connection was forcibly closed by the remote host/, "connection reset by peer"],
+  [/Only one usage of each socket address \S+ address\/port\) is normally permitted/, "address already in use"],
+];
+const GOMEGA_ACTUAL = /^(Expected\n +<[^\n*>]{1,200}>: )([^\n{[]{1,200})$/m;
 const TEST_NAME = /\bTest[A-Z_]\w*/g;
 
 export function wordingOf(message: string): Wording {
-  const lines = proseLines(message).map((line) => maskVolatile(line.slice(0, LINE_LENGTH)).replace(TEST_NAME, "#"));
+  const lines = proseLines(message.replace(GOMEGA_ACTUAL, "$1{$2}")).map(normalised);
   const values = new Set<string>();
   const takeValues = (text: string): string =>
     text.replace(VALUE, (value) => {
@@ -62,8 +72,16 @@ export function proseWords({ clauses }: Wording): string[] {
 }
 
 /** Whether it says that something did not happen in time. */
-export function isWait({ sequence }: Wording): boolean {
-  return WAITED.test(` ${sequence.join(" ")} `);
+export function isWait(wording: Wording): boolean {
+  return WAITED.test(` ${proseWords(wording).join(" ")} `);
+}
+
+function normalised(line: string): string {
+  const portable = WINDOWS_ERRORS.reduce(
+    (text, [error, usual]) => text.replace(error, usual),
+    line.slice(0, LINE_LENGTH),
+  );
+  return maskVolatile(portable).replace(TEST_NAME, "#");
 }
 
 /** Leaves out diffs and dumps of many lines: their changed fields are weighed on their own. */

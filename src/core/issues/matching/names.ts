@@ -1,14 +1,13 @@
-// A failure against what an issue says in words, where it holds no log of it.
+// A failure against an issue that names its test, and may describe the symptom, but holds no log of it.
 import { type Evidence, showsFailure } from "../reading/evidence";
-import type { Passage, Profile } from "../reading/profile";
+import type { Profile } from "../reading/profile";
 import type { Mention } from "../reading/subject";
 import { phraseOf, relateTests, samePackage, type TestName } from "../reading/testName";
-import { isWait } from "../reading/wording";
-import { isFiller, splitWords } from "../words";
+import { isWait, proseWords } from "../reading/wording";
+import { splitWords } from "../words";
 import { type Finding, related, same, type Verdict, type Weigh } from "./finding";
-import { DISTINCTIVE, distinctionOf } from "./likeness";
+import { distinctionOf } from "./likeness";
 
-const SHORTEST_QUOTE = 4;
 const SHORTEST_SPEC = 5;
 const TITLE = { line: 1, inComment: false };
 
@@ -20,7 +19,9 @@ export function mentionOf({ test, package: where }: Evidence, profile: Profile):
     (mention) => relateTests(test, mention.test) !== "other" && samePackage(where, mention.package) !== false,
   );
   const subjects = profile.mentions.filter(({ isSubject, test: named }) => isSubject && named.key === test.key);
-  const subject = mentions.find(({ isSubject }) => isSubject);
+  const subject = mentions
+    .filter(({ isSubject }) => isSubject)
+    .sort((a, b) => Number(coversRow(b.test, test)) - Number(coversRow(a.test, test)))[0];
   // A subject of that name in another package takes the issue's other mentions with it.
   return subject ?? (subjects.length > 0 ? undefined : mentions[0]);
 }
@@ -37,8 +38,7 @@ function nameVerdict(evidence: Evidence, profile: Profile, { test, isSubject }: 
   const shown = profile.sightings.filter((sighting) => !sighting.disowned && sighting.evidence.kind !== "log-error");
   if (shown.some((sighting) => showsFailure(sighting.evidence)))
     return related(1.9, reason, "but shows another failure");
-  if (test.row && !`${evidence.test?.row}/`.startsWith(`${test.row}/`))
-    return related(1.8, reason, "another case of this test");
+  if (!coversRow(test, evidence.test)) return related(1.8, reason, "another case of this test");
   if (!fitsKind(evidence, profile)) return related(1.8, reason, `but as a ${profile.kinds[0]}`);
 
   const ours = vocabularyOf(evidence);
@@ -52,96 +52,22 @@ function nameVerdict(evidence: Evidence, profile: Profile, { test, isSubject }: 
   const inProse = ours.filter(
     (word) => !ownName.has(word) && profile.passages.some(({ words }) => words.includes(` ${word} `)),
   );
-  if (symptom.length >= 2 && echoed.length === 0 && !saysKind && distinctionOf(inProse, weigh) < 1.5)
+  // People paraphrase an assertion, and one row of a table seldom fails in two ways. Nobody leaves out a crash.
+  const mayFit = evidence.kind === "assertion" && (echoed.length > 0 || test.row || !tellsItsOwnStory(evidence, weigh));
+  if (symptom.length >= 2 && !saysKind && !mayFit && distinctionOf(inProse, weigh) < 1.5) {
     return related(1.8, reason, "but describes something else");
+  }
   if (profile.issue.state === "closed") return related(1.9, reason, "with no log to compare");
   return same("name", 0, reason, "with no log to compare");
 }
 
-/** A message that the issue quotes in a sentence, or the functions of a stack that it names. */
-export function byQuotation(
-  evidence: Evidence,
-  profile: Profile,
-  isSubject: boolean,
-  weigh: Weigh,
-): Finding | undefined {
-  const { passages, isReport, isUmbrella, packages, mentions } = profile;
-  const quotation = longestQuotation(evidence, passages, weigh) ?? namedSites(evidence, profile);
-  if (!quotation) return undefined;
-  const { passage, distinction, reason } = quotation;
-  const elsewhere = packages.length > 0 && packages.every((named) => samePackage(evidence.package, named) === false);
-  const aboutOtherTest = !isSubject && evidence.kind === "assertion" && mentions.some((mention) => mention.isSubject);
-  const waited = evidence.complaints.some(({ wording }) => isWait(wording));
-  const needed = isSubject ? 1 : DISTINCTIVE + Number(elsewhere) + Number(aboutOtherTest || waited);
-  if (distinction < Math.min(needed, DISTINCTIVE)) return undefined;
-  const singlesOut = isReport && !isUmbrella && distinction >= needed;
-  const score = distinction / 10;
-  const verdict = singlesOut ? same(isSubject ? "near" : "message", score, reason) : related(1 + score, reason);
-  return { ...verdict, line: passage.line, inComment: passage.inComment };
+function coversRow({ row }: TestName, failing: TestName | undefined): boolean {
+  return row === "" || `${failing?.row}/`.startsWith(`${row}/`);
 }
 
-interface Quotation {
-  passage: Passage;
-  distinction: number;
-  reason: string;
-}
-
-function longestQuotation(
-  { complaints: [complaint], sites }: Evidence,
-  passages: Passage[],
-  weigh: Weigh,
-): Quotation | undefined {
-  if (!complaint) return undefined;
-  const { sequence, clauses } = complaint.wording;
-  // A quotation of the wrapping alone would fit whichever error came after it.
-  const errors = clauses.filter(({ final }) => final).map(({ words }) => words);
-  let best: Quotation | undefined;
-  for (const passage of passages) {
-    for (const run of sharedRuns(sequence, passage.words)) {
-      const distinction = distinctionOf(run, weigh) - Number(sites.length > 0) / 2;
-      const holdsError = errors.some(
-        (words) =>
-          words.filter((word) => run.includes(word) && !isFiller(word)).length >=
-          Math.max(1, words.filter((word) => !isFiller(word)).length * 0.6),
-      );
-      if (holdsError && distinction > (best?.distinction ?? 0))
-        best = { passage, distinction, reason: "quotes this message" };
-    }
-  }
-  return best;
-}
-
-function* sharedRuns(sequence: string[], text: string): Generator<string[]> {
-  if (text.length < SHORTEST_QUOTE * 3) return;
-  for (let start = 0; start + SHORTEST_QUOTE <= sequence.length; start++) {
-    let end = start;
-    for (let run = " "; end < sequence.length; end++) {
-      run += `${sequence[end]} `;
-      if (!text.includes(run)) break;
-    }
-    if (end - start < SHORTEST_QUOTE) continue;
-    yield sequence.slice(start, end);
-    start = end - 1;
-  }
-}
-
-/** "Data race between Grid.place and Grid.Occupancy", in an issue that shows no stack of that kind. */
-function namedSites({ kind, sites }: Evidence, { issue, kinds, passages, sightings }: Profile): Quotation | undefined {
-  const speaksOfIt = kinds.includes(kind) || (kind === "race" && /\brac(?:e|es|ing)\b/i.test(issue.title));
-  if (!speaksOfIt || sightings.some(({ evidence }) => evidence.kind === kind && evidence.sites.length > 0))
-    return undefined;
-  const wanted = kind === "race" || kind === "leak" ? sites : sites.slice(0, 1);
-  const places = wanted.map(({ name, own, inTestFile }) => {
-    const words = ` ${splitWords(name.split(".").slice(-2).join(" ")).join(" ")} `;
-    return own && !inTestFile ? passages.find((passage) => passage.words.includes(words)) : undefined;
-  });
-  const [passage] = places;
-  if (!passage || places.includes(undefined)) return undefined;
-  return {
-    passage,
-    distinction: DISTINCTIVE + 1,
-    reason: `describes a ${kind} in ${wanted.map(({ name }) => name).join(" and ")}`,
-  };
+/** "got 4, want 5" fits any description. */
+function tellsItsOwnStory({ cause, fields, complaints: [first] }: Evidence, weigh: Weigh): boolean {
+  return Boolean(cause) || fields.length > 0 || (!!first && distinctionOf(proseWords(first.wording), weigh) >= 2);
 }
 
 /** A spec's text, whole or from some container on, in the title or on a line of its own. */
@@ -153,7 +79,8 @@ function mentionOfPhrase(test: TestName, { issue, passages, isReport, isUmbrella
   if (words.length >= 3 && title.includes(` ${ending} `)) return { test, ...TITLE, isSubject };
   const passage = words.length >= SHORTEST_SPEC && passages.find((other) => other.words.includes(` ${test.key} `));
   if (!passage) return undefined;
-  const standsAlone = passage.words.length < test.key.length * 1.5 && !passage.inComment;
+  const answer = passage.words.replace(/^ which test(?: \w+){1,2}/, "");
+  const standsAlone = answer.length < test.key.length * 1.5 && !passage.inComment;
   return { test, line: passage.line, isSubject: isSubject && standsAlone && !/\bshould\b/.test(title) };
 }
 

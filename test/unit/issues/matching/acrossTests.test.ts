@@ -1,0 +1,106 @@
+import { fails, fenced, klogError, testify } from "../logs";
+import { check, inDrain, inHarness, LEASE, lease, POLL } from "./cases";
+
+const DELTA = "Max difference between 14 and 19 allowed is 2, but difference was -5";
+const CONFLICT =
+  'Operation cannot be fulfilled on crates.storage.depot.acme.example "c-1": the object has been modified';
+const WORDY =
+  "depotctl exited, see its verbose transcript below for retried unary invocations: context deadline exceeded";
+const REFUSED = 'calling webhook: Post "https://hook/check?timeout=10s": connection refused';
+check("across tests", [
+  ["takes a helper's distinctive error", inHarness("TestFill"), [inHarness("TestDrain")], "same 1"],
+  [
+    "prefers it to the test's own other issue",
+    inHarness("TestFill"),
+    [fails("TestFill", POLL), inHarness("TestDrain")],
+    "same 2",
+  ],
+  ["takes a renamed test", fails("TestRelease", LEASE, { at: "release_test.go:9" }), [lease], "same 1"],
+  [
+    "takes one error under other wrappings",
+    fails("TestFill", "loading pallets: barcode checksum collided with a retired label"),
+    [inDrain("emptying shelves: barcode checksum collided with a retired label")],
+    "same 1",
+  ],
+  ["takes no assertion library's wording", testify("TestFill", DELTA), [testify("TestDrain", DELTA)], "related 1"],
+  ["takes no conflict for its resource's long name", fails("TestFill", CONFLICT), [inDrain(CONFLICT)], "related 1"],
+  [
+    "takes a helper's stock error that the issue shows under two tests",
+    inHarness("TestFill", POLL),
+    [`${inHarness("TestA", POLL)}\n${inHarness("TestB", POLL)}`],
+    "same 1",
+  ],
+  [
+    "is not put off by a paste in another issue's comment",
+    inHarness("TestFill"),
+    [{ comments: [inHarness("TestA")] }, inHarness("TestB")],
+    "same 2",
+  ],
+  ["takes no generic timeout", fails("TestFill", POLL), [fails("TestDrain", POLL)], "related 1"],
+  [
+    "takes no helper's wait",
+    inHarness("TestFill", `waiting for shelves to be ready: ${POLL}`),
+    [inHarness("TestDrain", `waiting for shelves to be ready: ${POLL}`)],
+    "related 1",
+  ],
+  [
+    "takes no bare port collision",
+    fails("TestFill", "listen tcp :8080: bind: address already in use"),
+    [inDrain("listen tcp :9090: bind: address already in use")],
+    "related 1",
+  ],
+  [
+    "takes no message that each test has its own issue for",
+    inHarness("TestFill"),
+    [inHarness("TestA"), inHarness("TestB"), inHarness("TestC")],
+    "related 1",
+  ],
+  [
+    "takes the issue that shows it under many tests",
+    inHarness("TestFill"),
+    [inHarness("TestA"), `${inHarness("TestB")}\n${inHarness("TestC")}`],
+    "same 2",
+  ],
+
+  [
+    "takes no deadline in another file, however long its wrapping",
+    fails("TestFill", WORDY, { at: "fill_test.go:9" }),
+    [inDrain(WORDY)],
+    "related 1",
+  ],
+  [
+    "takes no other error behind a distinctive wrapping",
+    fails("TestFill", "parsing the pallet layout fixture: illegal token"),
+    [inDrain("parsing the pallet layout fixture: unexpected EOF")],
+    "new",
+  ],
+  [
+    "takes a helper's error that the title blames",
+    inHarness("TestFill", REFUSED),
+    [{ title: "The webhook is not up in time", body: fenced(inHarness("TestDrain", REFUSED)) }],
+    "same 1",
+  ],
+]);
+
+const conflict = (kind: string, name: string) =>
+  `"Failed to remove finalizer" err="Operation cannot be fulfilled on ${kind} \\"${name}\\": the object has been modified; please apply your changes to the latest version and try again"`;
+check("logged errors", [
+  [
+    "takes one site's error",
+    klogError("crate.go:30", conflict("crates", "c-1")),
+    [klogError("crate.go:27", conflict("crates", "c-x9z7w"))],
+    "same 1",
+  ],
+  [
+    "relates another controller's conflict",
+    klogError("ramp.go:30", conflict("ramps", "r-1")),
+    [klogError("crate.go:27", conflict("crates", "c-1"))],
+    "related 1",
+  ],
+  [
+    "takes no other error from one site",
+    klogError("crate.go:27", '"Failed to remove finalizer" err="connection refused"'),
+    [klogError("crate.go:27", conflict("crates", "c-1"))],
+    "new",
+  ],
+]);
