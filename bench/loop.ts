@@ -40,18 +40,19 @@ async function secondsToFail(limit: number, program: string, args: string[]): Pr
 
 /** From the start of the first run until the failure is checked and reported. */
 async function secondsOfLoop(test: string, seed: number): Promise<number> {
-  let began = 0;
-  const harness = await openHarness(
-    { cwd: module, packagePattern: "./flaky", run: `^${test}$`, goTestFlags: [], go: "go", env, instrument: [] },
-    {
-      onPhase() {
-        began = performance.now();
-      },
-    },
-  );
+  const opened = performance.now();
+  const harness = await openHarness({
+    cwd: module,
+    packagePattern: "./flaky",
+    run: `^${test}$`,
+    goTestFlags: [],
+    go: "go",
+    env,
+    instrument: [],
+  });
   try {
     const { found } = await harness.search({ seed, maxMillis: LIMITS.stress * 1000 });
-    return found ? (performance.now() - began) / 1000 : Number.POSITIVE_INFINITY;
+    return found ? (performance.now() - opened) / 1000 - harness.buildSeconds : Number.POSITIVE_INFINITY;
   } finally {
     await harness.dispose();
   }

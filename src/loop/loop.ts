@@ -49,7 +49,7 @@ export function loop(target: Target, options: LoopOptions, context: Context): Pr
       const failures = found.failures.filter((failure) => !hunted || sameFailure(failure, hunted));
       const shown = {
         log: await keepLog(found),
-        failures: found.failures,
+        failures: [...new Set([...failures, ...found.failures])],
         neededDelays: found.schedule.delays.length > 0,
       };
       report({ type: "found", runs, seconds, ...shown });

@@ -118,7 +118,6 @@ export interface HarnessOptions {
   budgetMillis?: number;
   /** Statements that get a `before` site whatever they do. `file` is absolute; `line` is any line of the statement. */
   extraSites?: { file: string; line: number }[];
-  onPhase?(phase: "listing" | "instrumenting" | "building" | "first-run"): void;
 }
 
 export interface RunOptions {
@@ -129,8 +128,6 @@ export interface RunOptions {
 }
 
 export interface RunManyOptions extends RunOptions {
-  /** Lets runs share a process where that is known to be safe: faster, but unlike `go test -count=1`. */
-  batch?: boolean;
   /** Runs this many processes for each worker, for runs that mostly sleep; not where workers collide or were chosen. */
   crowd?: number;
   /** Called as each run ends. Returning `"stop"` ends the rest. */
@@ -176,8 +173,6 @@ export interface SearchProgress {
   runsPerSecond: number;
   /** For a person: `delays of up to 4 ms`, `checking a failure`. */
   strategy: string;
-  workers: number;
-  sitesReached: number;
 }
 
 /** One distinct failure. */
@@ -207,7 +202,6 @@ export interface SearchResult {
   seed: number;
   /** Most frequent first. */
   findings: Finding[];
-  sitesReached: number;
   /** What this search noticed that is no flake; if it found nothing, also what was not instrumented. */
   notes: string[];
 }
@@ -235,7 +229,7 @@ export interface Harness {
   /** One run in a fresh process. */
   run(schedule: Schedule, options?: RunOptions): Promise<Run>;
   /**
-   * One run for each schedule, on all workers unless they collide; each in a fresh process unless `batch` is set.
+   * One run for each schedule, on all workers unless they collide; each in a fresh process.
    * The result is in the order of `schedules`, without those that a stop left out.
    */
   runMany(schedules: Schedule[], options?: RunManyOptions): Promise<Run[]>;

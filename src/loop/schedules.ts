@@ -29,7 +29,6 @@ export function settingOf({ gomaxprocs, neighbours, shuffleSeed, contention, lin
   return { gomaxprocs, neighbours: neighbours?.length ? neighbours : undefined, shuffleSeed, contention, lingers };
 }
 
-/** Equal for schedules that can share a process. */
 export function settingKey(setting: Setting): string {
   return JSON.stringify(settingOf(setting));
 }

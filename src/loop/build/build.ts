@@ -24,7 +24,6 @@ const NO_RACE =
 
 /** Builds the test into `directory`: instrumented and with the race detector, as far as that works. */
 export async function buildTest(target: Target, directory: string, options: HarnessOptions): Promise<TestBinary> {
-  options.onPhase?.("listing");
   const toolchain = await openToolchain(target, options.signal);
   const flags = sortFlags(target.goTestFlags, toolchain.variables.GOFLAGS);
   const { GOOS, GOHOSTOS } = toolchain.variables;
@@ -81,7 +80,6 @@ async function buildWith(
 
   /** Gives the compiler's complaint, if it has one. */
   const compile = async (more: string[], env?: NodeJS.ProcessEnv): Promise<string | undefined> => {
-    options.onPhase?.("building");
     // Vet cannot enter a package that exists only in the overlay. Linking is faster without DWARF.
     const args = ["test", "-c", "-vet=off", "-ldflags=-w", "-o", path, ...buildFlags, ...more, graph.tested.ImportPath];
     const { code, stdout, stderr } = await toolchain.go(args, { env: { GOTMPDIR: directory, ...env } });
@@ -90,7 +88,6 @@ async function buildWith(
 
   let obstacle: string | undefined;
   try {
-    options.onPhase?.("instrumenting");
     const sources = join(directory, race ? "race" : "plain");
     mkdirSync(sources, { recursive: true });
     const overlay = await writeOverlay({ toolchain, target, flags, graph, directory: sources, options });

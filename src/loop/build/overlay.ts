@@ -6,7 +6,7 @@ import type { HarnessOptions, Target } from "../model";
 import type { TestFlags } from "./flags";
 import { type Instrumented, instrument, type PackageRequest } from "./instrumenter";
 import { type ModuleCopy, redirectToCopies } from "./moduleCopies";
-import { type GoPackage, isLocal, matchesPattern, type PackageGraph, testFilesOf } from "./packages";
+import { type GoPackage, isLocal, matchesPattern, modulesOf, type PackageGraph, testFilesOf } from "./packages";
 import type { Toolchain } from "./toolchain";
 
 // At the module's root, since vendored code could not import it from under internal/.
@@ -16,7 +16,7 @@ export interface Overlay extends Pick<Instrumented, "sites" | "extra" | "tests">
   path: string;
   env: NodeJS.ProcessEnv;
   moduleCopies: ModuleCopy[];
-  /** Modules with packages in the build that have no sites. */
+  /** Modules with packages in the build that have no sites, likeliest to matter first. */
   uninstrumented: string[];
   notes: string[];
 }
@@ -83,7 +83,6 @@ export async function writeOverlay({
   const unmatched = target.instrument.filter(
     (pattern) => ![graph.tested, ...graph.imports].some((each) => matchesPattern(each.ImportPath, pattern)),
   );
-  const others = graph.imports.filter((each) => !chosen.has(each));
   return {
     path,
     sites,
@@ -91,7 +90,7 @@ export async function writeOverlay({
     extra: extra.map((each) => ({ ...each, file: realPath(each.file) })),
     env: redirection.env,
     moduleCopies: redirection.copies,
-    uninstrumented: [...new Set(others.map((each) => each.Module?.Path ?? each.ImportPath))].sort(),
+    uninstrumented: modulesOf(graph.imports.filter((each) => !chosen.has(each))),
     notes: [
       ...unmatched.map(
         (each) => `--instrument ${each} matches nothing that the test imports, the standard library aside.`,

@@ -17,6 +17,7 @@ export interface GoPackage {
   Standard?: boolean;
   DepOnly?: boolean;
   ForTest?: string;
+  Imports?: string[];
   GoFiles?: string[];
   CgoFiles?: string[];
   TestGoFiles?: string[];
@@ -30,7 +31,7 @@ export interface PackageGraph {
   imports: GoPackage[];
 }
 
-const FIELDS = "ImportPath,Dir,Module,Standard,DepOnly,ForTest,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles";
+const FIELDS = "ImportPath,Dir,Module,Standard,DepOnly,ForTest,Imports,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles";
 
 export async function listPackages(toolchain: Toolchain, pattern: string, flags: string[]): Promise<PackageGraph> {
   if (pattern.startsWith("-") || pattern.endsWith(".go")) {
@@ -97,4 +98,16 @@ export function isLocal({ Module }: GoPackage): boolean {
 export function matchesPattern(importPath: string, pattern: string): boolean {
   const quoted = pattern.split("...").map((part) => part.replace(/[^\w/]/g, "\\$&"));
   return new RegExp(`^${quoted.join(".*").replace(/\/\.\*$/, "(/.*)?")}$`).test(importPath);
+}
+
+/** The packages' modules. Those with the most concurrent code come first, since a window is likeliest there. */
+export function modulesOf(packages: GoPackage[]): string[] {
+  const scores = new Map<string, number>();
+  for (const { Module, ImportPath, Imports = [] } of packages) {
+    const path = Module?.Path ?? ImportPath;
+    // `sync` alone mostly guards a cache.
+    const concurrent = Imports.includes("sync") && (Imports.includes("context") || Imports.includes("time"));
+    scores.set(path, (scores.get(path) ?? 0) + Number(concurrent));
+  }
+  return [...scores].sort(([a, aScore], [b, bScore]) => bScore - aScore || a.localeCompare(b)).map(([path]) => path);
 }

@@ -1,7 +1,7 @@
 import { inLanes } from "../run/lanes";
+import type { Subject } from "../subject";
 import { Check, type Suspect } from "./check";
 import { remedy } from "./remedies";
-import type { Subject } from "./subject";
 
 /**
  * Tries plain runs side by side and in one process, so that given schedules are not failed by a collision or by a

@@ -5,8 +5,8 @@ import { goroutineStates, repeatWithPatience } from "../run/hang";
 import type { Plan, PlannedRun } from "../run/hookProtocol";
 import { inLanes } from "../run/lanes";
 import type { Batch } from "../run/verdicts";
+import type { Subject } from "../subject";
 import { madeDelays } from "./profile";
-import type { Subject } from "./subject";
 
 export interface Suspect {
   run: Run;

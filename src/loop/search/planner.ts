@@ -3,11 +3,11 @@ import { availableParallelism } from "node:os";
 import type { Delay, SearchOptions, Setting } from "../model";
 import type { Plan, PlannedRun } from "../run/hookProtocol";
 import type { Batch } from "../run/verdicts";
+import type { Subject } from "../subject";
 import { type CandidateSource, DelayChooser } from "./delays";
 import { MissingWaits } from "./missingWaits";
 import { Profile } from "./profile";
 import { type Random, Streams } from "./random";
-import type { Subject } from "./subject";
 
 type Strategy = "delays" | "plain" | "fresh" | "fresh-delays" | "setup" | "contention" | "neighbours";
 
@@ -36,7 +36,7 @@ export interface Assignment {
 }
 
 export class Planner {
-  readonly profile: Profile;
+  private readonly profile: Profile;
   private readonly streams: Streams;
   private readonly chooser: DelayChooser;
   /** Absent unless init or TestMain start goroutines. */

@@ -4,7 +4,7 @@ import type { Failure } from "../../core/model";
 import type { Conditions } from "../run/conditions";
 import type { Verdict } from "./check";
 
-const MAX_NAMED_MODULES = 12;
+const MAX_NAMED_MODULES = 6;
 
 /** Narrows the conditions so that the failure does not come again, and gives the note for it. */
 export function remedy(

@@ -6,12 +6,12 @@ import type { Plan } from "../run/hookProtocol";
 import { inLanes, sharedController } from "../run/lanes";
 import type { Batch } from "../run/verdicts";
 import { MAX_CROWD } from "../schedules";
+import type { Subject } from "../subject";
 import { Check, type Suspect } from "./check";
 import { Ledger } from "./ledger";
 import { LoadWatch } from "./load";
 import { describeAssignment, Planner } from "./planner";
 import { gistOf, notInstrumentedNote, remedy } from "./remedies";
-import type { Subject } from "./subject";
 
 const PROGRESS_MILLIS = 250;
 /** How long a run may take to end by itself, and so clean up, before it is killed. */
@@ -216,8 +216,6 @@ export class Search {
       seconds,
       runsPerSecond: runs / seconds,
       strategy: this.strategy,
-      workers: this.subject.conditions.workers,
-      sitesReached: this.planner.profile.reached.size,
     });
   }
 
@@ -226,7 +224,6 @@ export class Search {
     const { overlay } = this.subject.runner.binary;
     if (!found && overlay?.sites.length && !this.options.plain) notes.push(notInstrumentedNote(overlay.uninstrumented));
     const millis = (this.options.keepGoing ? undefined : this.foundAfterMillis) ?? this.elapsedMillis;
-    const sitesReached = this.planner.profile.reached.size;
     return {
       found,
       runs,
@@ -235,7 +232,6 @@ export class Search {
       plainFailed,
       findings,
       notes,
-      sitesReached,
       seed: this.seed,
       seconds: millis / 1000,
     };

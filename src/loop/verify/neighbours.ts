@@ -1,57 +1,93 @@
 // A fix may break what else the package tests.
-
 import { count as counted } from "../../core/view/wording";
 import { unlessStopped } from "../context";
-import type { Harness, Run } from "../model";
+import type { Harness, Run, Schedule } from "../model";
 import type { Replay } from "../replay/file";
 import { failsAsRecorded } from "../replay/open";
 import type { Evidence } from "./evidence";
 
-const MOST_RUNS = 10;
-const LEAST_RUNS = 3;
+/** The tests run in groups, so that one slow test does not keep all others from being checked. */
+const MOST_GROUPS = 16;
+const MOST_ROUNDS = 10;
 const BRIEF_MILLIS = 2000;
+const RUNS_TO_CALL_BROKEN = 3;
+const MOST_SUSPECTS = 3;
 
-/** Runs the whole package a few times, one run at a time. Returns the other tests that failed every time. */
+interface Limits {
+  signal: AbortSignal;
+  maxMillis: number;
+}
+
+/** Loops the package's other tests briefly, each beside the target. Returns those that fail every time. */
 export async function loopNeighbours(
   harness: Harness,
   replay: Replay,
   evidence: Evidence,
-  { signal, maxMillis }: { signal: AbortSignal; maxMillis: number },
+  limits: Limits,
 ): Promise<string[]> {
   const { neighbours } = harness.tests;
   if (neighbours.length === 0) return [];
   const step = evidence.step(`With the package's ${counted(neighbours.length, "other test")}`);
-  const limit = AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(maxMillis))]);
-  const started = performance.now();
-  const failing = new Map<string, number>();
-  const count = (run: Run): void => {
+  const unchecked = new Set(neighbours);
+  const suspects = new Set<string>();
+  const onRun = (run: Run): undefined => {
     if (run.outcome === "void") return;
+    for (const name of run.schedule.neighbours ?? []) unchecked.delete(name);
     step.runs++;
     if (failsAsRecorded(run, replay)) {
       step.failed++;
       evidence.judge(run);
-    } else if (run.outcome === "failed") {
-      const names = run.failures.map(({ test }) => test ?? "The package");
-      for (const name of new Set(names.length > 0 ? names : ["The package"]))
-        failing.set(name, (failing.get(name) ?? 0) + 1);
+    } else {
+      for (const name of blamedBy(run)) suspects.add(name);
     }
     evidence.show(step);
   };
 
-  for (let tries = 0; tries < MOST_RUNS && !limit.aborted && !evidence.culprit; tries++) {
-    if (tries >= LEAST_RUNS && performance.now() - started > BRIEF_MILLIS) break;
-    await unlessStopped(
-      limit,
-      harness.run({ delays: [], neighbours }, { signal: limit, runTimeout: 2 * maxMillis }).then(count),
-    );
+  const options = runOptionsOf(limits);
+  const briefUntil = performance.now() + BRIEF_MILLIS;
+  for (let round = 0; round < MOST_ROUNDS && performance.now() < briefUntil && !evidence.culprit; round++) {
+    await unlessStopped(options.signal, harness.runMany(groupsOf(neighbours), { ...options, onRun }));
+  }
+  if (unchecked.size > 0 && !limits.signal.aborted) {
+    evidence.notes.push(`${unchecked.size} of the package's other tests did not finish in time, and went unchecked.`);
   }
 
-  if (step.runs === 0 && !signal.aborted)
-    evidence.notes.push("The package's other tests did not finish in time, so they were not checked.");
-  for (const [name, failed] of failing) {
-    evidence.notes.push(
-      `${name} failed in ${failed} of ${counted(step.runs, "run")} of the whole package, in another way.`,
+  const broken: string[] = [];
+  for (const name of [...suspects].slice(0, MOST_SUSPECTS)) {
+    if (await failsEveryTime(harness, name, limits)) broken.push(name);
+    else evidence.notes.push(`${name} failed too, in another way, and not every time.`);
+  }
+  return broken;
+}
+
+function groupsOf(names: string[]): Schedule[] {
+  const size = Math.ceil(names.length / MOST_GROUPS);
+  return Array.from({ length: Math.ceil(names.length / size) }, (_, at) => ({
+    delays: [],
+    neighbours: names.slice(at * size, (at + 1) * size),
+  }));
+}
+
+/** A crash may name no test, and is then any of the group's. */
+function blamedBy({ failures, schedule: { neighbours = [] } }: Run): string[] {
+  return failures.flatMap(({ test, hostTest }) => (hostTest ?? test)?.split("/").slice(0, 1) ?? neighbours);
+}
+
+/** One run at a time, since groups that run side by side may collide. */
+async function failsEveryTime(harness: Harness, name: string, limits: Limits): Promise<boolean> {
+  const options = runOptionsOf(limits);
+  const runs: Run[] = [];
+  const fails = (run: Run): boolean => run.outcome === "failed";
+  while (runs.length < RUNS_TO_CALL_BROKEN && runs.every(fails) && !options.signal.aborted) {
+    const running = harness.run({ delays: [], neighbours: [name] }, options);
+    await unlessStopped(
+      options.signal,
+      running.then((run) => runs.push(run)),
     );
   }
-  return [...failing].filter(([, failed]) => failed === step.runs).map(([name]) => name);
+  return runs.length > 0 && runs.every(fails);
+}
+
+function runOptionsOf({ signal, maxMillis }: Limits): { signal: AbortSignal; runTimeout: number } {
+  return { signal: AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(maxMillis))]), runTimeout: 2 * maxMillis };
 }

@@ -64,7 +64,7 @@ function doubtAbout(replay: Replay, findings: Findings, { stopped, harness }: Ou
   if (stopped) return "it was stopped before the end";
   if (!harness.race && replay.failure?.kind === "race")
     return "the flake is a data race, and this build cannot see one";
-  if (brokenTests.length > 0) return `${brokenTests.slice(0, 3).join(", ")} failed in every run of the whole package`;
+  if (brokenTests.length > 0) return `${brokenTests.slice(0, 3).join(", ")} failed in every run`;
   if (untestedWaitMillis) {
     const [wait, budget] = [describeMicros(untestedWaitMillis * 1000), Math.ceil(untestedWaitMillis / 500)];
     return `every run takes ${wait} longer than before, which may be a sleep, so verify with --delay-budget ${budget}s`;

@@ -104,7 +104,7 @@ describe("a framework", () => {
   it("testify: one method of a suite is searched", () =>
     withHarness({ cwd, packagePattern: "./suite", run: "^TestCache$/^TestWarms$" }, async (harness) => {
       const { notes } = await harness.search({ maxRuns: 1, delaysOnly: true, budgetMillis: 0 });
-      assert.match(notes.join(), /Not instrumented: .*github\.com\/stretchr\/testify/);
+      assert.match(notes.join(), /Not instrumented: .* --instrument github\.com\/stretchr\/testify\/\.\.\.$/);
       assert.equal((await mustFind(harness, /the cache is cold/)).failures[0]?.test, "TestCache/TestWarms");
     }));
 

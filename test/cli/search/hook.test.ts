@@ -6,11 +6,11 @@ import { moduleOf, siteAt, testFile, testModule, withHarness } from "./support";
 
 describe("instrumented code", () => {
   it("keeps its meaning and its lines when every site is late", () =>
-    withHarness({ cwd: fixturePath("loop", "testdata", "syntax") }, async (harness) => {
+    withHarness({ cwd: fixturePath("loop", "testdata", "syntax") }, async (harness, inOneProcess) => {
       assert.deepEqual(harness.notes, []);
       assert.deepEqual(harness.tests.targets, ["TestMeaning", "TestUnnamed", "TestBlank", "TestCallsAnother"]);
       const delays = harness.sites.map((site) => ({ site, pass: "every" as const, micros: 1 }));
-      const runs = await harness.runMany(Array(4).fill({ delays }), { batch: true, budgetMillis: 5000 });
+      const runs = await inOneProcess(Array(4).fill({ delays }), 5000);
       assert.deepEqual(
         runs.map(({ output }) => output),
         Array(4).fill(""),
@@ -68,9 +68,9 @@ describe("a delay", () => {
         "package m_test",
       ),
     });
-    await withHarness({ cwd, workers: 1 }, async (harness) => {
+    await withHarness({ cwd }, async (harness, inOneProcess) => {
       const delays = [{ site: siteAt(harness, "close(make(chan int))"), pass: 1, micros: 0 }];
-      const runs = await harness.runMany(Array(3).fill({ delays }), { batch: true });
+      const runs = await inOneProcess(Array(3).fill({ delays }));
       assert.deepEqual(
         runs.map(({ injections }) => injections[0]?.delayed),
         [1, 1, 1],
@@ -87,11 +87,11 @@ describe("a delay", () => {
     }`;
 
   it("is made at its pass only, in every run of a process, and tells the caller", async () => {
-    await withHarness({ cwd: testModule("", steps), workers: 1 }, async (harness) => {
+    await withHarness({ cwd: testModule("", steps) }, async (harness, inOneProcess) => {
       const site = siteAt(harness, "c <- 1");
       assert.equal(harness.firstRun.passes.get(site.id), 1000);
       const schedules = [1000, 1, 1001].map((pass) => ({ delays: [{ site, pass, micros: 1000 }] }));
-      const runs = await harness.runMany(schedules, { batch: true });
+      const runs = await inOneProcess(schedules);
       assert.deepEqual(
         runs.map(({ injections: [each] }) => [
           each!.passes,
@@ -129,7 +129,7 @@ describe("a delay", () => {
     );
     await withHarness({ cwd }, async (harness) => {
       const delays = [{ site: siteAt(harness, "time.Sleep(0)"), pass: "every" as const, micros: 100 }];
-      const runs = await harness.runMany(Array(4).fill({ delays }), { batch: true });
+      const runs = await harness.runMany(Array(4).fill({ delays }));
       assert.deepEqual(
         runs.map(({ failures, injections }) => [failures[0]?.kind, injections[0]!.delayed]),
         Array(4).fill(["race", 2]),

@@ -79,13 +79,13 @@ describe("a failing run's output", () => {
         if time.Since(began) > 900 * time.Millisecond { t.Error("late") }
       }`,
     );
-    await withHarness({ cwd, workers: 1, goTestFlags: ["-v"] }, async (harness) => {
+    await withHarness({ cwd, goTestFlags: ["-v"] }, async (harness, inOneProcess) => {
       const site = harness.sites.find(({ statement }) => statement === "time.Sleep(0)")!;
       const [plain, late] = [{ delays: [] }, { delays: [{ site, pass: 1, micros: 950_000 }] }];
-      const runs = await harness.runMany([plain, plain, late, plain], { batch: true });
+      const runs = await inOneProcess([plain, plain, late, plain]);
       assert.deepEqual(
         runs.map(({ outcome }) => outcome),
-        ["passed", "passed", "failed", "passed"],
+        ["passed", "passed", "failed"],
       );
       assert.match(
         runs[2]!.output,

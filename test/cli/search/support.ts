@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { openHarness } from "../../../src/loop/harness";
-import type { Harness, HarnessOptions, Run, SearchOptions, Site, Target } from "../../../src/loop/model";
+import { harnessOf } from "../../../src/loop/harness";
+import type { Harness, HarnessOptions, Run, Schedule, SearchOptions, Site, Target } from "../../../src/loop/model";
+import { openSubject } from "../../../src/loop/subject";
 import { fixturePath, scratch } from "../../support/files";
 
 process.env.FLAKELENS_CACHE ??= scratch();
@@ -21,16 +22,26 @@ export function testFile(imports: string, body: string): string {
 
 export type Opening = Partial<Target> & HarnessOptions & { cwd: string };
 
-export async function withHarness<T>(opening: Opening, work: (harness: Harness) => Promise<T> | T): Promise<T> {
+/** Makes the runs as a search does: one process goes on until a run fails. */
+type InOneProcess = (schedules: Schedule[], budgetMillis?: number) => Promise<Run[]>;
+
+export async function withHarness<T>(
+  opening: Opening,
+  work: (harness: Harness, inOneProcess: InOneProcess) => Promise<T> | T,
+): Promise<T> {
   const go = process.env.FLAKELENS_TEST_GO ?? "go";
-  const harness = await openHarness(
+  const subject = await openSubject(
     { packagePattern: ".", goTestFlags: [], go, env: {}, instrument: [], ...opening },
     opening,
   );
+  const inOneProcess: InOneProcess = async (schedules, budgetMillis = 1000) => {
+    const runs = schedules.map((schedule) => ({ schedule, budgetMillis, profile: true }));
+    return (await subject.runner.execute({ runs, limitMillis: 60_000 })).runs;
+  };
   try {
-    return await work(harness);
+    return await work(harnessOf(subject), inOneProcess);
   } finally {
-    await harness.dispose();
+    await subject.dispose();
   }
 }
 
