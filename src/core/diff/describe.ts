@@ -40,8 +40,8 @@ export function describeChange(change: Change): string {
   const [typeA, typeB] = change.types ? [` (${change.types.a})`, ` (${change.types.b})`] : ["", ""];
   const values = `${describeValue(change.a, from, quoted)}${typeA} → ${describeValue(change.b, from, quoted)}${typeB}`;
   const remark = change.subtlety && !change.types ? ` (${SUBTLETIES[change.subtlety]})` : "";
-  const path = change.path.length > 0 ? `${change.partialPath ? "…" : ""}${describePath(change.path)}: ` : "";
-  return `${path}${values}${remark}`.replace(INVISIBLE, escapeCharacter);
+  const path = `${change.partialPath ? "…" : ""}${describePath(change.path)}`;
+  return `${path && `${path}: `}${values}${remark}`.replace(INVISIBLE, escapeCharacter);
 }
 
 /** The changes that are not noise. One that two diffs both show comes once. */

@@ -21,6 +21,8 @@ const SPACED_KEY = /[^\n:,{}[\]()"`<&]{1,300}: /y;
 const COMPLEX = /\([-+\d.e]{1,60}i\)/y;
 const REFERENCE = /⟪[^⟫\n]{0,200}⟫/y;
 const GOMEGA_TYPE = /<([^<>|\n]{1,300}?)(?: \| [^<>\n]{1,80})?>(?=[^\s,}\])])/y;
+const CUT_TYPE =
+  /^(?:\w+|"[^"]*"):(?:\[\]|\*|map\[\w+\])*(?:\[\]?|map\[[\w.]*\]?|\(\*[\w.]*|(?:interface|struct) \{?)$/;
 const ENDS_VALUE = /[ \t]*(?:[,})\]\n]|$)/y;
 const ENDS_ENTRY = /[ \t]*(?:[,:})\]\n]|$)/y;
 
@@ -161,7 +163,12 @@ class LiteralReader extends LeafReader {
     this.at++;
     for (this.skipSpace(); this.text[this.at] !== closer; this.skipSpace()) {
       const named: boolean = kind === undefined && this.sees(NAME_START);
-      const entry = this.entry(depth + 1);
+      const start = this.at;
+      let entry = this.entry(depth + 1);
+      if (this.isCutInType(start)) {
+        this.at = this.text.length;
+        entry = undefined;
+      }
       if (this.at >= this.text.length) {
         // The cut may have fallen within a number, or within a key.
         const mayBeKey =
@@ -186,6 +193,11 @@ class LiteralReader extends LeafReader {
     kind ??= children.every((child) => child.kind === "elided") ? "struct" : "list";
     const traits = shared ? Trait.shared : shared === false && kind === "struct" ? Trait.sparse : 0;
     return withType(container(kind, children, closer === "]" ? traits | Trait.square : traits), type);
+  }
+
+  /** Whether the text ends within the name of an entry's type, which may look like anything: `Tags:[]`, `map[str`. */
+  private isCutInType(start: number): boolean {
+    return this.text.length - start < 200 && CUT_TYPE.test(this.text.slice(start));
   }
 
   private entry(depth: number): Value | undefined {

@@ -4,6 +4,7 @@
 //   spew's %#v  (*pool.Pool){Name:(string)blue Tags:([]string)[a b]}
 //   String()    &Pool{Name:blue,Labels:map[string]string{app: web,},}
 import { matchBrackets, UNCLOSED } from "./brackets";
+import { parseJson } from "./json";
 import { CUT_SHORT, container, elided, isContainer, kindOfType, leaf, MAX_DEPTH, Trait, type Value } from "./model";
 import { unquote } from "./quotes";
 import { TIME } from "./time";
@@ -77,7 +78,10 @@ class LooseReader {
     if (open >= end || !"{[".includes(this.text.charAt(open)) || (this.ends[open] !== end && !cut)) return undefined;
     if (depth > MAX_DEPTH) return leaf("text", this.text.slice(from, end));
 
-    const inside = { start: open + 1, end: cut ? end : end - 1 };
+    const json = !this.typed && this.text.startsWith('{"', open) ? parseJson(this.text.slice(open, end)) : undefined;
+    if (json) return json;
+
+    const inside = { start: open + 1, end: cut ? this.beforeCutWord(end) : end - 1 };
     let value: Value | undefined;
     if (generated) value = this.generated(inside, this.text.slice(start, nameEnd), depth);
     else if (isMap) value = this.keyed("map", this.split(inside, " "), MAP_KEY, depth);
@@ -89,6 +93,11 @@ class LooseReader {
       value.children = [...whole, elided(CUT_SHORT)];
     }
     return value;
+  }
+
+  /** In `{Spec:{Size:3} Sta`, the last word would seem to belong to the value before it. */
+  private beforeCutWord(end: number): number {
+    return end - (/(?<=[}\]]) \w*$/.exec(this.text.slice(Math.max(0, end - 100), end))?.[0].length ?? 0);
   }
 
   private struct(inside: Span, type: string | undefined, depth: number): Value | undefined {

@@ -41,7 +41,8 @@ export function parseSpewDump(text: string): Value | undefined {
     open.push({ value, children });
   };
 
-  for (const untrimmed of text.split("\n")) {
+  const lines = text.trimEnd().split("\n");
+  for (const [index, untrimmed] of lines.entries()) {
     let line = untrimmed.trim();
     if (line === "") continue;
     const siblings = open.at(-1)?.children ?? roots;
@@ -71,7 +72,8 @@ export function parseSpewDump(text: string): Value | undefined {
     if (read && next) {
       if (read !== next || key !== undefined) markAsMap(open.at(-1));
       add(next.value, field?.[1] ?? key ?? (read === next ? undefined : read.value.text));
-    } else if (open.length === 0 || !addOtherLine(line, siblings)) return undefined;
+    } else if (open.length > 0 && index === lines.length - 1 && isCutLine(line)) break;
+    else if (open.length === 0 || !addOtherLine(line, siblings)) return undefined;
   }
 
   for (let unclosed = open.pop(); unclosed; unclosed = open.pop()) {
@@ -79,6 +81,10 @@ export function parseSpewDump(text: string): Value | undefined {
     settleKind(unclosed);
   }
   return roots[0];
+}
+
+function isCutLine(line: string): boolean {
+  return !HEX_ROW.test(line) && !line.startsWith(UNKNOWN_ENTRIES);
 }
 
 function markAsMap(parent: Open | undefined): void {

@@ -22,5 +22,6 @@ export function goWord(word: string): Value {
 export function looseWord(text: string): Value {
   if (text === "nil" || text === "<nil>") return leaf("scalar", "nil", Trait.nil | Trait.loose);
   if (text[1] === "x" && ADDRESS.test(text)) return leaf("scalar", text, Trait.address | Trait.loose);
+  if (text.at(-3) === "+" && LARGE_FLOAT.test(text)) return leaf("scalar", String(Number(text)), Trait.loose);
   return leaf(text === "true" || text === "false" || NUMBER.test(text) ? "scalar" : "string", text, Trait.loose);
 }

@@ -12,7 +12,8 @@ interface Mutation {
 
 export interface Truth {
   printer: string;
-  seed: number;
+  /** Absent for the fixed value of assorted kinds. */
+  seed?: number;
   changes: Mutation[];
 }
 
@@ -32,5 +33,5 @@ export function faultOf(truth: Truth, failure: Failure): string | undefined {
     truth.changes.every((mutation) => found.some((change) => describes(change, mutation))) &&
     found.every((change) => truth.changes.some((mutation) => describes(change, mutation)));
   if (exact) return undefined;
-  return `${truth.printer}, seed ${truth.seed}\n  mutated ${JSON.stringify(truth.changes)}\n  found ${JSON.stringify(found)}`;
+  return `${truth.printer}, seed ${truth.seed ?? "none"}\n  mutated ${JSON.stringify(truth.changes)}\n  found ${JSON.stringify(found)}`;
 }

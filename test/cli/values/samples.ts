@@ -88,6 +88,7 @@ export const SAMPLES: Record<string, string[]> = {
   "godebug-number": ["3 → 2"],
   "godebug-time": ["When: 2024-03-01 12:00:00 +0000 UTC → 2024-03-01 12:00:01.5 +0000 UTC"],
   "string-diff": ["no route to host → no route to node"],
+  "string-diff-line": ['"one\\ntwo" → "one\\n2"'],
   "reflect-diff-long": [
     "Body: …hijabcdefghijabcdefghijabcdefghijabcdefghijabcdefghijabcdefghijabcdefghijLEFT → …hijabcdefghijabcdefghijabcdefghijabcdefghijabcdefghijabcdefghijabcdefghijRIGHT",
   ],
@@ -107,6 +108,7 @@ export const SAMPLES: Record<string, string[]> = {
   "sharp-v-generic": ["Items[0]: a → b"],
   "sharp-v-zones": ["When: 2024-03-01 12:00:00 +0000 UTC → 2024-03-01 12:00:01.5 +0000 UTC"],
   "Samples.TestDuration": ["60000000000 → 1000000000"],
+  "Samples.TestLength": ["2 → 1"],
   "Samples.TestLines": ["line 4: row 4 of the report → something else entirely"],
   "Samples.TestTypes": ["1 (int) → 1 (int64)"],
   ExampleDocument: ['"size: 3\\nready: 3" → "size: 3\\nready: 2"'],

@@ -170,7 +170,7 @@ describe("a diff of lines", () => {
       lines("@@ -7,6 +7,5 @@", '   "ports": [', "    80,", "-   443,", "    8080", "   ],", '   "size": 3'),
       "…ports[1]: 443 → (absent)",
     ],
-    [lines("@@ -7,3 +7,3 @@", "    80,", "-   443,", "+   444,", "    8080"), "443 → 444"],
+    [lines("@@ -7,3 +7,3 @@", "    80,", "-   443,", "+   444,", "    8080"), "…: 443 → 444"],
     [lines("output differs (-want +got):", " one", "-two", "+three"), "line 2: two → three"],
     [lines("(-want +got):", "- blue", "+ green"), "blue → green"],
     [lines("(-want +got):", " {", '   "a": 1,', '-  "b": 2', '+  "b": 3', " }"), "b: 2 → 3"],
@@ -196,7 +196,7 @@ describe("testify", () => {
       ],
       [
         lines("elements differ", "", "extra elements in list B:", "([]interface {}) (len=1) {", " (int) 7", "}"),
-        "(absent) → 7",
+        "…: (absent) → 7",
       ],
     ]);
   });

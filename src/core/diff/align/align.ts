@@ -1,6 +1,7 @@
 import { parseGoLiteral } from "../../values/goLiteral";
 import { textOfBytes } from "../../values/goStrings";
-import { container, has, isContainer, leaf, Trait, type Value } from "../../values/model";
+import { parseJson } from "../../values/json";
+import { CUT_SHORT, container, elided, has, isContainer, leaf, Trait, type Value } from "../../values/model";
 import { parseYaml } from "../../values/yaml";
 import type { DiffNode } from "../model";
 import { alignFields } from "./fields";
@@ -107,7 +108,8 @@ function alignLeaves(key: string, a: Value, b: Value): DiffNode {
   if (a.text === b.text || agreesUpToCut(a, b) || agreesUpToCut(b, a)) return bothSides(key, a, b);
   if (a.kind === "scalar" || b.kind === "scalar") return replacement(key, a, b);
   const inside = alignInside(a, b);
-  if (!inside || !hasChange(inside)) return replacement(key, a, b);
+  const mayDifferLater = has(a, Trait.cut) || has(b, Trait.cut);
+  if (!inside || !(hasChange(inside) || mayDifferLater)) return replacement(key, a, b);
   const node = bothSides(key, a, b, inside.children);
   if (inside.change) node.change = inside.change;
   return node;
@@ -122,7 +124,7 @@ function alignInside(a: Value, b: Value): DiffNode | undefined {
   const [linesA, linesB] = [linesOf(a), linesOf(b)];
   const partial = a.children.length > 0 || b.children.length > 0;
   if (partial || Math.max(linesA.length, linesB.length) > MOST_WHOLE_LINES) {
-    const yamlA = partial ? undefined : parseYaml(a.text);
+    const yamlA = partial || has(a, Trait.cut) || has(b, Trait.cut) ? undefined : parseYaml(a.text);
     const yamlB = yamlA && parseYaml(b.text);
     const structure = yamlA && yamlB && align("", yamlA, yamlB);
     return structure && hasChange(structure) ? structure : alignLines(linesA, linesB);
@@ -138,15 +140,13 @@ export function alignLines(a: readonly Value[], b: readonly Value[]): DiffNode {
 }
 
 function linesOf(value: Value): readonly Value[] {
-  return value.children.length > 0 ? value.children : value.text.split("\n").map((line) => leaf("string", line));
+  if (value.children.length > 0) return value.children;
+  const lines = value.text.split("\n").map((line) => leaf("string", line));
+  return has(value, Trait.cut) ? [...lines.slice(0, -1), elided(CUT_SHORT)] : lines;
 }
 
+/** Of a string that was cut, only the start can tell. */
 function jsonIn(value: Value): Value | undefined {
-  if (!/^\s*[{[]/.test(value.text)) return undefined;
-  try {
-    JSON.parse(value.text);
-  } catch {
-    return undefined;
-  }
-  return parseGoLiteral(value.text);
+  const isCutJson = has(value, Trait.cut) && /^[\s[]*\{\s*"/.test(value.text.slice(0, 200));
+  return isCutJson ? parseGoLiteral(value.text) : parseJson(value.text);
 }

@@ -3,12 +3,12 @@
 //   ... Difference:
 //   ...     Limits.Burst: 15 != 20
 // The difference is kr/pretty's, obtained first. It adds what lies behind the values' pointers.
-import type { Value } from "../../values/model";
-import { parsePair } from "../../values/parse";
+import { has, isContainer, Trait, type Value } from "../../values/model";
+import { parsePair, parseValue } from "../../values/parse";
 import { endOfQuoted, unquote } from "../../values/quotes";
 import { ADDRESS } from "../../values/words";
 import { align } from "../align/align";
-import type { Comparison } from "../comparison";
+import { type Comparison, compareTexts } from "../comparison";
 import type { DiffNode } from "../model";
 import { Grafter } from "../tree";
 import { nodeOfEntry } from "./pathEntries";
@@ -25,6 +25,7 @@ export function readGocheck(message: string): Comparison[] | undefined {
   if (!/\.\.\. obtained/.test(message)) return undefined;
   const lines = message.split("\n").flatMap((line) => /^\s*\.\.\. (.*)$/.exec(line)?.[1]?.trim() ?? []);
   const [a, b] = [sideIn(lines, "expected"), sideIn(lines, "obtained")];
+  if (b && !a && !/\bNot\(/.test(message)) return compareLength(lines, b);
   // Not(Equals) prints both values too, when they are equal.
   if (!a || !b || (a.text === b.text && /\bNot\(/.test(message))) return [];
   const pair = parsePair(a.text, b.text);
@@ -33,6 +34,16 @@ export function readGocheck(message: string): Comparison[] | undefined {
   const difference = lines.indexOf("Difference:");
   if (difference >= 0) addBehindPointers(root, lines.slice(difference + 1).join("\n"));
   return [{ format: "gocheck", labels: { a: "expected", b: "obtained" }, root, raw: { a: a.text, b: b.text } }];
+}
+
+/** HasLen calls its argument `n`. */
+function compareLength(lines: readonly string[], obtained: Side): Comparison[] {
+  const wanted = lines.map((line) => /^n int = (\d+)$/.exec(line)?.[1]).find(Boolean);
+  const value = parseValue(obtained.text);
+  const isCountable =
+    value && (isContainer(value) || has(value, Trait.nil)) && value.children.at(-1)?.kind !== "elided";
+  if (!wanted || !isCountable) return [];
+  return [compareTexts(wanted, String(value.children.length), { a: "n", b: "len(obtained)" }, "gocheck")];
 }
 
 function sideIn(lines: readonly string[], label: string): Side | undefined {

@@ -13,6 +13,8 @@ export interface Hunk {
   lines: SignedLine[];
   /** The number of its first line on each side, where the diff says. */
   starts?: { a: number; b: number } | undefined;
+  /** It has fewer lines than its range says. */
+  isShort?: boolean;
 }
 
 export interface AlignedFragment {
@@ -22,8 +24,17 @@ export interface AlignedFragment {
 }
 
 export function alignHunks(hunks: readonly Hunk[]): DiffNode {
-  const fragments = alignFragments(hunks);
+  const fragments = alignFragments(hunks) ?? alignWithoutCutLine(hunks);
   return fragments ? treeOfFragments(fragments) : alignHunkLines(hunks);
+}
+
+function alignWithoutCutLine(hunks: readonly Hunk[]): AlignedFragment[] | undefined {
+  const last = hunks.at(-1);
+  if (!last?.isShort) return undefined;
+  const lines = last.lines.slice(0, -1);
+  // What was added in place of these is lost.
+  while (lines.at(-1)?.sign === "-") lines.pop();
+  return alignFragments(lines.length > 0 ? hunks.with(-1, { ...last, lines }) : hunks.slice(0, -1));
 }
 
 export function treeOfFragments(fragments: readonly AlignedFragment[]): DiffNode {

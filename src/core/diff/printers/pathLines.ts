@@ -1,7 +1,7 @@
 // `path: first != second`, one to a line or, where the caller printed the slice with %v, all in one bracket.
 //   go-test/deep  Spec.Ports.slice[1].Labels.map[app]: <does not have key> != web
 //   kr/pretty     Spec.Ports[1].Labels["app"]: (missing) != "web"
-import { matchBrackets } from "../../values/brackets";
+import { matchBrackets, UNCLOSED } from "../../values/brackets";
 import { parseGoLiteral } from "../../values/goLiteral";
 import { isContainer, leaf, Trait, type Value } from "../../values/model";
 import { parseValue } from "../../values/parse";
@@ -57,7 +57,7 @@ export function pathLinesIn(text: string): { header: string; entries: PathEntry[
   if (!first) return undefined;
 
   const open = first.pathStart - 1;
-  const listEnd = text[open] === "[" ? ((ends[open] ?? 0) > 0 ? (ends[open] ?? 0) : text.lastIndexOf("]") + 1) - 1 : -1;
+  const listEnd = text[open] === "[" ? endOfList(text, ends[open] ?? 0) : -1;
   const printed = starts.map(({ pathStart, valueStart, operator }, index) => {
     const secondStart = operator + OPERATOR.length;
     const limit = starts[index + 1]?.pathStart ?? (listEnd > operator ? listEnd : text.length);
@@ -73,6 +73,11 @@ export function pathLinesIn(text: string): { header: string; entries: PathEntry[
     return { path, first: readSide(first, isDeep, alone), second: readSide(second, isDeep, alone) };
   });
   return { header: text.slice(0, first.pathStart), entries, format: isDeep ? "go-test/deep" : "kr/pretty" };
+}
+
+/** Where the printed slice's bracket closes. A bare string may hold a bracket that hides it. */
+function endOfList(text: string, matched: number): number {
+  return matched > 0 ? matched - 1 : text.trimEnd().endsWith("]") ? text.lastIndexOf("]") : -1;
 }
 
 function* operatorsIn(text: string, ends: Int32Array): Generator<number> {
@@ -102,7 +107,8 @@ function startBefore(
       let pathStart = from + offset + match.index;
       const valueStart = pathStart + match[0].length;
       // The bracket of a printed slice is no index.
-      if (text[pathStart] === "[" && (ends[pathStart] ?? 0) > operator) pathStart++;
+      const close = ends[pathStart] ?? 0;
+      if (text[pathStart] === "[" && (close > operator || close === UNCLOSED)) pathStart++;
       const path = text.slice(pathStart, valueStart - 2);
       const before = stretch.slice(lineStart, pathStart - from);
       const opensLine = before.trim() === "" && (lineStart > 0 || from === 0);

@@ -28,6 +28,7 @@ const MOST_DIFFS = 20;
 
 export function readSignedDiff(message: string): Comparison[] | undefined {
   if (!/\n[^\S\n]{0,200}[-+]/.test(message) && !/: +[-+]/.test(message.slice(0, 400))) return undefined;
+  if (hasOnlyNegativeNumbers(message)) return undefined;
   const found: Comparison[] = [];
   let lines = singleSpaced(message.replace(LEGEND_ON_TWO_LINES, "($1 $2)").split("\n"));
   let legend: Legend | undefined;
@@ -37,7 +38,13 @@ export function readSignedDiff(message: string): Comparison[] | undefined {
     found.push(next.comparison);
     ({ legend, rest: lines } = next);
   }
-  return found.length > 0 ? found : undefined;
+  // A header alone is a diff that was cut before its first change.
+  return found.length > 0 || fileHeaderIn(lines) ? found : undefined;
+}
+
+/** In indented JSON, a line of a list may begin with a minus. */
+function hasOnlyNegativeNumbers(message: string): boolean {
+  return !/^[^\S\n]{0,200}(?:\+|-(?!\d))/m.test(message) && !hasSignedLegend(message);
 }
 
 interface Found {

@@ -16,14 +16,17 @@ import { singleSpaced } from "./signedLines";
 const REST_A = /(?:^|\n)[^\S\n]{0,80}A:(?: |$)/m;
 const REST_B = /\n[^\S\n]{0,80}B:(?: |$)/m;
 const VALUE_START = /(?<=^|\s)(?:\(\*?[\w.[\]*]+\)|&?[\w.[\]*]{0,200}\{|\[|map\[)/g;
+const INLINE_SPEW = /\(\*?\w+\.\w+\)\{\w+:\(/;
 const MOST_STARTS = 8;
 
 export function readStringDiff(message: string): Comparison[] | undefined {
-  const markA = message.includes("B:") ? REST_A.exec(message) : null;
+  const markA = message.includes("A:") ? REST_A.exec(message) : null;
   const afterA = markA && message.slice(markA.index + markA[0].length);
   const markB = afterA === null ? null : REST_B.exec(afterA);
-  if (!markA || afterA === null || !markB) return undefined;
-  const before = withoutBlankEnd(message.slice(0, markA.index));
+  if (!markA || afterA === null) return undefined;
+  // A log that was cut before the second rest has nothing to compare.
+  if (!markB) return followsBlank(message, markA.index) && !afterA.trim().includes("\n") ? [] : undefined;
+  const before = sharedStartOf(message.slice(0, markA.index));
   const restA = withoutBlankEnd(afterA.slice(0, markB.index));
   let restB = withoutBlankEnd(afterA.slice(markB.index + markB[0].length));
   if (!areMarks(message, markA.index, restA, restB)) return undefined;
@@ -58,10 +61,21 @@ export function readStringDiff(message: string): Comparison[] | undefined {
 
 /** `A:` and `B:` may as well be fields of a value. The printer puts an empty line before each, which a paste may lose. */
 function areMarks(message: string, at: number, restA: string, restB: string): boolean {
+  if (INLINE_SPEW.test(message.slice(0, Math.min(at, 2000)))) return true;
   const lines = message.split("\n");
-  const followsBlank = isBlank(message.slice(message.lastIndexOf("\n", at - 1) + 1, at));
-  if (followsBlank && singleSpaced(lines).length === lines.length) return true;
+  if (followsBlank(message, at) && singleSpaced(lines).length === lines.length) return true;
   return !restA.includes("\n") && !/\n[^\S\n]{0,200}(?:[-+][^\S\n]{0,200})?(?:[}\]]|\w+:)/.test(restB);
+}
+
+function followsBlank(message: string, at: number): boolean {
+  return at > 0 && isBlank(message.slice(message.lastIndexOf("\n", at - 1) + 1, at));
+}
+
+/** The printer adds two line breaks, of which the mark has one. A third belongs to the texts. */
+function sharedStartOf(text: string): string {
+  const shared = withoutBlankEnd(text);
+  const breaks = text.slice(shared.length).split("\n").length - 1;
+  return breaks === 2 && !shared.endsWith(":") ? `${shared}\n` : shared;
 }
 
 /** Keeps the spaces at the end of the last line, where the cut may have fallen. */

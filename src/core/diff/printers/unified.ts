@@ -9,7 +9,7 @@ import type { Comparison } from "../comparison";
 import { legendIn } from "../legend";
 import { alignHunks, type Hunk } from "./hunks";
 import { fileHeaderIn } from "./signedDiff";
-import { oriented, rawOf, type SignedLine, signLines } from "./signedLines";
+import { oriented, rawOf, type SignedLine, sideOf, signLines } from "./signedLines";
 
 const RANGE = /@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 const DRAWN_SPACE: Record<string, string> = { "·": " ", "▷": "\t", "↵": "\r", "▽": "\v", "↓": "\f" };
@@ -21,7 +21,8 @@ export function readUnified(message: string): Comparison[] | undefined {
   const named = fileHeaderIn(header.split("\n"))?.legend;
   const said = legendIn(header.replace(/^\s{0,40}(?:---|\+\+\+) .*$/gm, ""));
   const legend = said.labels && !named?.swapped ? said : (named ?? said);
-  const hunks = hunksIn(message.slice(start)).map(({ lines, starts }) => ({
+  const hunks = hunksIn(message.slice(start)).map(({ lines, starts, isShort }) => ({
+    isShort,
     lines: oriented(header.includes("assertion failed") ? withRealSpaces(lines) : lines, legend),
     starts: legend.swapped && starts ? { a: starts.b, b: starts.a } : starts,
   }));
@@ -39,6 +40,7 @@ export function hunksIn(text: string): Hunk[] {
   }
   return hunks
     .map(({ range: [, startA, countA = "1", startB, countB = "1"], lines }) => ({
+      isShort: sideOf(signLines(lines), "+").length < Number(countB),
       lines: counted(signLines(lines), Number(countA), Number(countB)),
       starts: { a: Math.max(Number(startA), 1), b: Math.max(Number(startB), 1) },
     }))

@@ -22,7 +22,7 @@ const WANT = [
 ].join("|");
 // `wantPods: 3`, `gotPods=2`. A table's `wantErr` says whether an error was wanted, and not which.
 const NAMED = /(?<![\w.])(?:(want|expected)(?!Err)|got|actual)[A-Z]\w{0,30}(?: ?=(?!=)|:(?= ))/g;
-const GOT = "got(?:ten)?|actual(?:ly)?|obtained|received|recieved|observed";
+const GOT = "got(?:ten)?|actual(?:ly)?|obtained|received|recieved|observed|encountered";
 const WEAK_GOT =
   "(?<!to )have|has|had|found|saw|read|get|returned|was|is|were|vs(?= \\d)|(?:result|given|output|real)(?= ?[:=])";
 const MARK = [
@@ -54,6 +54,11 @@ export function labelsIn(text: string): Label[] {
     const previous = labels.at(-1);
     // `expected received size 3`, `got got 2`
     if (got && previous && !previous.formal && previous.end + 1 === range.start && mark === undefined) continue;
+    // `got != want` is a legend.
+    if (previous && !weak && /^ (?:!=|vs\.?) $/.test(text.slice(previous.end, range.start))) {
+      labels.pop();
+      continue;
+    }
     // `expected size 3 vs 2`
     const opposes = weak === "vs" && previous?.role === "want";
     if (weak === "vs" && !opposes) continue;

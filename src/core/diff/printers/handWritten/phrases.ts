@@ -20,7 +20,7 @@ type Picked = [Term[], Term[]] | undefined;
 
 const VERB = /\b(?:to (?:be|equal|return|have|become|get)(?: equal to)?|is equal to|of)\s/;
 const DESCRIBES =
-  /\bto (?:be|\w+ to)\b|\bnon-\w|!= |^(?:[≤≥]|other |success|at least|m(?:in|ax) )|\berr(?:or)?$|\b[Cc]ontain/;
+  /\w or \w| [+*] |\bto (?:be|\w+ to)\b|\bnon-\w|!= |^(?:[≤≥]|other |success|at least|m(?:in|ax) )|\berr(?:or)?$|\b[Cc]ontain/;
 const TYPE_NEXT = new RegExp(`^${TYPE_AFTER.source}`);
 
 /** With `whole`, each value must be all of its phrase. */
@@ -65,8 +65,10 @@ function literalsIn(want: Phrase, got: Phrase, whole: boolean): Picked {
   for (const b of firstClauseOf(got)) {
     const a = b.kind === "word" ? undefined : candidates.find((term) => areAlike(term, b));
     if (!a) continue;
+    const isInFormula = / [-+*/] $/.test(want.text.slice(0, a.start));
     const isBound = /^ (?:or |to \d|and \d|\+\/-|±)/.test(want.text.slice(a.end));
-    if (isBound || NOT_EQUALITY.test(want.text.slice(0, a.start + 1).replace(/.*\bto be\b/, ""))) return undefined;
+    if (isBound || isInFormula || NOT_EQUALITY.test(want.text.slice(0, a.start + 1).replace(/.*\bto be\b/, "")))
+      return undefined;
     // In `pod "a" to be running`, the string is what the sentence is about, and not the value.
     if (a.end <= verb && a.kind !== "number") return undefined;
     return !whole || (fills(want, a) && fills(got, b)) ? [[a], [b]] : undefined;

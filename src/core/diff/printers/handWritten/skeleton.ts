@@ -1,4 +1,4 @@
-import { matchBrackets } from "../../../values/brackets";
+import { matchBrackets, UNCLOSED } from "../../../values/brackets";
 
 /** Stand for a whole quoted string, and for a whole part in braces or square brackets. */
 export const QUOTED = "\ue000";
@@ -11,6 +11,16 @@ export interface Range {
 
 export function shifted({ start, end }: Range, by: number): Range {
   return { start: start + by, end: end + by };
+}
+
+const LABEL_BEFORE = /\b(?:got|want|expected|actual|have):?\s{1,40}(?:[&\w.*]{0,100}|\(\S{1,100}\)[ (])$/i;
+
+/** Whether a value opens here, and the message ends before it does. */
+function isCutValue(text: string, at: number, end: number): boolean {
+  if (end !== UNCLOSED && text[at] !== '"') return false;
+  return (
+    LABEL_BEFORE.test(text.slice(Math.max(0, at - 120), at)) && (text[at + 1] === "\n" || !text.includes("\n", at))
+  );
 }
 
 /** A message with its strings and brackets folded to one character each, so that words inside values are not seen. */
@@ -32,6 +42,7 @@ export class Skeleton {
         end = quoted.test(original) ? quoted.lastIndex : 0;
         if (end === 0) singleQuoteEnd = at + 2000;
       }
+      if (end <= 0 && parts.length > 0 && isCutValue(original, at, end)) end = original.length;
       if (end <= 0) {
         at++;
         continue;
