@@ -3,17 +3,16 @@ import { execFileSync } from "node:child_process";
 import { cpus, totalmem } from "node:os";
 import { mustRun, runScript } from "../scripts/project";
 import { UserError } from "../src/core/userError";
+import * as diff from "./diff";
+import * as editor from "./editor";
+import * as loop from "./loop";
+import * as many from "./many";
+import * as match from "./match";
+import * as page from "./page";
+import * as read from "./read";
+import * as source from "./source";
 
-const BENCHMARKS: Record<string, () => Promise<{ run(): Promise<void> }>> = {
-  read: () => import("./read"),
-  diff: () => import("./diff"),
-  match: () => import("./match"),
-  many: () => import("./many"),
-  source: () => import("./source"),
-  page: () => import("./page"),
-  editor: () => import("./editor"),
-  loop: () => import("./loop"),
-};
+const BENCHMARKS: Record<string, { run(): Promise<void> }> = { read, diff, match, many, source, page, editor, loop };
 
 runScript(async () => {
   const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
@@ -27,6 +26,6 @@ runScript(async () => {
   console.log(`${cpus().length} × ${cpus()[0]?.model}, ${memory}, ${process.platform}, Node ${process.version}, ${go}`);
   for (const name of names) {
     console.log(`\n## ${name}\n`);
-    await (await BENCHMARKS[name]?.())?.run();
+    await BENCHMARKS[name]?.run();
   }
 });

@@ -7,6 +7,9 @@ import { signalOf } from "./logs/slices";
 import type { ViewKind } from "./protocol/views";
 import { drawView } from "./views/draw";
 
+/** A document without a tab never becomes an open log. */
+const LONGEST_OPENING_MILLISECONDS = 5000;
+
 /** The page of each document that shows an open log: the log itself, or a view of it. */
 export class Pages {
   private readonly ofLogs = new Map<string, Page>();
@@ -33,6 +36,7 @@ export class Pages {
 
   /** The page once the read that is due has been done. */
   async settled(uri: string): Promise<Page | undefined> {
+    if (!this.library.get(uri) && !this.ofViews.has(uri)) await this.opening(uri);
     await this.library.get(uri)?.settled();
     return this.get(uri);
   }
@@ -47,6 +51,19 @@ export class Pages {
     if (this.library.get(logUri) === log) this.ofViews.set(uri, page);
     this.changed.fire(uri);
     return page.lines.join("\n");
+  }
+
+  /** The editor asks for links and folds once, as a document opens, which is a moment before its log does. */
+  private opening(uri: string): Promise<void> {
+    return new Promise((resolve) => {
+      const end = (): void => {
+        clearTimeout(timer);
+        listener.dispose();
+        resolve();
+      };
+      const timer = setTimeout(end, LONGEST_OPENING_MILLISECONDS);
+      const listener = this.onDidChange((changed) => changed === uri && end());
+    });
   }
 
   private make(uri: string): Page | undefined {

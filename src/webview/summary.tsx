@@ -9,7 +9,8 @@ export function Heading({ page: { heading, summary, layout } }: { page: Page }):
   return (
     <header>
       <h1>
-        {heading.title} <span class="muted">{heading.source}</span>
+        {heading.title}
+        {heading.source && !heading.title.includes(heading.source) && <span class="muted"> {heading.source}</span>}
       </h1>
       {heading.message && (
         <p class="muted" title={heading.message}>

@@ -42,6 +42,9 @@ describe("the source of a failure", () => {
   });
 
   it("marks both accesses of a race, and leads from one to the other", async () => {
+    await editor().run("View: Close All Editor Groups");
+    await editor().openFile("logs/unit-tests.log");
+    await editor().lens("Go to source").waitFor();
     await editor().openFile("meter/meter.go", 28);
     await showsInline(
       "racing goroutine 122 began here",
@@ -84,6 +87,7 @@ describe("the source of a failure", () => {
   it("runs no test in Restricted Mode, and says why", async () => {
     await editor()
       .page.locator(".editor-group-container.active .codelens-decoration a", { hasText: /loop.until/ })
+      .filter({ visible: true })
       .first()
       .click();
     await editor().notification("runs no tests in Restricted Mode").waitFor();

@@ -8,7 +8,7 @@ describe("a newcomer with the installed package and no folder", () => {
 
   it("is told what to do by the empty Failures view, and opens the example from it", async () => {
     await editor().showViews();
-    await editor().page.getByRole("link", { name: "Open the example" }).click();
+    await editor().page.locator(".welcome-view a", { hasText: "Open the example" }).click();
     await editor().activeTab("unit-tests.log").waitFor();
     await editor().treeRow("TestTotalsWhileCollecting").waitFor();
   });

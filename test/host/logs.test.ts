@@ -41,6 +41,17 @@ describe("a log in the editor", () => {
     await lists("TestLater");
   }
 
+  it("has links when the editor asks for them as it opens", async () => {
+    await afterRecognition();
+    const uri = file("second.gotestlog", failing("TestA"));
+    await preview(uri);
+    const links = await executeCommand<vscode.DocumentLink[]>("vscode.executeLinkProvider", uri);
+    assert.deepEqual(
+      links.map(({ range }) => activeDocument().getText(range)),
+      ["pool_test.go:12"],
+    );
+  });
+
   describe("is recognised by its content", () => {
     for (const name of ["build-log.txt", "unit.log", "größe 100% test.out"]) {
       it(`in ${name}`, async () => {
