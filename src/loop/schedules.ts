@@ -1,6 +1,6 @@
 // Small facts about schedules and the runs made under them.
 import { sameFlake } from "../core/issues/signature";
-import { baseName } from "../core/issues/sites";
+import { baseName } from "../core/log/text";
 import type { Failure } from "../core/model";
 import type { Delay, Run, Schedule, Setting } from "./model";
 

@@ -4,10 +4,11 @@ import type { Delay, SearchOptions, Setting } from "../model";
 import type { Plan, PlannedRun } from "../run/hookProtocol";
 import type { Batch } from "../run/verdicts";
 import type { Subject } from "../subject";
-import { type CandidateSource, DelayChooser } from "./delays";
-import { MissingWaits } from "./missingWaits";
+import { chooserForSetup, chooserForTests, type DelayChooser } from "./delays";
 import { Profile } from "./profile";
 import { type Random, Streams } from "./random";
+import { costMicros } from "./tactics/tactic";
+import { Timeline } from "./timeline";
 
 type Strategy = "delays" | "plain" | "fresh" | "fresh-delays" | "setup" | "contention" | "neighbours";
 
@@ -22,8 +23,8 @@ const STRATEGIES: Record<Strategy, { share: number; afterMillis: number }> = {
   contention: { share: 4, afterMillis: 4000 },
 };
 const VARY_AFTER_MILLIS = 1500;
-/** With fewer sites reached than this, trying every candidate is quick. */
-const MANY_SITES = 100;
+/** Of the plain runs in fresh processes. One trace may be of an unusual run, so it is renewed. */
+const TRACED_SHARE = 0.3;
 const MAX_BATCH = 5000;
 /** A shared process lasts at least this many times as long as it takes to start. */
 const STARTS_IN_A_BATCH = 5;
@@ -37,6 +38,7 @@ export interface Assignment {
 
 export class Planner {
   private readonly profile: Profile;
+  private readonly timeline: Timeline;
   private readonly streams: Streams;
   private readonly chooser: DelayChooser;
   /** Absent unless init or TestMain start goroutines. */
@@ -44,7 +46,6 @@ export class Planner {
   private readonly spent = new Map<Strategy, number>();
   private readonly budgetMillis: number;
   private readonly delaysPossible: boolean;
-  private missingWaits: MissingWaits;
   private neighbours: string[];
   private neighbourRounds = 0;
   private neighboursRunning = false;
@@ -59,19 +60,13 @@ export class Planner {
     this.streams = new Streams(seed, options.shard);
     this.profile = new Profile(sites, first.setup);
     this.profile.learnPlain(first.run);
-    const focus = options.focus && new Set(options.focus.map(({ id }) => id));
-    this.chooser = new DelayChooser(this.profile, this.streams, { ...options, focus, budgetMillis: this.budgetMillis });
-    if ([...first.setup.keys()].some((id) => sites[id]?.operation === "go")) {
-      const source: CandidateSource = {
-        candidates: (random) => this.profile.setupCandidates(random),
-        detours: () => [],
-        detourCandidates: () => [],
-      };
-      const minMicros = Math.max(options.minMicros ?? 0, 1000);
-      this.setupChooser = new DelayChooser(source, this.streams, { budgetMillis: this.budgetMillis, minMicros });
-    }
+    this.timeline = new Timeline(sites);
+    this.timeline.learn(first.trace);
+    const delayOptions = { ...options, budgetMillis: this.budgetMillis };
+    this.chooser = chooserForTests(this.profile, this.timeline, delayOptions);
+    const setupIsConcurrent = [...first.setup.keys()].some((id) => sites[id]?.operation === "go");
+    this.setupChooser = setupIsConcurrent ? chooserForSetup(this.profile, delayOptions) : undefined;
     this.delaysPossible = !options.plain && sites.length > 0 && this.budgetMillis > 0;
-    this.missingWaits = new MissingWaits(sites, first.trace);
     this.neighbours = subject.neighbours;
   }
 
@@ -104,14 +99,14 @@ export class Planner {
       const delays = this.delaysFor(strategy, random, runMicros, sleeper);
       const profile = delays.length === 0 && runs.length < 4;
       runs.push({ schedule: { ...settings, delays }, budgetMillis: this.budgetMillis, profile });
-      millis += (runMicros + this.chooser.costMicros(delays)) / 1000;
+      millis += (runMicros + costMicros(delays, this.budgetMillis * 1000)) / 1000;
     } while (millis < wantedMillis && runs.length < Math.min(maxRuns, MAX_BATCH));
 
     if (!sleeper) this.charge(strategy, millis);
     if (strategy === "neighbours") this.neighboursRunning = true;
     const limitMillis = conditions.limitFor({ ...settings, delays: [] });
     const sliceMillis = wantedMillis * (strategy === "delays" ? 4 : 1.5);
-    const trace = strategy === "fresh" && this.hasManySites && random.chance(0.3);
+    const trace = strategy === "fresh" && this.delaysPossible && random.chance(TRACED_SHARE);
     return { strategy, millis, plan: { runs, limitMillis, sliceMillis, trace, knownSites: this.profile.usualSites() } };
   }
 
@@ -129,7 +124,7 @@ export class Planner {
       else if (plan.runs[index]?.profile) this.profile.learnPlain(run);
     }
     const [first] = passed;
-    if (first && batch.trace.length > 0) this.missingWaits = new MissingWaits(this.subject.sites, batch.trace);
+    if (first && batch.trace.length > 0) this.timeline.learn(batch.trace);
     if (first && first.schedule.delays.length === 0 && (strategy === "plain" || strategy === "fresh")) {
       const total = passed.reduce((sum, run) => sum + run.millis, 0);
       // A process's first run is slower than the rest, so it counts little where there is a rest.
@@ -142,10 +137,6 @@ export class Planner {
   /** Leaves out neighbours that fail or hang by themselves. */
   dropNeighbours(names: string[]): void {
     this.neighbours = this.neighbours.filter((name) => !names.includes(name));
-  }
-
-  private get hasManySites(): boolean {
-    return this.profile.reached.size > MANY_SITES;
   }
 
   private charge(strategy: Strategy, millis: number): void {
@@ -177,9 +168,6 @@ export class Planner {
   private delaysFor(strategy: Strategy, random: Random, runMicros: number, sleeper: boolean): Delay[] {
     if (strategy === "setup") return this.setupChooser?.next(random, runMicros) ?? [];
     if (strategy !== "delays" && strategy !== "fresh-delays") return [];
-    const aims = this.hasManySites && !this.options.minMicros && random.chance(runMicros > 10_000 ? 0.6 : 0.05);
-    const aimed = aims ? this.missingWaits.next(random, this.budgetMillis * 1000) : [];
-    if (aimed.length > 0) return aimed;
     return this.chooser.next(random, runMicros, sleeper ? Math.max(3000, 1.3 * runMicros) : 0);
   }
 

@@ -20,8 +20,6 @@ const MAX_WAYS = 6;
 const OPERATION_WEIGHTS: Record<string, number> = { io: 0.6, call: 0.3, statement: 0.3 };
 
 export class Profile {
-  /** Sites that any run has reached. */
-  readonly reached = new Set<number>();
   private readonly plain = new Map<number, { runs: number; passes: number }>();
   private readonly detourBySite = new Map<number, Detour>();
   private plainRuns = 0;
@@ -35,7 +33,6 @@ export class Profile {
   learnPlain(run: Run): void {
     this.plainRuns++;
     for (const [id, passes] of run.passes) {
-      this.reached.add(id);
       if (passes <= (this.setup.get(id) ?? 0)) continue;
       const seen = this.plain.get(id) ?? { runs: 0, passes: 0 };
       seen.runs++;
@@ -47,7 +44,6 @@ export class Profile {
   learnDelayed(run: Run): void {
     const made = madeDelays(run);
     for (const [id, passes] of run.passes) {
-      this.reached.add(id);
       const site = this.sites[id];
       if (!site || site.redundant || this.isUsual(id) || passes <= (this.setup.get(id) ?? 0)) continue;
       const way = made.filter((delay) => delay.site !== site);

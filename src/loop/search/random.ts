@@ -26,6 +26,16 @@ export class Random {
     return items[this.integer(0, items.length - 1)];
   }
 
+  /** One item, with chances in proportion to their weights. Undefined where none has any. */
+  weighted<T>(items: readonly T[], weightOf: (item: T) => number): T | undefined {
+    const weights = items.map(weightOf);
+    let left = this.next() * weights.reduce((a, b) => a + b, 0);
+    return items.find((_, at) => {
+      left -= weights[at] ?? 0;
+      return left < 0;
+    });
+  }
+
   /** Shuffled so that weightier items tend to come first. */
   shuffled<T>(items: readonly T[], weightOf: (item: T) => number = () => 1): T[] {
     const keyed = items.map((item) => ({ item, key: -Math.log(1 - this.next()) / weightOf(item) }));

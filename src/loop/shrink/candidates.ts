@@ -1,6 +1,6 @@
 // Schedules that may make a failure certain, likeliest first.
 import { basename } from "node:path";
-import { baseName } from "../../core/issues/sites";
+import { baseName } from "../../core/log/text";
 import type { Delay, Run, Schedule } from "../model";
 import { mostPasses } from "../replay/record";
 import { isOrdinary, sameFailure, totalMicros, withDelay } from "../schedules";
@@ -81,9 +81,11 @@ export class Candidates {
   }
 
   private strongerAlone(delay: Delay): Delay[][] {
-    const lengths = [Math.max(2 * delay.micros, 10_000), Math.max(4 * delay.micros, 30_000), delay.micros];
+    const longer = [Math.max(2 * delay.micros, 10_000), Math.max(4 * delay.micros, 30_000)];
+    // A window can close again, and a round length would then miss it.
+    const lengths = [...longer.map((micros) => this.bounded(micros)), Math.ceil(delay.micros / 1000) * 1000];
     const passes = delay.pass === "every" ? ([1, 2, "every"] as const) : [delay.pass];
-    return lengths.flatMap((micros) => passes.map((pass) => [{ ...delay, pass, micros: this.bounded(micros) }]));
+    return lengths.flatMap((micros) => passes.map((pass) => [{ ...delay, pass, micros }]));
   }
 
   private strongerTogether(delays: Delay[]): Delay[][] {

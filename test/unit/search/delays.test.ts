@@ -1,11 +1,17 @@
 import assert from "node:assert/strict";
 import type { Delay, Run, Site } from "../../../src/loop/model";
-import { DelayChooser } from "../../../src/loop/search/delays";
-import { MissingWaits } from "../../../src/loop/search/missingWaits";
+import type { TracedPass } from "../../../src/loop/run/hookProtocol";
+import { chooserForTests } from "../../../src/loop/search/delays";
 import { Profile } from "../../../src/loop/search/profile";
 import { Streams } from "../../../src/loop/search/random";
+import { Groups } from "../../../src/loop/search/tactics/groups";
+import { MissingWaits } from "../../../src/loop/search/tactics/missingWaits";
+import { Timeline } from "../../../src/loop/search/timeline";
 
-const sites = Array.from({ length: 5000 }, (_, id) => ({ id, operation: "send", position: "before" }) as Site);
+const sites = Array.from(
+  { length: 5000 },
+  (_, id) => ({ id, operation: "send", position: "before", file: id === 0 ? "pool_test.go" : "pool.go" }) as Site,
+);
 
 function runOf(ids: number[], delays: Delay[] = []) {
   const injections = delays.map(({ site }) => ({ site, passes: 1, delayed: 1, stack: [] }));
@@ -20,7 +26,7 @@ function choose(
   profile.learnPlain(runOf(Array.from({ length: reached }, (_, id) => id)));
   teach(profile);
   const streams = new Streams(seed, shard);
-  const chooser = new DelayChooser(profile, streams, { budgetMillis: 100 });
+  const chooser = chooserForTests(profile, new Timeline(sites), { budgetMillis: 100 });
   return Array.from({ length: runs }, () => chooser.next(streams.next(), runMicros));
 }
 
@@ -61,16 +67,49 @@ describe("choosing delays", () => {
   });
 });
 
+function timelineOf(trace: TracedPass[]): Timeline {
+  const timeline = new Timeline(sites);
+  timeline.learn(trace);
+  return timeline;
+}
+
+const occasion = (seed = 1) => ({
+  random: new Streams(seed).next(),
+  runMicros: 100,
+  budgetMicros: 100_000,
+  shortestMicros: 0,
+});
+
+describe("making goroutines late together", () => {
+  const busy = Array.from({ length: 800 }, (_, at) => ({
+    site: 10 + (at % 20),
+    pass: 1 + Math.floor(at / 20),
+    micros: at,
+    inTest: false,
+  }));
+  const once = [1000, 1500, 900_000].map((micros, at) => ({ site: at + 1, pass: 1, micros, inTest: false }));
+  const tactic = new Groups(timelineOf([...busy, ...once]));
+  const groups = Array.from({ length: 1000 }, (_, seed) => tactic.next(occasion(seed)).map(({ site }) => site.id));
+
+  it("often pairs two passes that happen once among hundreds of others", () => {
+    // Of the 321,201 pairs of passes, blind choice would find this one in under 1% of such tests.
+    assert.ok(groups.filter((ids) => ids.includes(1) && ids.includes(2)).length >= 3);
+  });
+
+  it("never pairs passes that no delay could bring together", () => {
+    assert.deepEqual(new Set(groups.filter((ids) => ids.includes(3)).map(({ length }) => length)), new Set([1]));
+  });
+});
+
 describe("aiming at a missing wait", () => {
   it("makes a background pass last until just after the test looks, within the budget", () => {
-    const inTest = { ...sites[0]!, file: "pool_test.go" };
     const trace = [
       { site: 1, pass: 1, micros: 0, inTest: false },
       { site: 2, pass: 3, micros: 480_000, inTest: false },
       { site: 0, pass: 1, micros: 500_000, inTest: true },
       { site: 3, pass: 1, micros: 510_000, inTest: false },
     ];
-    const delays = new MissingWaits([inTest, ...sites.slice(1)], trace).next(new Streams(1).next(), 100_000);
+    const delays = new MissingWaits(timelineOf(trace)).next(occasion());
     assert.deepEqual(
       delays.map(({ site, pass, micros }) => [site.id, pass, micros > 20_000 && micros < 45_000]),
       [[2, 3, true]],
