@@ -9,6 +9,8 @@ const VOCABULARY = 6000;
 const SYLLABLES = "ba ko ri tum pel dor vi lan mo fu gar ni zol ta whi jun".split(" ");
 const STOCK_ERRORS = ["timed out waiting for the condition", "context deadline exceeded", "Condition never satisfied"];
 
+const RACE_COMPLAINT = "    testing.go:1617: race detected during execution of test\n";
+
 type Random = (below: number) => number;
 
 export async function run(): Promise<void> {
@@ -108,7 +110,7 @@ function logOf(flake: number, size: number, vary: Random): string {
         .join("\n")
         .replace(/^\t?/gm, (tab) => (tab ? "      " : "  "));
     const accesses = `Write at 0x0c${vary(9999)} by goroutine 8:\n${stack()}\n\nPrevious read at 0x0c by goroutine 9:\n${stack()}`;
-    return `==================\nWARNING: DATA RACE\n${accesses}\n==================\n${result}${end}`;
+    return `==================\nWARNING: DATA RACE\n${accesses}\n==================\n${result}${RACE_COMPLAINT}${end}`;
   }
   const place = `    store_test.go:${100 + vary(30)}:`;
   if (kind === 2) {

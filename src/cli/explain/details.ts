@@ -3,7 +3,8 @@ import { describeChange, realChanges } from "../../core/diff/describe";
 import { diffsOf } from "../../core/diff/diffsOf";
 import type { ObjectDiff } from "../../core/diff/model";
 import { isUserFrame } from "../../core/failures/frames";
-import type { Failure, Frame, GoroutineGroup, LoggedEvent, RaceAccess, TaskResult } from "../../core/model";
+import { isOwnFrame } from "../../core/issues/sites";
+import type { Failure, Frame, GoroutineGroup, RaceAccess, TaskResult } from "../../core/model";
 import { oneLine } from "../../core/view/plainText";
 import { count, describeAccess, describeGroup, grouped, placeOf, shortFunction } from "../../core/view/wording";
 
@@ -26,8 +27,10 @@ export interface Details {
 
 const MOST = { messageLines: 12, changes: 12, frames: 5, groups: 4, events: 5, hosts: 3, others: 5, stderr: 6 };
 /** A message that is bigger than this, and that a diff explains, is a dump. */
-const SMALL = { lines: 5, width: 200 };
+const SMALL = { lines: 5, width: 350 };
 const ONE_LINE = 200;
+/** Gomega prints an error's text, and then the same as a structure. */
+const ERROR_STRUCTURE = /^( +<\*[^\n]+>: ?(?:\n +\S[^\n]*){1,20}?)\n {4}\{\n[\s\S]*?\n {4}\}$/m;
 const SAYS_NOTHING = /^(?:\s*|race detected during execution of test)$/;
 
 export function detailsOf(failure: Failure): Details {
@@ -42,7 +45,7 @@ export function detailsOf(failure: Failure): Details {
     { label: "Also", lines: otherMessages(failure, "failure") },
     { label: "Cause", lines: failure.cause ? [{ text: `${failure.cause.id}: ${failure.cause.advice}` }] : [] },
     { label: "Logged", lines: otherMessages(failure, "context") },
-    { label: "Before", lines: eventLines(failure.before) },
+    { label: "Before", lines: eventLines(failure) },
   ];
   return {
     message: messageLines(failure, changed.length > 0),
@@ -53,7 +56,10 @@ export function detailsOf(failure: Failure): Details {
 function messageLines({ kind, message, accesses, taskResults }: Failure, explained: boolean): Line[] {
   // Their sections say the same, and better.
   if (accesses?.length || taskResults?.length) return [];
-  const lines = message.split("\n").filter((line) => line.trim());
+  const lines = message
+    .replace(ERROR_STRUCTURE, "$1")
+    .split("\n")
+    .filter((line) => line.trim());
   const small = lines.length <= SMALL.lines && lines.every((line) => line.length <= SMALL.width);
   if (kind === "leak" || (explained && !small))
     return lines.slice(0, 1).map((text) => ({ text: oneLine(text, SMALL.width) }));
@@ -81,7 +87,7 @@ function accessLines(access: RaceAccess): Line[] {
   return [
     { text: `${describeAccess(access)}${top ? ` at ${describeFrame(top)}` : ""}`, tone: "strong" },
     ...callers.map((caller) => faint(`  from ${describeFrame(caller)}`)),
-    ...(origin ? [faint(`  started at ${describeFrame(origin)}`)] : []),
+    ...(origin && isOwnFrame(origin) ? [faint(`  started at ${describeFrame(origin)}`)] : []),
   ];
 }
 
@@ -102,7 +108,9 @@ function goroutineLines({ goroutines = [], stack }: Failure): Line[] {
 }
 
 function frameLines(stack: Frame[], most: number): Line[] {
-  const own = stack.filter(isTelling);
+  const telling = stack.filter(isTelling);
+  // Of a dependency's frames, only the one that failed matters beside the project's own.
+  const own = telling.some(isOwnFrame) ? telling.filter((frame, at) => at === 0 || isOwnFrame(frame)) : telling;
   return (own.length > 0 ? own : stack).slice(0, most).map((frame) => ({ text: describeFrame(frame) }));
 }
 
@@ -145,7 +153,9 @@ function otherMessages({ messages, message }: Failure, wanted: "failure" | "cont
   return [...(earlier > 0 ? [`… ${count(earlier, "earlier line")}`] : []), ...lines.slice(-MOST.others)].map(faint);
 }
 
-function eventLines(events: LoggedEvent[]): Line[] {
+function eventLines({ kind, before }: Failure): Line[] {
+  // In a log with no tests, each earlier error is a failure of its own.
+  const events = kind === "log-error" ? before.filter(({ level }) => level === "warning") : before;
   const earlier = events.length - MOST.events;
   const lines = events.slice(-MOST.events).map(({ level, location, text, count: times }) => ({
     text: `${level}${times > 1 ? ` ×${grouped(times)}` : ""} ${located(location && placeOf(location), text)}`,

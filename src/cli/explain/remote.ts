@@ -34,7 +34,7 @@ function sessionOf({ maxSize, timeout }: ExplainOptions): Session {
 async function add(finder: LogFinder, given: string, find: () => Promise<RemoteLogs>): Promise<void> {
   const fail = (name: string, error: unknown): void => finder.include({ logs: [unreadable(name, error)], notes: [] });
   try {
-    const { logs, notes, unfinished, elsewhere = [] } = await find();
+    const { logs, notes, unfinished, unlinked, elsewhere = [] } = await find();
     for (const { name: own, url, commit, time, zipped, bytes } of logs) {
       const name = URL.canParse(given) && new URL(given).href === url ? given : own;
       if (zipped) await finder.addZip(name, (await download({ name: own, url, zipped, bytes })).path);
@@ -50,6 +50,7 @@ async function add(finder: LogFinder, given: string, find: () => Promise<RemoteL
       throw new UserError("Its jobs are still running, and none has failed so far.");
     }
     finder.include({ logs: [], notes });
+    if (unlinked) throw new UserError(`A check failed that has no log to read. ${notes.join(" ")}`);
   } catch (error) {
     fail(given, error);
   }

@@ -1,9 +1,9 @@
 // One failure, for a person at a terminal.
 import { relative } from "node:path";
-import type { KnownIssue } from "../../core/issues/model";
+import { issueLabel, type KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
 import { reproduceCommandOf } from "../../core/reproduce";
-import { issueName } from "../../core/triage/wording";
+import { describeStanding } from "../../core/triage/wording";
 import { KIND_NAMES, placeOf, titleOf } from "../../core/view/wording";
 import { detailsOf, type Line, type Section } from "./details";
 import { printable, type Screen, screenOf, withoutRunnerCommands, wrap } from "./screen";
@@ -35,7 +35,7 @@ export function describeFailure(failure: Failure, context: FailureContext = {}, 
     ...(command ? [labelled("Reproduce", [paint.cyan(printable(command))], screen)] : []),
   ];
   const blocks = [
-    heading(failure, screen),
+    heading(failure, context, screen),
     message.flatMap((line) => drawn(line, width - INDENT.length, MOST_ROWS.message, screen)).map((row) => INDENT + row),
     [...all.map((section) => drawnSection(section, screen)), ...unbroken].flat(),
   ];
@@ -43,14 +43,28 @@ export function describeFailure(failure: Failure, context: FailureContext = {}, 
   return withoutRunnerCommands(filled.map((rows) => rows.join("\n")).join("\n\n"));
 }
 
-function heading(failure: Failure, { paint }: Screen): string[] {
+/** `known #417` or `new`, coloured by whether it needs a look. */
+export function drawnStanding(knownIssues: KnownIssue[], issuesChecked: boolean, { paint }: Screen): string {
+  const standing = printable(describeStanding(knownIssues, issuesChecked) ?? "");
+  const [best] = knownIssues;
+  return standing && (best?.confidence === "same" && best.state === "open" ? paint.green : paint.magenta)(standing);
+}
+
+function heading(
+  failure: Failure,
+  { knownIssues = [], issuesChecked = false }: FailureContext,
+  screen: Screen,
+): string[] {
+  const { paint } = screen;
+  const standing = drawnStanding(knownIssues, issuesChecked, screen);
+  const tag = standing && `  ${standing}`;
   const { kind, test, location, package: name } = failure;
   const title = `${paint.red("✗")} ${paint.bold(printable(titleOf(failure)))}`;
   const place = location && `at ${paint.cyan(printable(placeOf(location)))}`;
   // Without a test, the title has said what and where.
-  if (!test) return [place && kind !== "log-error" ? `${title} ${place}` : title];
+  if (!test) return [place && kind !== "log-error" ? `${title} ${place}${tag}` : title + tag];
   const facts = [KIND_NAMES[kind], place, name && paint.dim(`in ${printable(name)}`)];
-  return [title, INDENT + facts.filter(Boolean).join(" ")];
+  return [title + tag, INDENT + facts.filter(Boolean).join(" ")];
 }
 
 function issueSections({ knownIssues = [], issuesChecked }: FailureContext): Section[] {
@@ -70,7 +84,7 @@ function issueLines(issue: KnownIssue): Line[] {
   const closed = state === "closed" ? ` (closed${closedAt ? ` ${closedAt.slice(0, 10)}` : ""})` : "";
   const address = url ?? (local && `${shortPath(local.path)}:${local.line}`);
   return [
-    { text: `${issueName(issue)}${closed}: ${title}`, tone: confidence === "same" ? "strong" : undefined },
+    { text: `${issueLabel(issue)}${closed}: ${title}`, tone: confidence === "same" ? "strong" : undefined },
     { text: `  ${reasons.join("; ")}`, tone: "faint" },
     ...(address ? [{ text: `  ${address}`, tone: "faint", whole: true } as const] : []),
   ];

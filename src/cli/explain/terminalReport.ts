@@ -1,15 +1,15 @@
 // A whole report for a person at a terminal. What matters most comes last, where the eye is.
 import { type DescribedRow, describeRow } from "../../core/triage/describe";
-import type { Row } from "../../core/triage/model";
-import { describeRate, describeSeen, describeStanding, drawStrip } from "../../core/triage/wording";
+import type { Row, Tally } from "../../core/triage/model";
+import { describeRate, describeSeen, drawStrip } from "../../core/triage/wording";
 import { count, grouped } from "../../core/view/wording";
 import type { Section } from "./details";
 import type { Report } from "./model";
 import { closingLine, remarksOf, verdictLines } from "./outcome";
 import { printable, type Screen, wrap } from "./screen";
-import { describeFailure } from "./terminal";
+import { describeFailure, drawnStanding } from "./terminal";
 
-/** Several logs with more flakes than this get the ranking alone. */
+/** With more flakes than this, several logs get the ranking alone, and one log gets the rest in brief. */
 const MOST_DETAILED = 5;
 const MOST_RANKED = 30;
 const MOST_NAMED = 5;
@@ -18,18 +18,27 @@ const MARGIN = " ".repeat(8);
 
 export function describeReport(report: Report, all: boolean, screen: Screen): string {
   const { rows, runs } = report.ranking;
-  const ranked = runs.length > 1 && rows.length > 0;
-  const detailed = !ranked ? inLogOrder(rows) : all || rows.length <= MOST_DETAILED ? rows : [];
+  const isOneRun = runs.length <= 1;
+  const ordered = isOneRun ? inLogOrder(rows) : rows;
+  const fits = all || rows.length <= MOST_DETAILED;
+  const detailed = fits ? ordered : isOneRun ? ordered.slice(0, MOST_DETAILED) : [];
   const details = all
     ? detailed.flatMap(({ flakes }) => flakes.map((flake): Row => ({ ...flake, flakes: [flake] })))
     : detailed;
+  // Failures that each have one result in one log have no order, and nothing to add to their details.
+  const isRanked = !isOneRun && (!fits || rows.some((row) => resultsOf(row) > 1));
   const blocks = [
     ...details.map((row) => detailsOf(row, report, screen)),
-    ...(ranked ? rankingBlocks(report, all, screen) : []),
-    ...(rows.length > detailed.length ? [screen.paint.dim("Add --all for every flake in full.")] : []),
+    ...(isRanked ? rankingBlocks(report, all, screen) : []),
+    ...(isOneRun && !fits ? [inBrief(ordered.slice(MOST_DETAILED), report, screen)] : []),
+    ...(fits ? [] : [screen.paint.dim("Add --all for every failure in full.")]),
     closing(report, screen),
   ];
   return blocks.join("\n\n");
+}
+
+function resultsOf({ strip }: Tally): number {
+  return strip.replaceAll("-", "").length;
 }
 
 function inLogOrder(rows: Row[]): Row[] {
@@ -51,6 +60,24 @@ function detailsOf(row: Row, report: Report, screen: Screen): string {
   return describeFailure(example, { ...context, issuesChecked: report.issuesChecked }, screen);
 }
 
+function inBrief(rows: Row[], { match, issuesChecked }: Report, screen: Screen): string {
+  const { paint, width } = screen;
+  const lines = rows.slice(0, MOST_RANKED).flatMap((each) => {
+    const row = describeRow(each, match);
+    const head = [
+      `${paint.red("✗")} ${paint.bold(printable(row.title))}`,
+      drawnStanding(row.knownIssues, issuesChecked, screen),
+    ];
+    return [head.filter(Boolean).join("  "), `  ${wrap(gistOf(row), width - 2, 1).join("")}`];
+  });
+  const more = rows.length - MOST_RANKED;
+  return [...lines, ...(more > 0 ? [paint.dim(`… ${count(more, "more failure")}`)] : [])].join("\n");
+}
+
+function gistOf({ place, summary, title }: DescribedRow): string {
+  return place && !title.endsWith(place) ? `${place}: ${summary}` : summary;
+}
+
 function rankingBlocks(report: Report, all: boolean, screen: Screen): string[] {
   const { rows, runs } = report.ranking;
   const { paint } = screen;
@@ -63,26 +90,32 @@ function rankingBlocks(report: Report, all: boolean, screen: Screen): string[] {
   ];
 }
 
-function rankedRow(row: DescribedRow, { ranking, issuesChecked }: Report, { paint, width }: Screen): string {
-  const { occurrences, verdict, strip, place, knownIssues } = row;
+function rankedRow(row: DescribedRow, { ranking, issuesChecked }: Report, screen: Screen): string {
+  const { paint, width } = screen;
+  const { occurrences, strip, knownIssues } = row;
   const room = width - MARGIN.length;
-  const tags = [
-    verdict && (verdict === "flaky" ? paint.yellow(verdict) : paint.red(verdict)),
-    printable(describeStanding(knownIssues, issuesChecked) ?? ""),
-  ];
+  const tags = [drawnVerdict(row, screen), drawnStanding(knownIssues, issuesChecked, screen)];
   const bars = drawStrip(strip, Math.min(STRIP_WIDTH, room >> 1)).replace(/▁+|·+|[^▁·]+/g, (run) =>
     run.startsWith("▁") ? paint.green(run) : run.startsWith("·") ? paint.dim(run) : paint.red(run),
   );
   const last = occurrences.at(-1);
+  const lastRun = last && ranking.runs[last.run];
+  // The line below names the log, which is all there is to say of one occurrence without a time.
+  const seen = occurrences.length > 1 || lastRun?.time ? `, ${describeSeen(strip, ranking.runs)}` : "";
+  const history = wrap(`failed in ${describeRate(strip)}${seen}`, room, 2);
   const below = [
-    ...wrap(place ? `${place}: ${row.summary}` : row.summary, room, 2),
+    ...wrap(gistOf(row), room, 2),
     ...(row.tests.length > 1 ? wrap(`in ${listed(row.tests)}`, room, 2) : []),
-    `${bars}  failed in ${describeRate(strip)}`,
-    ...wrap(describeSeen(strip, ranking.runs), room, 2).map((line) => paint.dim(line)),
-    ...(last ? [paint.dim(printable(`${ranking.runs[last.run]?.name}:${last.logLine}`))] : []),
+    ...history.map((line) => paint.dim(line)),
+    `${bars}  ${paint.dim(printable(`${lastRun?.name}:${last?.logLine}`))}`,
   ];
   const head = [paint.bold(`${grouped(occurrences.length)}×`.padStart(6)), paint.bold(printable(row.title)), ...tags];
   return [head.filter(Boolean).join("  "), ...below.map((line) => MARGIN + line)].join("\n");
+}
+
+function drawnVerdict(row: DescribedRow, { paint }: Screen): string {
+  if (row.verdict === "broken") return resultsOf(row) > 1 ? paint.red("broken") : paint.dim("no pass seen");
+  return row.verdict ? paint.yellow(row.verdict) : "";
 }
 
 function closing(report: Report, { paint, width }: Screen): string {

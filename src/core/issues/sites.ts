@@ -11,9 +11,9 @@ const MESSENGER = /\.(?:(?:Print|Log|Fatal|Panic|Error|Warn|Info|Debug|Fail)(?:f
 const LOGGER = /^(?:\w*(?:test|grpc|[kgsz])log|log(?:ger|ging|r|rus|util)?|zap\w*)\.|Logger\./;
 const GENERATED_NAME = /(?:\.(?:func|gowrap|deferwrap)?\d+|-range\d+|-fm|·\w+)(?=[.·-]|$)/g;
 
-/** `example.com/yard.(*Grid[...]).place.func1` is `yard.Grid.place`. */
+/** `example.com/yard/v2.(*Grid[...]).place.func1` is `yard.Grid.place`. */
 export function functionName(frame: Frame): string {
-  return baseName(frame.func.replace(/\[[^[]*\]/g, ""))
+  return baseName(frame.func.replace(/\[[^[]*\]|\/v\d+(?=\.[^/]*$)/g, ""))
     .replace(/[(*)]/g, "")
     .replace(GENERATED_NAME, "");
 }

@@ -1,9 +1,8 @@
 // `--fail-on new`: may a red job count as green? Only where all that went wrong is seen, and is a known flake.
-import type { KnownIssue } from "../issues/model";
+import { issueLabel, type KnownIssue } from "../issues/model";
 import { fingerprintOf } from "../issues/signature";
 import type { Analysis, Failure } from "../model";
 import { titleOf } from "../view/wording";
-import { issueName } from "./wording";
 
 /** Why a failure keeps the job red; undefined for a known flake. */
 export function objectionTo(failure: Failure, knownIssues: KnownIssue[]): string | undefined {
@@ -12,7 +11,7 @@ export function objectionTo(failure: Failure, knownIssues: KnownIssue[]): string
   if (failure.endedRun) return "it ended the run, so other tests may not have run";
   const same = knownIssues.filter(({ confidence }) => confidence === "same");
   if (same.some(({ state }) => state !== "closed")) return undefined;
-  return same[0] ? `its issue, ${issueName(same[0])}, is closed` : "it is new";
+  return same[0] ? `its issue, ${issueLabel(same[0])}, is closed` : "it is new";
 }
 
 /** The packages that a log reports as failed, and in which no failure was found. */

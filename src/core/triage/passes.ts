@@ -1,3 +1,4 @@
+import { copyOf } from "../log/text";
 import type { Failure, TestPass } from "../model";
 
 const MAX_NAMES = 250_000;
@@ -54,13 +55,8 @@ export class TestNumbers {
 
   private assign(name: string, test: string): number {
     const tests = this.byPackage.get(name) ?? new Map<string, number>();
-    if (tests.size === 0) this.byPackage.set(detached(name), tests);
-    tests.set(detached(test), this.size);
+    if (tests.size === 0) this.byPackage.set(copyOf(name), tests);
+    tests.set(copyOf(test), this.size);
     return this.size++;
   }
-}
-
-/** A copy that does not pin the text that it was sliced from. */
-export function detached(text: string): string {
-  return ` ${text}`.slice(1);
 }

@@ -1,7 +1,8 @@
 import { causeKeyOf, fingerprintOf } from "../issues/signature";
+import { copyOf } from "../log/text";
 import type { Analysis, Failure, TestPass } from "../model";
 import type { Flake, NamedLog, Ranking, Row, Tally } from "./model";
-import { detached, PassSet, TestNumbers } from "./passes";
+import { PassSet, TestNumbers } from "./passes";
 
 interface Run<Log> {
   log: Log;
@@ -102,7 +103,7 @@ export class Triage<Log extends NamedLog> {
   }
 
   private shared(name: string): string {
-    const kept = this.packageNames.get(name) ?? detached(name);
+    const kept = this.packageNames.get(name) ?? copyOf(name);
     this.packageNames.set(kept, kept);
     return kept;
   }
@@ -113,7 +114,7 @@ function isNamed({ test, package: name }: Subject): boolean {
 }
 
 function trimmed(failure: Failure): Failure {
-  const message = detached(failure.message.slice(0, TRIMMED_MESSAGE));
+  const message = copyOf(failure.message.slice(0, TRIMMED_MESSAGE));
   const goroutines = failure.goroutines?.slice(0, 3);
   return { ...failure, message, goroutines, messages: [], before: [], dumps: undefined };
 }

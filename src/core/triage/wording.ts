@@ -1,4 +1,4 @@
-import type { KnownIssue } from "../issues/model";
+import { issueLabel, type KnownIssue } from "../issues/model";
 import { count, grouped } from "../view/wording";
 import type { NamedLog } from "./model";
 
@@ -43,14 +43,10 @@ export function describeTime(time: string): string {
   return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
 }
 
-export function issueName({ id }: KnownIssue): string {
-  return /^\d+$/.test(id) ? `#${id}` : id;
-}
-
 /** `known #417`, `known #417 (closed)` or `related #417`. */
 export function issueStanding(issue: KnownIssue): string {
   const closed = issue.state === "closed" ? " (closed)" : "";
-  return `${issue.confidence === "same" ? "known" : "related"} ${issueName(issue)}${closed}`;
+  return `${issue.confidence === "same" ? "known" : "related"} ${issueLabel(issue)}${closed}`;
 }
 
 /** What the tracker says of a row in a few words; nothing where no tracker was asked. */

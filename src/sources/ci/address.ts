@@ -30,11 +30,15 @@ export function basicCredential(origin: string, user: string, password: string):
 }
 
 /** A server that the user's settings name, with or without its scheme. Its path ends in `/`. */
-export function configuredServer(setting: string, name: string): URL {
+export function serverOf(setting: string): URL | undefined {
   const text = `${setting.includes("://") ? "" : "https://"}${setting.trim().replace(/\/?$/, "/")}`;
-  if (!/^https?:/i.test(text) || !URL.canParse(text))
-    throw new UserError(`${name} is not a URL: ${withoutUser(setting)}`);
-  return new URL(text);
+  return /^https?:/i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
+}
+
+export function configuredServer(setting: string, name: string): URL {
+  const server = serverOf(setting);
+  if (!server) throw new UserError(`${name} is not a URL: ${withoutUser(setting)}`);
+  return server;
 }
 
 export function decoded(text: string): string {

@@ -1,10 +1,11 @@
 // Logs that must be files: for the editor, and zips, which are read from their end.
 import { createHash, randomUUID } from "node:crypto";
 import { createWriteStream } from "node:fs";
-import { mkdir, readdir, rename, rm, stat } from "node:fs/promises";
+import { mkdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { cachePath } from "../cacheDirectory";
+import { OWNER_ONLY, pruneFolder } from "../issues/files";
 import { LogCutShort } from "../logs/decode";
 import type { RemoteLog } from "./model";
 
@@ -14,14 +15,12 @@ export interface Download {
   cutShort?: string;
 }
 
-const KEPT_MS = 14 * 24 * 3_600_000;
-
 /** Saves a log in the user's cache. The same log gets the same path, so that it keeps its tab. */
 export async function download(
   log: Pick<RemoteLog, "name" | "url" | "zipped" | "bytes">,
   onProgress?: (bytes: number) => void,
 ): Promise<Download> {
-  await pruneDownloads();
+  await pruneFolder(cachePath("downloads"));
   const folder = cachePath(
     "downloads",
     createHash("sha256").update(`${log.url}\n${log.name}`).digest("hex").slice(0, 16),
@@ -44,7 +43,7 @@ export async function download(
   }
   const partial = join(folder, `${randomUUID()}.part`);
   try {
-    await pipeline(chunks(), createWriteStream(partial, { mode: 0o600 }));
+    await pipeline(chunks(), createWriteStream(partial, { mode: OWNER_ONLY }));
     await rename(partial, result.path);
   } finally {
     await rm(partial, { force: true });
@@ -57,13 +56,4 @@ function fileName(name: string, extension: string): string {
   const stem = name.replace(/(?:\.(?:log|txt|gz|zip))+$/i, "").replace(/[^\p{L}\p{N}_-]+/gu, "-");
   const short = [...stem].slice(0, 50).join("").replace(/^-|-$/g, "");
   return `${/^(?:con|prn|aux|nul|com\d|lpt\d|)$/i.test(short) ? `job${short}` : short}.${extension}`;
-}
-
-async function pruneDownloads(): Promise<void> {
-  const root = cachePath("downloads");
-  for (const name of await readdir(root).catch(() => [])) {
-    // Another window may be pruning too, or have the file open.
-    const stats = await stat(join(root, name)).catch(() => undefined);
-    if (stats && Date.now() - stats.mtimeMs > KEPT_MS) await rm(join(root, name), { recursive: true }).catch(() => {});
-  }
 }

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../../core/userError";
 import { count, grouped } from "../../core/view/wording";
+import { retryAfter } from "../github/rateLimit";
 import { LogCutShort } from "../logs/decode";
 import type { Session } from "./model";
 
@@ -41,7 +42,8 @@ const NETWORK_FAULTS: Record<string, string> = {
 export async function get(url: URL, session: Session, credential?: Credential): Promise<Answer> {
   for (let retries = 0; ; retries++) {
     const answer = await follow(url, session, credential);
-    const seconds = retryAfter(answer) ?? (PASSING_FAULTS.includes(answer.status) ? retries + 1 : undefined);
+    const asked = answer.status >= 400 ? retryAfter((name) => answer.headers.get(name)) : undefined;
+    const seconds = asked ?? (PASSING_FAULTS.includes(answer.status) ? retries + 1 : undefined);
     if (seconds === undefined || seconds > LONGEST_WAIT_SECONDS || retries === MOST_RETRIES) return answer;
     session.onWait?.(seconds);
     await sleep(seconds * 1000, undefined, { signal: session.signal });
@@ -64,14 +66,6 @@ export async function optionalJson<Shape>(
     session.signal?.throwIfAborted();
     return undefined;
   }
-}
-
-/** The seconds that a refusal asks to wait. */
-export function retryAfter({ status, headers }: Answer): number | undefined {
-  const value = headers.get("retry-after");
-  if (!value || status < 400) return undefined;
-  const seconds = /^\d+$/.test(value) ? Number(value) : Math.ceil((Date.parse(value) - Date.now()) / 1000);
-  return Number.isNaN(seconds) ? undefined : Math.max(0, seconds);
 }
 
 export function redirectTarget(from: URL, location: string): URL {

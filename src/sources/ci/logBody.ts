@@ -1,8 +1,8 @@
 // From a server's answer to a log's bytes, or to the reason why there are none.
 import { UserError } from "../../core/userError";
-import { count } from "../../core/view/wording";
+import { isRateLimit, tryAgainHint } from "../github/rateLimit";
 import { LogCutShort } from "../logs/decode";
-import { type Answer, retryAfter } from "./http";
+import type { Answer } from "./http";
 
 /** What is known of a log, and how its service words things. */
 export interface Circumstances {
@@ -38,13 +38,9 @@ export async function* logBody(answer: Answer, circumstances: Circumstances): As
 
 function refusal(answer: Answer, { signIn, notFound, running }: Circumstances): UserError {
   const { status, headers, url } = answer;
-  const exhausted = headers.get("x-ratelimit-remaining") === "0";
-  if (status === 429 || (status === 403 && (exhausted || headers.has("retry-after")))) {
-    const seconds = retryAfter(answer) ?? Number(headers.get("x-ratelimit-reset")) - Date.now() / 1000;
-    const minutes = Math.max(1, Math.ceil(seconds / 60) || 1);
-    return new UserError(`${url.host} has reached its rate limit.`, {
-      hint: `Try again in ${count(minutes, "minute")}.`,
-    });
+  const header = (name: string): string | null => headers.get(name);
+  if (isRateLimit(status, header)) {
+    return new UserError(`${url.host} has reached its rate limit.`, { hint: tryAgainHint(header) });
   }
   if (status === 401 || status === 403) {
     return new UserError(`The log is private: ${url.host} refused access (${status}).`, { hint: signIn });

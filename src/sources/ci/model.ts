@@ -40,6 +40,8 @@ export interface RemoteLogs {
   notes: string[];
   /** Set where jobs that are still running were left out. */
   unfinished?: boolean;
+  /** Set where a check failed that links to no log. `notes` names it. */
+  unlinked?: boolean;
   /** Failed checks whose logs another service has. Their addresses are not the user's, so they are only offered. */
   elsewhere?: { name: string; url: string }[];
 }

@@ -1,7 +1,7 @@
 // Prow keeps a job's files in a Google Cloud Storage bucket; Deck and gcsweb only show them.
 import { UserError } from "../../core/userError";
 import { isZip } from "../many/names";
-import { asCommit, asTime, configuredServer, decoded } from "./address";
+import { asCommit, asTime, configuredServer, decoded, serverOf } from "./address";
 import { type Credential, get, optionalJson } from "./http";
 import { expired, logBody } from "./logBody";
 import type { RemoteLog, RemoteLogs, Session } from "./model";
@@ -35,17 +35,19 @@ const SIGN_IN = "Set FLAKELENS_GCS_TOKEN to what `gcloud auth print-access-token
 /** Undefined where `url` is neither Prow's nor the storage's. */
 export function prowLogs(url: URL, session: Session): Promise<RemoteLogs> | undefined {
   const { FLAKELENS_GCS_URL: setting, FLAKELENS_GCS_TOKEN: token } = session.env;
+  const link = readLink(url, setting);
+  if (!link) return undefined;
   const server = configuredServer(setting || GOOGLE_STORAGE, "FLAKELENS_GCS_URL");
-  const link = readLink(url, server);
   const credential = token
     ? { origin: server.origin, headers: { authorization: `Bearer ${token.trim()}` } }
     : undefined;
-  return link && logsOf(link, url, { server, credential, session });
+  return logsOf(link, url, { server, credential, session });
 }
 
-function readLink(url: URL, server: URL): Link | undefined {
+/** A mistake in the `mirror` setting must not keep another service's address from being read. */
+function readLink(url: URL, mirror = ""): Link | undefined {
   const viewed = /^\/view\/gc?s\/(.+)/.exec(url.pathname)?.[1];
-  const object = viewed ?? objectOf(url, server);
+  const object = viewed ?? objectOf(url, serverOf(mirror));
   const [bucket, ...path] = object?.split("/").filter(Boolean).map(decoded) ?? [];
   if (!bucket || path.length === 0) return undefined;
   const isFolder = Boolean(viewed) || url.pathname.endsWith("/") || /^\d+$/.test(path.at(-1) ?? "");
@@ -53,7 +55,7 @@ function readLink(url: URL, server: URL): Link | undefined {
 }
 
 /** `BUCKET/PATH` */
-function objectOf({ protocol, host, pathname, search, origin }: URL, server: URL): string | undefined {
+function objectOf({ protocol, host, pathname, search, origin }: URL, mirror?: URL): string | undefined {
   if (protocol === "gs:") return host + pathname;
   if (host === "storage.cloud.google.com") return pathname;
   if (host === "console.cloud.google.com") return /^\/storage\/browser\/(?:_details\/)?([^;]+)/.exec(pathname)?.[1];
@@ -63,8 +65,8 @@ function objectOf({ protocol, host, pathname, search, origin }: URL, server: URL
   if (pathname.startsWith("/gcs/") && (host.includes("gcsweb") || /\/(?:pr-)?logs\//.test(pathname))) {
     return pathname.slice("/gcs/".length);
   }
-  return origin === server.origin && pathname.startsWith(server.pathname)
-    ? pathname.slice(server.pathname.length)
+  return origin === mirror?.origin && pathname.startsWith(mirror.pathname)
+    ? pathname.slice(mirror.pathname.length)
     : undefined;
 }
 

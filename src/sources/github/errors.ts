@@ -1,4 +1,5 @@
 import { UserError } from "../../core/userError";
+import { isRateLimit, tryAgainHint } from "./rateLimit";
 import { GITHUB_COM, type GitHubHost } from "./repository";
 
 interface RequestFault extends Error {
@@ -30,12 +31,9 @@ export function explainGitHubError(error: unknown, { host, subject, hasToken }: 
     new (hint.endsWith(signIn) ? SignInWouldHelp : UserError)(message, { hint });
   if (!response) return fault(`Could not reach ${host.name}: ${error.message}.`, "Check the network and try again.");
 
-  const { headers } = response;
-  const exhausted = headers["x-ratelimit-remaining"] === "0";
-  if (status === 429 || (status === 403 && (exhausted || /rate limit/i.test(error.message)))) {
-    const resetsIn = exhausted ? Number(headers["x-ratelimit-reset"]) - Date.now() / 1000 : 0;
-    const minutes = Math.max(1, Math.ceil((Number(headers["retry-after"]) || resetsIn || 0) / 60));
-    const later = `Try again in ${minutes} minute${minutes === 1 ? "" : "s"}.`;
+  const header = (name: string): string | undefined => response.headers[name];
+  if (isRateLimit(status, header) || (status === 403 && /rate limit/i.test(error.message))) {
+    const later = tryAgainHint(header);
     return fault(
       `${host.name} has reached its rate limit.`,
       hasToken ? later : `${later} A token raises it. ${signIn}`,

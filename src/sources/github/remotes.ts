@@ -2,7 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { type GitHubHost, parseRepository, type Repository, repositoryUrl } from "./repository";
+import { distinctRepositories, type GitHubHost, parseRepository, type Repository } from "./repository";
 import { hostsOfEnvironment } from "./token";
 
 interface Entry {
@@ -33,7 +33,7 @@ export async function repositoriesOf(directory: string, enterpriseHosts: string[
         .filter(({ host }) => isGitHub(host, known))
         .slice(0, 1),
     );
-  return [...new Map(repositories.map((repository) => [repositoryUrl(repository), repository])).values()];
+  return distinctRepositories(repositories);
 }
 
 /** The checkout that holds `directory`. A worktree or a submodule keeps its configuration elsewhere. */

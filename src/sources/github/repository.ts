@@ -52,6 +52,10 @@ export function repositoryUrl(repository: Repository): string {
   return `${repository.host.webUrl}/${fullName(repository)}`;
 }
 
+export function distinctRepositories(repositories: Repository[]): Repository[] {
+  return [...new Map(repositories.map((one) => [repositoryUrl(one).toLowerCase(), one])).values()];
+}
+
 function asUrl(text: string): string {
   if (text.includes("://")) return text;
   const scp = SCP_LIKE.exec(text);

@@ -3,11 +3,9 @@ import { readFile } from "node:fs/promises";
 import type { Issue } from "../../core/issues/model";
 import { cachePath } from "../cacheDirectory";
 import type { Repository } from "../github/repository";
-import { codeOf, fileError, isRecord, isStrings, parseJson, writeAtomically } from "./files";
+import { codeOf, fileError, isRecord, isStrings, OWNER_ONLY, parseJson, writeAtomically } from "./files";
 
 const VERSION = 1;
-/** A private repository's issues are in it. */
-const OWNER_ONLY = 0o600;
 /** Each issue's comments take a request, and those of long-closed issues seldom matter. */
 const CLOSED_WITH_COMMENTS = 1000;
 const PAGE_KINDS = ["labels", "issues", "search"] as const;

@@ -1,10 +1,13 @@
 import { randomUUID } from "node:crypto";
-import { mkdir, rename, rm, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { mkdir, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../../core/userError";
 
+/** For files that may hold a private repository's issues or logs. */
+export const OWNER_ONLY = 0o600;
 const RENAME_TRIES = 5;
+const KEPT_MS = 14 * 24 * 3_600_000;
 
 /** A reader sees the old file or the new one, never a part. */
 export async function writeAtomically(path: string, text: string, mode?: number): Promise<void> {
@@ -28,6 +31,16 @@ async function renameOver(from: string, to: string): Promise<void> {
       if (tries === RENAME_TRIES || !["EPERM", "EBUSY"].includes(codeOf(error))) throw error;
       await sleep(100 * tries);
     }
+  }
+}
+
+/** Removes what a folder of the cache has held for two weeks. */
+export async function pruneFolder(folder: string): Promise<void> {
+  for (const name of await readdir(folder).catch(() => [])) {
+    const path = join(folder, name);
+    // Another window may be pruning too, or have the file open.
+    const stats = await stat(path).catch(() => undefined);
+    if (stats && Date.now() - stats.mtimeMs > KEPT_MS) await rm(path, { recursive: true }).catch(() => {});
   }
 }
 

@@ -1,6 +1,8 @@
 import { UserError } from "../../core/userError";
 import { repositoriesOf } from "../github/remotes";
-import { parseRepository, type Repository, repositoryUrl } from "../github/repository";
+import { distinctRepositories, parseRepository, type Repository } from "../github/repository";
+
+export { distinctRepositories };
 
 /** Where a project's issues are. With neither `path` nor `repositories`, the git remotes of `directory` decide. */
 export interface TrackerOptions {
@@ -24,10 +26,6 @@ export async function repositoriesFor({
 }: TrackerOptions): Promise<Repository[]> {
   if (repositories.length > 0) return distinctRepositories(repositories.map(namedRepository));
   return path || !directory ? [] : (await repositoriesOf(directory, enterpriseHosts)).slice(0, 1);
-}
-
-export function distinctRepositories(repositories: Repository[]): Repository[] {
-  return [...new Map(repositories.map((one) => [repositoryUrl(one).toLowerCase(), one])).values()];
 }
 
 function namedRepository(text: string): Repository {

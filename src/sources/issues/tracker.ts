@@ -5,6 +5,7 @@ import type { KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
 import { loadDecisions, loadIssues } from "./load";
 import type { LoadedIssues } from "./local";
+import { profilesOf } from "./profileCache";
 import type { TrackerOptions } from "./scope";
 
 export type { TrackerOptions };
@@ -20,7 +21,7 @@ export interface Tracker {
 export async function openTracker(options: TrackerOptions): Promise<Tracker> {
   const [sources, { decisions, notes }] = await Promise.all([loadIssues(options), loadDecisions(options)]);
   const index = new IssueIndex();
-  for (const issue of sources.flatMap(({ issues }) => issues)) index.add(issue);
+  for (const profile of await profilesOf(sources.flatMap(({ issues }) => issues))) index.addProfile(profile);
   return trackerOf(index, sources, decisions, notes);
 }
 

@@ -106,6 +106,7 @@ describe("explain, for a person", () => {
         /Known +#102: .+ same message.+ issues.102\.md:\d+/s,
         /meter\.go:28 .*\n +started at .*\n +Issue/,
         /Issue +New/,
+        /^✗ \S+ {2}known #102$/m,
         /2 known, 1 new/,
       ],
     ],
@@ -134,6 +135,26 @@ describe("explain, for a person", () => {
 
   it("does not call a log with no test in it green", async () => {
     assert.equal(await shown("Cloning into 'fleet'...\n"), "No test result or failure found.\n");
+  });
+
+  it("gives a log's first failures in full, and the rest in brief", async () => {
+    const log = [..."ABCDEFG"].map((name) => failing(`got ${name}`).replace("TestSync", `Test${name}`)).join("");
+    const stdout = await shown(log);
+    assert.equal(stdout.match(/Reproduce/g)!.length, 5);
+    assert.match(stdout, /✗ TestF\n {2}sync_test\.go:9: got F\n✗ TestG\n.*\n\nAdd --all/);
+  });
+
+  it("leaves out the structure that Gomega prints below an error", async () => {
+    const lines = [
+      "Unexpected error:",
+      "    <*url.Error | 0xc0001>: ",
+      "    no route",
+      "    {",
+      '        Op: "Get",',
+      "    }",
+      "occurred",
+    ];
+    assert.match(await shown(failing(lines.join("\n        "))), /no route\n +occurred\n/);
   });
 
   it("cuts a dump short", async () => {

@@ -85,6 +85,13 @@ describe("explain, given a page of GitHub", () => {
     assert.deepEqual(other.requests, []);
   });
 
+  it("does not call a commit green whose failed check has no link", async () => {
+    github.checks(COMMIT, [{ context: "pull-unit", state: "failure", target_url: null }]);
+    const { code, stderr } = await read(`${github.web}/commit/${COMMIT}`);
+    assert.equal(code, 2);
+    assert.match(stderr, /pull-unit failed, and links to no log/);
+  });
+
   it("says that no job failed in a green run", async () => {
     github.job({ id: 1, conclusion: "success" });
     const { code, stdout } = await explain([`${github.web}/actions/runs/7`], { env: github.env });

@@ -44,8 +44,22 @@ describe("explain, given many logs", () => {
     ]);
     assert.match(
       ranking,
-      /▁█▁█▁▁▁▁██ {2}failed in 4 of 10 logs\n.*first seen in logs.run-2\.log, last in logs.run-10\.log/,
+      /failed in 4 of 10 logs, first seen in logs.run-2\.log, last in logs.run-10\.log\n +▁█▁█▁▁▁▁██ {2}logs.run-10\.log:2/,
     );
+  });
+
+  const only = (test: string) => `--- FAIL: ${test} (0.00s)\n    pool_test.go:9: got 1, want 2\nFAIL\n`;
+
+  it("ranks nothing where each failure has one result", async () => {
+    const cwd = scratch({ "a.log": only("TestGet"), "b.log": only("TestPut") });
+    const { stdout } = await explain(["a.log", "b.log"], { cwd });
+    assert.deepEqual(stdout.match(/^✗.*|Most frequent|broken/gm)!.sort(), ["✗ TestGet", "✗ TestPut"]);
+  });
+
+  it("calls a test broken only after it failed in two logs", async () => {
+    const cwd = scratch({ "a.log": only("TestGet"), "b.log": only("TestGet"), "c.log": only("TestPut") });
+    const { stdout } = await explain(["."], { cwd });
+    assert.deepEqual(stdout.match(/\d+× .*/g), ["2×  TestGet  broken", "1×  TestPut  no pass seen"]);
   });
 
   const verdicts: [string, string[], unknown[]][] = [

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
-import { readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { signatureOf } from "../../../src/core/issues/signature";
 import { LiveTracker } from "../../../src/server/issues/liveTracker";
+import { cachePath } from "../../../src/sources/cacheDirectory";
 import { recordDecision } from "../../../src/sources/issues/decisionsFile";
 import { openTracker } from "../../../src/sources/issues/tracker";
 import { eventually } from "../../support/eventually";
@@ -32,6 +33,24 @@ describe("a tracker on disk", () => {
     const tracker = await open({ "all.json": Buffer.from(`\ufeff${json}`, "utf16le") }, "all.json");
     const { id, state, local } = tracker.match(failure)[0]!;
     assert.deepEqual([id, state, local!.exported], ["7", "closed", true]);
+  });
+
+  it("reads a large tracker once, and again what changed or was stored badly", async () => {
+    const entries = (body: string) =>
+      JSON.stringify(
+        Array.from({ length: 200 }, (_, number) => ({ number, title: "Flaky", body: number === 7 ? body : "" })),
+      );
+    const directory = scratch({ "all.json": entries(log) });
+    const answer = async () => (await openTracker({ path: "all.json", directory })).match(failure)[0]?.id;
+    assert.equal(await answer(), "7");
+
+    const [file] = readdirSync(cachePath("profiles")).map((name) => cachePath("profiles", name));
+    const { ino } = statSync(file!);
+    assert.deepEqual([await answer(), statSync(file!).ino], ["7", ino]);
+    writeFileSync(file!, readFileSync(file!, "utf8").replaceAll("TestDrain", "TestOther").slice(0, -9));
+    assert.equal(await answer(), "7");
+    writeFiles(directory, { "all.json": entries("Mended") });
+    assert.equal(await answer(), undefined);
   });
 
   it("keeps no address but an http one", async () => {

@@ -3,6 +3,7 @@ import { type Issue, issueKey } from "../model";
 import type { Evidence } from "../reading/evidence";
 import { type Profile, profileOf } from "../reading/profile";
 import { proseWords } from "../reading/wording";
+import { requiredTest } from "../rules/evaluate";
 import { isStock, splitWords, stockWeight } from "../words";
 
 /** A tracker counts as this much larger, so that being in two of four issues does not make a word common. */
@@ -15,8 +16,8 @@ const RAREST_WORDS = 10;
 const MAX_POSTINGS = 2000;
 
 export class IssueIndex {
-  /** The issues that have watchflakes rules. */
-  readonly scripted: Profile[] = [];
+  /** The issues that have watchflakes rules, by the test that a rule asks for. */
+  private readonly byRule = new Map<string | undefined, Profile[]>();
   private readonly profiles = new Map<string, Profile>();
   private readonly byName = new Map<string, Profile[]>();
   private readonly byWord = new Map<string, Profile[]>();
@@ -28,12 +29,17 @@ export class IssueIndex {
 
   /** Reads an issue, unless `previous` has read it as it is now. */
   add(issue: Issue, previous?: IssueIndex): void {
-    const key = issueKey(issue);
-    if (this.get(key)) return;
-    const known = previous?.get(key);
-    const profile = known && JSON.stringify(known.issue) === JSON.stringify(issue) ? known : profileOf(issue);
-    this.profiles.set(key.toLowerCase(), profile);
-    if (profile.rules.length > 0) this.scripted.push(profile);
+    const known = previous?.get(issueKey(issue));
+    this.addProfile(known && JSON.stringify(known.issue) === JSON.stringify(issue) ? known : profileOf(issue));
+  }
+
+  addProfile(profile: Profile): void {
+    const key = issueKey(profile.issue).toLowerCase();
+    if (this.profiles.has(key)) return;
+    this.profiles.set(key, profile);
+    for (const test of new Set(profile.rules.map(({ expression }) => requiredTest(expression)))) {
+      post(this.byRule, test, profile);
+    }
 
     const shown = profile.sightings.map(({ evidence }) => evidence);
     const names = [...shown.flatMap(namesOf), ...profile.mentions.map(({ test }) => test.key)];
@@ -49,6 +55,11 @@ export class IssueIndex {
   /** By `issueKey`. */
   get(key: string): Profile | undefined {
     return this.profiles.get(key.toLowerCase());
+  }
+
+  /** The issues with a watchflakes rule that may hold for one of these tests. */
+  scriptedFor(tests: string[]): Set<Profile> {
+    return new Set([undefined, ...tests].flatMap((test) => this.byRule.get(test) ?? []));
   }
 
   /** By its id as a person would type it, or its URL. */
@@ -76,7 +87,7 @@ export class IssueIndex {
   private sharingMost(words: string[]): Profile[] {
     const postings = [...new Set(words)]
       .map((word) => this.byWord.get(word) ?? [])
-      .filter(({ length }) => length > 0 && length <= Math.max(MAX_POSTINGS, this.size / 20))
+      .filter(({ length }) => length > 0 && length <= MAX_POSTINGS)
       .sort((a, b) => a.length - b.length);
     const scores = new Map<Profile, number>();
     for (const profiles of postings.slice(0, RAREST_WORDS)) {
@@ -93,7 +104,6 @@ export class IssueIndex {
 function namesOf({ kind, test, sites, complaints, package: where }: Evidence): string[] {
   const file = complaints[0]?.file;
   const subject = test ? [test.key || test.printed] : [`${kind} in ${where?.split("/").at(-1) ?? file}`];
-
   return [...subject, ...sites.slice(0, kind === "leak" ? 10 : 2).map(({ name }) => name)];
 }
 
@@ -113,7 +123,7 @@ function phraseWords({ test }: Evidence): string[] {
   return test?.isPhrase ? test.key.split(" ") : [];
 }
 
-function post(postings: Map<string, Profile[]>, key: string, profile: Profile): void {
+function post<Key>(postings: Map<Key, Profile[]>, key: Key, profile: Profile): void {
   const profiles = postings.get(key);
   if (profiles) profiles.push(profile);
   else postings.set(key, [profile]);

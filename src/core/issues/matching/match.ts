@@ -8,7 +8,7 @@ import { resolveReference } from "../reading/references";
 import { byStrength, demoted, type Finding, same } from "./finding";
 import type { IssueIndex } from "./issueIndex";
 import { judge, type Match } from "./judge";
-import { applyRules, type RuleResult, ruleFieldsOf } from "./rules";
+import { applyRules, type RuleResult, ruleFieldsOf, ruleNamesOf } from "./rules";
 
 const MAX_RELATED = 3;
 
@@ -31,8 +31,9 @@ export function matchFailure(failure: Failure, index: IssueIndex, decisions: Dec
 }
 
 /** As in watchflakes, a `skip` in any issue silences every rule. */
-function ruleResults(failure: Failure, { scripted }: IssueIndex): Map<Profile, RuleResult> {
-  const fields = scripted.length > 0 ? ruleFieldsOf(failure) : [];
+function ruleResults(failure: Failure, index: IssueIndex): Map<Profile, RuleResult> {
+  const scripted = index.scriptedFor(ruleNamesOf(failure));
+  const fields = scripted.size > 0 ? ruleFieldsOf(failure) : [];
   const results = new Map<Profile, RuleResult>();
   for (const profile of scripted) {
     const result = applyRules(profile, fields);

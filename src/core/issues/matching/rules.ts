@@ -23,14 +23,16 @@ const SYSTEMS: [string, RegExp][] = [
 ];
 
 /** A failing subtest fails its test too, and a rule may name either. */
+export function ruleNamesOf({ test = "" }: Failure): string[] {
+  return [...new Set([test, test.replace(/\/.*/s, "")])];
+}
+
 export function ruleFieldsOf(failure: Failure): Fields[] {
   const logged = failure.before.map(({ text }) => text);
   const output = [excerptOf(failure, { everyMessage: true }), ...logged].join("\n").slice(0, OUTPUT_LENGTH);
   const goos = SYSTEMS.find(([, sign]) => sign.test(output))?.[0];
   const mode = failure.kind === "build" ? "build" : "test";
-  const { test = "" } = failure;
-  const names = new Set([test, test.split("/")[0]]);
-  return [...names].map((name) => ({
+  return ruleNamesOf(failure).map((name) => ({
     pkg: failure.package,
     test: name,
     output,

@@ -34,6 +34,12 @@ export function evaluate(expression: Expression, fields: Fields): Outcome {
   return { holds, fitting: outcomes.flatMap(({ fitting }) => fitting) };
 }
 
+/** The one name that a test must have for the expression to hold, if there is one. */
+export function requiredTest(expression: Expression): string | undefined {
+  if (expression.op === "&&") return expression.operands.map(requiredTest).find((test) => test !== undefined);
+  return expression.op === "==" && expression.field === "test" ? expression.literal : undefined;
+}
+
 function compare(test: Test, fields: Fields): Outcome {
   const value = Object.hasOwn(fields, test.field) ? fields[test.field] : undefined;
   if (value === undefined) return UNKNOWN;

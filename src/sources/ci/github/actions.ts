@@ -97,7 +97,8 @@ function logOf(api: RepositoryApi, job: Job, namesAttempt: boolean): RemoteLog {
   const { host } = repository;
   // A renamed repository redirects, and no token follows a redirect; the job's own address has the new name.
   const own = job.url?.startsWith(`${host.apiUrl}/`) ? job.url : undefined;
-  const address = new URL(`${own ?? `${host.apiUrl}/repos/${fullName(repository)}/actions/jobs/${job.id}`}/logs`);
+  const jobUrl = own ?? `${host.apiUrl}/repos/${fullName(repository)}/actions/jobs/${job.id}`;
+  const address = new URL(`${jobUrl}/logs`);
   return {
     name: `${job.workflow_name ? `${job.workflow_name} / ` : ""}${job.name}${namesAttempt ? `, attempt ${job.run_attempt}` : ""}`,
     url: `${repositoryUrl(repository)}/actions/runs/${job.run_id}/job/${job.id}`,

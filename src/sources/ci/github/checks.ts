@@ -59,5 +59,11 @@ export async function commitLogs(api: RepositoryApi, commit: string): Promise<Ch
   );
   notes.push(...[...unlinked].map((name) => `${name} failed, and links to no log.`));
   const elsewhere = [...new Map(linked.map((check) => [check.url, check])).values()];
-  return { ...actions, notes, elsewhere, any: runs.length + statuses.length + checkRuns.length > 0 };
+  return {
+    ...actions,
+    notes,
+    elsewhere,
+    unlinked: unlinked.size > 0,
+    any: runs.length + statuses.length + checkRuns.length > 0,
+  };
 }
