@@ -31,6 +31,8 @@ export function readPathLines(message: string): Comparison[] | undefined {
   const comparison = compareEntries(found.entries, legendIn(found.header), found.format);
   if (found.format === "go-test/deep" && found.entries.length === DEEP_LIMIT) {
     comparison.notes = ["go-test/deep stops at ten differences, so there may be more."];
+  } else if (found.entries.length === MOST_ENTRIES) {
+    comparison.notes = [`Only the first ${MOST_ENTRIES} differences were read.`];
   }
   return [comparison];
 }

@@ -34,7 +34,7 @@ export function readQuicktest(message: string): Comparison[] | undefined {
     return [compareTexts(textOf("want length"), textOf("len(got)"), { a: "want length", b: "len(got)" }, FORMAT)];
   }
   const got = textOf("got");
-  const want = textOf("want") === '<same as "got">' ? got : textOf("want");
+  const want = textOf("want").startsWith('<same as "got"') ? got : textOf("want");
   if (!/not (?:deep )?equal/.test(textOf("error")) || !got || !want || got.startsWith("<suppressed")) return [];
   return [compareTexts(want, got, { a: "want", b: "got" }, FORMAT)];
 }

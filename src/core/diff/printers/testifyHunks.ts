@@ -4,10 +4,10 @@ import { CUT_SHORT } from "../../values/model";
 import { ADDRESS } from "../../values/words";
 import type { Cell, DiffNode } from "../model";
 import { changedPlaces, Grafter, knownEndOf, type Place } from "../tree";
-import { alignFragments, type Hunk } from "./hunks";
+import { alignFragments, alignHunks, type Hunk } from "./hunks";
 import { hasLostIndentation } from "./signedLines";
 
-// Past this, comparing every hunk's change with every pointer would be slow.
+// Past this, comparing every hunk's change with every pointer would be slow, so the hunks stand alone.
 const MOST_PAIRS = 2_000_000;
 
 export function mergeHunks(root: DiffNode, hunks: readonly Hunk[]): DiffNode {
@@ -20,7 +20,7 @@ export function mergeHunks(root: DiffNode, hunks: readonly Hunk[]): DiffNode {
   const found = (alignFragments(hunks) ?? []).flatMap(({ node, depth }) =>
     changedPlaces(node).map((place) => ({ ...place, steps: [...Array<string>(depth).fill(""), ...place.steps] })),
   );
-  if (found.length * places.length > MOST_PAIRS) return root;
+  if (found.length * places.length > MOST_PAIRS) return alignHunks(hunks);
 
   const grafter = new Grafter(root);
   if (hasLostIndentation(hunks.flatMap(({ lines }) => lines))) {

@@ -39,38 +39,56 @@ const LABEL = new RegExp(
 const BEGINS_OUTCOME = /(?:[,;:]|\.(?= )|\bbut(?: (?:it|there|we|the \w+))?|\bonly)\s*$/i;
 const VALUE_NOUN =
   /(?:value|output|result|message|body|text|string|response|status|reason|name|content|line|error|err|was|is|be)s?:$/;
+const LOOKED_BACK = 60;
 const MOST_LABELS = 400;
 
 export function labelsIn(text: string): Label[] {
   const labels: Label[] = [];
   for (const match of text.matchAll(LABEL)) {
-    const [whole, want, got, weak, tail] = match;
-    const word = want ?? got ?? weak ?? "";
-    const mark = beginsError(text, tail, match.index + whole.length) ? undefined : tail;
-    const range = { start: match.index, end: match.index + word.length + (mark?.length ?? 0) };
-    const before = text.slice(Math.max(0, range.start - 60), range.start);
-    const startsLine = /\n[\s*=-]*$/.test(range.start < 60 ? `\n${before}` : before);
-    const counts = /^(?:found|saw|have) [\d\ue000]/.test(text.slice(range.start, range.start + 7));
+    const label = labelOf(text, match);
     const previous = labels.at(-1);
-    // `expected received size 3`, `got got 2`
-    if (got && previous && !previous.formal && previous.end + 1 === range.start && mark === undefined) continue;
     // `got != want` is a legend.
-    if (previous && !weak && /^ (?:!=|vs\.?) $/.test(text.slice(previous.end, range.start))) {
-      labels.pop();
-      continue;
-    }
-    // `expected size 3 vs 2`
-    const opposes = weak === "vs" && previous?.role === "want";
-    if (weak === "vs" && !opposes) continue;
-    const formal = mark !== undefined || text[range.end] === "\n";
-    if (weak && !formal && !startsLine && !counts && !opposes && !BEGINS_OUTCOME.test(before)) continue;
-    if (want && /\b(?:as|than|not|the)\s$/i.test(before) && !/[:=]/.test(mark ?? "")) continue;
-    // `want substring: "a"` is no comparison, and neither is what follows it.
-    if (want && NOT_EQUALITY.test(mark ?? "")) return [];
-    labels.push({ ...range, word, role: want ? "want" : "got", strong: !weak, formal, startsLine });
+    if (previous && label.strong && /^ (?:!=|vs\.?) $/.test(text.slice(previous.end, label.start))) labels.pop();
+    else if (namesValue(text, label, previous)) labels.push(label);
   }
   const all = [...labels, ...namedLabelsIn(text)].sort((one, other) => one.start - other.start);
   return (headingsAmong(all, text) ?? all).slice(0, MOST_LABELS);
+}
+
+function labelOf(text: string, match: RegExpExecArray): Label {
+  const [whole, want, got, weak, tail] = match;
+  const word = want ?? got ?? weak ?? "";
+  const mark = beginsError(text, tail, match.index + whole.length) ? undefined : tail;
+  const [start, end] = [match.index, match.index + word.length + (mark?.length ?? 0)];
+  return {
+    start,
+    end,
+    word,
+    role: want ? "want" : "got",
+    strong: !weak,
+    formal: mark !== undefined || text[end] === "\n",
+    startsLine: /\n[\s*=-]*$/.test(`${start < LOOKED_BACK ? "\n" : ""}${textBefore(text, start)}`),
+  };
+}
+
+function textBefore(text: string, start: number): string {
+  return text.slice(Math.max(0, start - LOOKED_BACK), start);
+}
+
+/** Prose has the same words. */
+function namesValue(text: string, label: Label, previous: Label | undefined): boolean {
+  const before = textBefore(text, label.start);
+  const mark = text.slice(label.start + label.word.length, label.end);
+  if (label.role === "want") {
+    // `want substring: "a"`, `not as expected`
+    return !NOT_EQUALITY.test(mark) && (/[:=]/.test(mark) || !/\b(?:as|than|not|the)\s$/i.test(before));
+  }
+  // `expected received size 3`, `got got 2`
+  if (label.strong) return label.formal || !previous || previous.formal || previous.end + 1 !== label.start;
+  // `expected size 3 vs 2`
+  if (label.word === "vs") return previous?.role === "want";
+  const counts = /^(?:found|saw|have) [\d\ue000]/.test(text.slice(label.start, label.start + 7));
+  return label.formal || label.startsLine || counts || BEGINS_OUTCOME.test(before);
 }
 
 /** In `got open config: no such file`, the words before the colon are no name of the value. */
