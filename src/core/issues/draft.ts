@@ -61,9 +61,9 @@ function sections(failure: Failure, seen: string, { logUrl }: DraftContext): str
     .map((change) => hide(describeChange({ ...change, a: change.a && hide(change.a), b: change.b && hide(change.b) })));
   if (changes.length > MAX_CHANGES) listed.push(`and ${changes.length - MAX_CHANGES} more`);
   const command = reproduceCommandOf(failure);
-  const job = logUrl && /^https?:\/\/[^\s<>]+$/.test(logUrl) ? ` in <${maskSecrets(logUrl)}>` : "";
+  const job = logUrl && /^https?:\/\/[^\s<>]+$/.test(logUrl) ? `<${maskSecrets(logUrl)}>` : "a test run";
   return [
-    `${seen}${job}. The log, trimmed to the failure:`,
+    `${seen} in ${job}. The log, trimmed to the failure:`,
     codeBlock(trimmed(hide(excerptOf(failure)))),
     ...(listed.length > 0 ? ["Changed fields:", codeBlock(listed.join("\n"))] : []),
     ...(command ? ["To reproduce:", codeBlock(hide(command))] : []),

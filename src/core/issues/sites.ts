@@ -36,7 +36,7 @@ export function accessFrame({ stack, origin }: RaceAccess): Frame | undefined {
 
 /** Where a goroutine waits and how it got there, or else who started it. */
 export function goroutineFrames({ stack, createdBy }: GoroutineGroup): Frame[] {
-  const telling = tellingFrames(stack);
+  const telling = tellingFrames(stack.some(isOwnFrame) || !createdBy ? stack : [...stack, createdBy]);
   return telling.length > 0 ? telling : [createdBy ?? stack.at(-1)].filter((frame) => frame !== undefined);
 }
 

@@ -2,8 +2,6 @@
 import { type Evidence, showsFailure } from "../reading/evidence";
 import type { Profile, Sighting } from "../reading/profile";
 import type { Mention } from "../reading/subject";
-import { isWait, proseWords } from "../reading/wording";
-import { isStock } from "../words";
 import { compareFailures } from "./compare";
 import { demoted, type Finding, strongest, type Weigh } from "./finding";
 import { relationOf } from "./messages";
@@ -45,7 +43,7 @@ export function judge(
   const said = [
     mention && byName(evidence, profile, mention, weigh),
     quotation?.inComment || !speaksOfLog ? quotation : undefined,
-    byHelper(evidence, shown, profile),
+    byHelper(shown, profile),
     rule && byRule(rule, profile.issue),
   ].filter((finding) => finding !== undefined);
   const best = strongest<Finding>([...shown, ...said]);
@@ -72,19 +70,12 @@ function completed(sighting: Sighting, subjects: Mention[]): Sighting {
 
 /** An issue that is about one helper failing under many tests covers the next test too. */
 function byHelper(
-  { complaints: [complaint] }: Evidence,
   shown: (Finding & Pick<Sighting, "disowned"> & { test?: string })[],
   profile: Profile,
 ): Finding | undefined {
   const alike = shown.filter(({ inOneHelper, disowned }) => inOneHelper && !disowned);
   const [first] = alike;
-  const titleBlamesHelper =
-    complaint !== undefined &&
-    !complaint.file?.endsWith("_test.go") &&
-    !isWait(complaint.wording) &&
-    !profile.mentions.some(({ isSubject }) => isSubject) &&
-    proseWords(complaint.wording).some((word) => !isStock(word) && profile.symptom.includes(word));
-  const isGeneral = titleBlamesHelper || profile.isAboutAnyTest || new Set(alike.map(({ test }) => test)).size > 1;
+  const isGeneral = profile.isAboutAnyTest || new Set(alike.map(({ test }) => test)).size > 1;
   if (!first || !isGeneral || profile.isUmbrella) return undefined;
   return { ...first, basis: "message", reasons: [...first.reasons.slice(0, 1), "a helper that fails under any test"] };
 }

@@ -3,7 +3,7 @@ import { isFiller, isReversing, isStock } from "../words";
 import type { Weigh } from "./finding";
 
 export interface Likeness {
-  /** The weight of the words that both have, as a share of all: 1 for equal messages. */
+  /** The weight of the words that both have, as a share of all: 1 where only values differ. */
   share: number;
   /** The weight of the uncommon words in the clauses that both have. About 1 for each word that no other issue has. */
   distinction: number;
@@ -13,11 +13,12 @@ export interface Likeness {
   otherWrapping: boolean;
   /** One denies or reverses a sentence of the other. */
   opposed: boolean;
+  /** Most of the names, paths and dumps that were printed into them differ. */
+  otherValues: boolean;
 }
 
 /** Three rare words in one clause do not meet by chance, even if other issues have some of them. */
 export const DISTINCTIVE = 2.4;
-const VALUE_WEIGHT = 0.25;
 /** A sentence of this many words that differs in one was printed with a name in it. */
 const SHORTEST_TEMPLATE = 6;
 /** A clause lighter than this is a label, such as "unexpected error". */
@@ -25,21 +26,22 @@ const SUBSTANTIAL = 0.7;
 
 export function likenessOf(first: Wording, second: Wording, weigh: Weigh): Likeness {
   const [a, b] = [withoutNames(first, second), withoutNames(second, first)];
-  const [ours, theirs] = [weightsOf(a, weigh), weightsOf(b, weigh)];
-  const shared = sum([...ours].map(([word, weight]) => Math.min(weight, theirs.get(word) ?? 0)));
-  const total = sum(ours.values()) + sum(theirs.values());
-  const covered = ({ words }: Clause, other: Map<string, number>): number =>
-    sum(words.filter((word) => other.has(word)).map(weigh)) / sum(words.map(weigh));
+  const [ours, theirs] = [new Set(proseWords(a)), new Set(proseWords(b))];
+  const weightOf = (words: Iterable<string>): number => [...words].reduce((sum, word) => sum + weigh(word), 0);
+  const shared = weightOf([...ours].filter((word) => theirs.has(word)));
+  const total = weightOf(ours) + weightOf(theirs);
+  const covered = ({ words }: Clause, other: Set<string>): number =>
+    weightOf(words.filter((word) => other.has(word))) / weightOf(words);
   const isSubstantial = ({ words, final }: Clause): boolean =>
-    sum(words.map(weigh)) >= SUBSTANTIAL || (final && !words.every(isFiller));
-  const foreign = ({ clauses }: Wording, other: Map<string, number>): Clause[] =>
+    weightOf(words) >= SUBSTANTIAL || (final && !words.every(isFiller));
+  const foreign = ({ clauses }: Wording, other: Set<string>): Clause[] =>
     clauses.filter((clause) => isSubstantial(clause) && covered(clause, other) < 0.5);
-  const distinctionIn = ({ clauses }: Wording, other: Map<string, number>): number =>
+  const distinctionIn = ({ clauses }: Wording, other: Set<string>): number =>
     distinctionOf(
       clauses.flatMap((clause) => (covered(clause, other) > 0.85 ? clause.words : [])),
       weigh,
     );
-  const reverses = ({ clauses }: Wording, other: Map<string, number>): boolean =>
+  const reverses = ({ clauses }: Wording, other: Set<string>): boolean =>
     clauses.some(
       (clause) => covered(clause, other) >= 0.5 && clause.words.some((word) => isReversing(word) && !other.has(word)),
     );
@@ -51,6 +53,7 @@ export function likenessOf(first: Wording, second: Wording, weigh: Weigh): Liken
     otherError: onlyOurs.some(({ final }) => final) && onlyTheirs.some(({ final }) => final),
     otherWrapping: onlyOurs.length > 0 && onlyTheirs.length > 0,
     opposed: reverses(a, theirs) || reverses(b, ours),
+    otherValues: a.values.filter((word) => b.values.includes(word)).length * 4 < a.values.length + b.values.length,
   };
 }
 
@@ -71,18 +74,5 @@ function withoutNames(wording: Wording, other: Wording): Wording {
 }
 
 export function distinctionOf(words: string[], weigh: Weigh): number {
-  return sum([...new Set(words)].filter((word) => !isStock(word)).map(weigh));
-}
-
-function weightsOf(wording: Wording, weigh: Weigh): Map<string, number> {
-  return new Map([
-    ...wording.values.map((word): [string, number] => [word, weigh(word) * VALUE_WEIGHT]),
-    ...proseWords(wording).map((word): [string, number] => [word, weigh(word)]),
-  ]);
-}
-
-function sum(numbers: Iterable<number>): number {
-  let total = 0;
-  for (const number of numbers) total += number;
-  return total;
+  return [...new Set(words)].reduce((sum, word) => sum + (isStock(word) ? 0 : weigh(word)), 0);
 }

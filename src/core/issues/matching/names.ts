@@ -53,7 +53,8 @@ function nameVerdict(evidence: Evidence, profile: Profile, { test, isSubject }: 
     (word) => !ownName.has(word) && profile.passages.some(({ words }) => words.includes(` ${word} `)),
   );
   // People paraphrase an assertion, and one row of a table seldom fails in two ways. Nobody leaves out a crash.
-  const mayFit = evidence.kind === "assertion" && (echoed.length > 0 || test.row || !tellsItsOwnStory(evidence, weigh));
+  const isParaphrase = evidence.kind === "assertion" && !profile.quotesError;
+  const mayFit = isParaphrase && (echoed.length > 0 || test.row || !tellsItsOwnStory(evidence, weigh));
   if (symptom.length >= 2 && !saysKind && !mayFit && distinctionOf(inProse, weigh) < 1.5) {
     return related(1.8, reason, "but describes something else");
   }

@@ -38,7 +38,7 @@ export interface Evidence extends StackEvidence {
 
 const MAX_COMPLAINTS = 4;
 const MAX_FIELDS = 40;
-const CONSTANT = /^(?:\d{1,3}|[A-Z][A-Za-z]{2,30})$/;
+const CONSTANT = /^(?:\d{1,3}|[A-Za-z_]{3,30})$/;
 const KEYED_DATA = /^map\[[\w.]+\](?!interface|any\b)/;
 const HTTP_ERROR = /(?:status|code|HTTP)\W{1,4}(4[0-2]\d|50\d)\b/i;
 

@@ -33,6 +33,8 @@ export interface Subject {
   isAboutAnyTest: boolean;
   /** What its title, or an error quoted in its body, says goes wrong. */
   symptom: string[];
+  /** Its title gives an error word for word. */
+  quotesError: boolean;
 }
 
 export const FLAKE_LABEL = /flak|intermittent|(?:test|ci)s?[-_ /:]*fail|fail\w*[-_ /:]*test|unstable[-_ ]test/i;
@@ -62,6 +64,7 @@ const KINDS: [FailureKind, RegExp][] = [
   ["timeout", /\bhang(?:s|ing)?\b|\bhung\b|deadlock|(?<![-.])\btim(?:es?|ed|ing) ?outs?\b/i],
   ["leak", /goleak|goroutine leak|leak\w* (?:a )?goroutine/i],
 ];
+const THE_TIME_LIMIT = /\b(?:the|its) (?:\w+ ){0,2}time-?outs?\b/gi;
 /** A title's ways of saying that, when and where a test fails, without saying how. */
 const SAYS_ONLY_FLAKY = new Set(
   splitWords(`flakey flakiness deflake intermittent intermittently sporadic sporadically occasional occasionally sometimes
@@ -99,8 +102,9 @@ export function subjectOf(issue: Issue, prose: ProseLine[], showsLog: boolean): 
     isReport,
     isUmbrella,
     mentions: [...inTitle, ...inBody, ...inComments].slice(0, MAX_MENTIONS),
-    kinds: kindsIn(title) ?? kindsIn(statementsIn(bodyText).join("\n")) ?? [],
+    kinds: kindsIn(title) ?? kindsIn(statementsIn(bodyText).join("\n").replace(THE_TIME_LIMIT, "")) ?? [],
     isAboutAnyTest: [title, ...prose.map(({ text }) => text)].some((text) => ANY_TEST.test(text)),
+    quotesError: quotedErrors(title).length > 0,
     symptom: symptomOf(withTestPrefix(title), bodyText),
   };
 }
@@ -145,9 +149,12 @@ function kindsIn(text: string): FailureKind[] | undefined {
   return kinds.length > 0 ? kinds : undefined;
 }
 
+function quotedErrors(text: string): string[] {
+  return [...text.matchAll(QUOTED_ERROR)].map(([, a, b]) => a ?? b ?? "").filter((quoted) => !COMMAND.test(quoted));
+}
+
 function symptomOf(title: string, body: string): string[] {
-  const quoted = [...body.matchAll(QUOTED_ERROR)].map(([, a, b]) => a ?? b ?? "").filter((text) => !COMMAND.test(text));
-  const said = [title.replace(/^(?:[\w./-]+: )+|\[[^[\]]*\]|\S*\/\S*/g, " "), ...quoted].join(" ");
+  const said = [title.replace(/^(?:[\w./-]+: )+|\[[^[\]]*\]|\S*\/\S*/g, " "), ...quotedErrors(body)].join(" ");
   const words = wordsOf(said.replace(MENTION, " ").replace(/\b(?:in|on|under) [\w-]+$/, ""));
   return [...new Set(words)].filter((word) => !SAYS_ONLY_FLAKY.has(word) && !isFiller(word));
 }

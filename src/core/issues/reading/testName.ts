@@ -64,7 +64,7 @@ function lastSteps(path = ""): string[] {
   if (path === "command-line-arguments") return [];
   const steps = path
     .replace(/_test$|\.test$/, "")
-    .split(/[\\/]/)
-    .filter((step) => !/^(?:v\d+|\.*|pkg|internal)$/.test(step));
+    .split(/[\\/.]/)
+    .filter((step) => !/^(?:v\d+|pkg|internal|)$/.test(step));
   return steps.slice(-2).reverse();
 }

@@ -17,6 +17,8 @@ export interface Wording {
   values: string[];
   /** Every word in order, for finding the message quoted in a sentence. */
   sequence: string[];
+  /** Gomega's, such as `to have length`. */
+  matcher?: string;
 }
 
 const SCANNED_LINES = 2000;
@@ -52,10 +54,12 @@ const WINDOWS_ERRORS: [RegExp, string][] = [
   [/Only one usage of each socket address \S+ address\/port\) is normally permitted/, "address already in use"],
 ];
 const GOMEGA_ACTUAL = /^(Expected\n +<[^\n*>]{1,200}>: )([^\n{[]{1,200})$/m;
+const GOMEGA_MATCHER = /^(?:not )?to [a-z]+(?: (?:length|key|true|false|nil|empty|substring|element))?/m;
+const GOMEGA_PREAMBLE = /^The function passed to \w+ .*\n/m;
 const TEST_NAME = /\bTest[A-Z_]\w*/g;
 
 export function wordingOf(message: string): Wording {
-  const lines = proseLines(message.replace(GOMEGA_ACTUAL, "$1{$2}")).map(normalised);
+  const lines = proseLines(message.replace(GOMEGA_PREAMBLE, "").replace(GOMEGA_ACTUAL, "$1{$2}")).map(normalised);
   const values = new Set<string>();
   const takeValues = (text: string): string =>
     text.replace(VALUE, (value) => {
@@ -64,7 +68,8 @@ export function wordingOf(message: string): Wording {
     });
   // Twice, for a value that holds another.
   const clauses = lines.flatMap((line) => clausesOf(takeValues(takeValues(line))));
-  return { clauses, values: [...values].slice(0, MAX_VALUES), sequence: lines.flatMap(splitWords) };
+  const matcher = /^Expected$/m.test(message) ? GOMEGA_MATCHER.exec(message)?.[0] : undefined;
+  return { clauses, values: [...values].slice(0, MAX_VALUES), sequence: lines.flatMap(splitWords), matcher };
 }
 
 export function proseWords({ clauses }: Wording): string[] {

@@ -1,4 +1,4 @@
-import { fails, fenced, klogError, testify } from "../logs";
+import { fails, klogError, testify } from "../logs";
 import { check, inDrain, inHarness, LEASE, lease, POLL } from "./cases";
 
 const DELTA = "Max difference between 14 and 19 allowed is 2, but difference was -5";
@@ -6,6 +6,7 @@ const CONFLICT =
   'Operation cannot be fulfilled on crates.storage.depot.acme.example "c-1": the object has been modified';
 const WORDY =
   "depotctl exited, see its verbose transcript below for retried unary invocations: context deadline exceeded";
+const BIND = "start scanner: listen tcp :4000: bind: address already in use";
 const REFUSED = 'calling webhook: Post "https://hook/check?timeout=10s": connection refused';
 check("across tests", [
   ["takes a helper's distinctive error", inHarness("TestFill"), [inHarness("TestDrain")], "same 1"],
@@ -75,9 +76,16 @@ check("across tests", [
     "new",
   ],
   [
-    "takes a helper's error that the title blames",
+    "takes a time limit in an address for no wait",
     inHarness("TestFill", REFUSED),
-    [{ title: "The webhook is not up in time", body: fenced(inHarness("TestDrain", REFUSED)) }],
+    [inHarness("TestDrain", REFUSED)],
+    "same 1",
+  ],
+  ["takes no wait that was copied to the next test", fails("TestFill", WORDY), [inDrain(WORDY)], "related 1"],
+  [
+    "takes a helper's port collision in few words",
+    inHarness("TestFill", BIND),
+    [inHarness("TestDrain", BIND)],
     "same 1",
   ],
 ]);

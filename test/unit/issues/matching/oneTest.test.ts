@@ -6,6 +6,10 @@ const waitAt = (line: number) =>
     /.*Error Trace.*/,
     (row) => `${row}\n        \t${" ".repeat(12)}\t\t\t\t/ci/depot/store/store_test.go:${line}`,
   );
+const eventually = (matcher: string) =>
+  inDrain(
+    `Timed out after 1.0s.\nThe function passed to Eventually failed at /ci/shelf_test.go:9 with:\nExpected\n    <[]int>: [1]\n${matcher}`,
+  );
 const phaseIs = (phase: string) => `Expected\n    <v1.Phase>: ${phase}\nto equal\n    <v1.Phase>: Shipped`;
 check("one test", [
   ["sees through ids, times and line drift", leaseAgain, [fails("TestFill", POLL), lease], "same 2"],
@@ -201,6 +205,25 @@ check("one test", [
     "takes an external test package for its package",
     lease,
     [{ title: "Flaky example.com/depot/store_test.TestDrain", body: `store_test.go:4: ${LEASE}` }],
+    "same 1",
+  ],
+  [
+    "takes a short message whatever its list holds",
+    inDrain("bins = [oak elm ash], want [ash elm oak]", "store_test.go:50"),
+    [inDrain("bins = [fir yew], want [yew fir]")],
+    "same 1",
+  ],
+  [
+    "tells bare comparisons of other values apart",
+    inDrain('got "oak", want "a b"', "store_test.go:70"),
+    [inDrain('got "fir", want "c d"')],
+    "related 1",
+  ],
+  ["tells Gomega's matchers apart", eventually("to be empty"), [eventually("to have length 3")], "related 1"],
+  [
+    "takes a package that is spelled with dots",
+    `=== Failed\n=== FAIL: amd64.depot.store TestDrain (0.10s)\n    store_test.go:44: ${POLL}`,
+    [inDrain(POLL)],
     "same 1",
   ],
 ]);

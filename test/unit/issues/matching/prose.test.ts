@@ -155,4 +155,16 @@ check("an issue with no log", [
     [{ title: "Panic in the store", body: "It was `assignment to entry in nil map` in `(*Shelf).tag`." }],
     "same 1",
   ],
+  [
+    "takes no other error than the title quotes",
+    inDrain("got 4, want 5"),
+    [{ title: 'TestDrain fails with "connection reset by peer"' }],
+    "related 1",
+  ],
+  [
+    "takes a mention of the time limit for no symptom",
+    lease,
+    [{ ...named, body: "Since the timeout was raised." }],
+    "same 1",
+  ],
 ]);

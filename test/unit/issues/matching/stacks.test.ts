@@ -16,6 +16,11 @@ const deadlocks = (test: string, state: string) =>
     /^FAIL/m,
     `\n${goroutine(state, "(*Book).seal")}\n\n${goroutine("chan send", "(*Book).notify")}\nFAIL`,
   );
+const started = (func: string) =>
+  leaks("Until").replace(
+    /\t\/ci.*/,
+    `\t/go/pkg/mod/example.org/wait@v1.0.0/wait.go:9\ncreated by example.com/depot/store.${func}\n$&`,
+  );
 const inTestHelper = (test: string) =>
   hangs(test, "chan receive, 9 minutes", "Next").replace("store/store.go", "testutil/next.go");
 check("stacks", [
@@ -167,4 +172,6 @@ check("stacks", [
     [{ title: TWICE, body: fenced(panics(TWICE, "NewShelf")) }],
     "new",
   ],
+  ["takes a library's loop by who started it", started("(*Meter).Start"), [started("(*Meter).Start")], "same 1"],
+  ["takes no library's loop that another started", started("(*Ramp).Start"), [started("(*Meter).Start")], "new"],
 ]);
