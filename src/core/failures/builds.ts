@@ -3,22 +3,24 @@ import type { Line } from "../log/lines";
 import { copyOf } from "../log/text";
 import type { Failure, Message } from "../model";
 import { bareFailure, type Findings, failureOf } from "./findings";
-import { isSamePackage } from "./ledger";
+import { appendTo, firstFrom } from "./lists";
+import { endsOfPath } from "./packages";
 
 export const BUILD_ERROR =
   /^(?:vet(?:\.exe)?: )?((?:(?:[A-Za-z]:|\.{0,2})[\\/][^:]{1,500}|[^\s:]{1,500})\.(?:go|s|c|h|cc|cpp|mod)):(\d+)(?::\d+)?: (.*)/;
 const MAX_ERRORS = 50;
+const MAX_GROUPS = 10_000;
 
 interface ErrorGroup {
   /** Absent where the header was lost. */
   package?: string;
   errors: Message[];
-  used?: true;
 }
 
 export class Builds {
   private readonly groups: ErrorGroup[] = [];
   private readonly failed: { package: string; text: string; logLine: number }[] = [];
+  private readonly named = new Set<string>();
   private readonly culprits = new Map<string, string>();
 
   constructor(private readonly findings: Findings) {}
@@ -39,12 +41,13 @@ export class Builds {
       }
     }
     for (const errors of groups.values()) {
-      if (this.groups.length < 10_000) this.groups.push(this.findings.keep({ package: pkg, errors }));
+      if (this.groups.length < MAX_GROUPS) this.groups.push(this.findings.keep({ package: pkg, errors }));
     }
   }
 
   fail(pkg: string, { text, logLine }: Line, repeats: boolean): void {
-    if (repeats && this.failed.some((other) => other.package === pkg)) return;
+    if (repeats && this.named.has(pkg)) return;
+    this.named.add(pkg);
     if (this.findings.admits(logLine)) this.failed.push({ package: copyOf(pkg), text: copyOf(text), logLine });
   }
 
@@ -53,40 +56,34 @@ export class Builds {
   }
 
   finish(): void {
-    const named = new Set(this.failed.map((failed) => failed.package));
+    const compilers = this.groups.filter(isCompilers);
+    const imported = compilers.filter((group) => !this.named.has(group.package ?? ""));
+    const byName = new Map<string, ErrorGroup[]>();
+    for (const group of this.groups) appendTo(byName, group.package ?? folderOf(group.errors[0]), group);
+
+    const reported = new Set<string>();
     for (const { package: pkg, text, logLine } of this.failed) {
-      const own = this.nearest(logLine, (group) => group.package === pkg);
-      const group =
-        own ??
-        this.nearest(logLine, (group) => group.package !== undefined && group.package === this.culprits.get(pkg)) ??
-        this.nearest(logLine, ({ package: other, errors }) => !other && isSamePackage(pkg, folderOf(errors[0]))) ??
-        // A package that it imports did not build.
-        this.nearest(logLine, (group) => !named.has(group.package ?? "") && isCompilers(group)) ??
-        this.nearest(logLine, isCompilers);
-      if (group) group.used = true;
+      const names = [pkg, this.culprits.get(pkg) ?? pkg, ...endsOfPath(pkg), "."];
+      // Failing its own errors, a package that it imports did not build.
+      const groups = [...names.map((name) => byName.get(name)), imported, compilers].find((each) => each?.length);
+      const group = groups && (groups[firstFrom(groups, logLine + 1, startOf) - 1] ?? groups[0]);
+      if (group) reported.add(placeOf(group.errors[0]));
       const reason = text.includes("[setup failed]")
         ? "The package could not be set up."
         : "The package did not build.";
-      this.findings.failures.add({
-        ...(group ? failureIn(group) : bareFailure("build", reason, logLine)),
-        package: pkg,
-        endedRun: true,
-      });
+      const failure = group ? failureIn(group) : bareFailure("build", reason, logLine);
+      this.findings.failures.add({ ...failure, package: pkg, endedRun: true });
     }
-    const reported = new Set(this.groups.filter(({ used }) => used).map(({ errors }) => placeOf(errors[0])));
-    for (const group of this.groups) {
-      if (reported.has(placeOf(group.errors[0])) || named.has(group.package ?? "") || !isCompilers(group)) continue;
+    for (const group of imported) {
+      if (reported.has(placeOf(group.errors[0]))) continue;
       reported.add(placeOf(group.errors[0]));
       this.findings.failures.add({ ...failureIn(group), package: group.package });
     }
   }
+}
 
-  private nearest(logLine: number, fits: (group: ErrorGroup) => boolean): ErrorGroup | undefined {
-    return (
-      this.groups.findLast((group) => (group.errors[0]?.logLine ?? 0) <= logLine && fits(group)) ??
-      this.groups.find(fits)
-    );
-  }
+function startOf({ errors }: ErrorGroup): number {
+  return errors[0]?.logLine ?? 0;
 }
 
 /** cgo's warnings, and a heading in Markdown, also stand under a `#`. */

@@ -2,7 +2,8 @@
 import { copyOf } from "../log/text";
 import type { Failure, FailureKind, Message, TestPass } from "../model";
 import { causeOf } from "./causes";
-import { Ledger, PackageSet } from "./ledger";
+import { Ledger } from "./ledger";
+import { PackageSet } from "./packages";
 
 const MAX_RECORDS = 50_000;
 const MAX_KEPT_CHARACTERS = 128 * 2 ** 20;

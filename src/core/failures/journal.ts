@@ -3,17 +3,26 @@ import type { Line } from "../log/lines";
 import { copyOf } from "../log/text";
 import type { LoggedEvent, Message } from "../model";
 import { causeOf } from "./causes";
-import { readWarning } from "./loggers";
+import { firstFrom } from "./lists";
+import { type LogRecord, readWarning } from "./loggers";
 
 const MAX_EVENTS = 5000;
 const MAX_EVENTS_SHOWN = 50;
+/** Of a long test's events, only conflicts and this many of the last are considered. */
+const MAX_EVENTS_WEIGHED = 300;
 const MAX_EVENT_LENGTH = 2000;
 const MAX_LINES = 100_000;
 const LINES_ALWAYS_KEPT = 30;
 
+/** An event, and what it has in common with its repeats. */
+interface Entry {
+  event: LoggedEvent;
+  key: string;
+}
+
 export class Journal {
   private lines: Line[] = [];
-  private events: LoggedEvent[] = [];
+  private events: Entry[] = [];
   /** How many of `lines` have been searched for warnings. */
   private searched = 0;
   private countAtSweep = 0;
@@ -45,22 +54,18 @@ export class Journal {
   /** The warnings and errors from `start` to `end`, with those among a test's own messages. */
   eventsIn(start: number, end: number, messages: Message[] = []): LoggedEvent[] {
     this.search(this.lines.length);
-    const own = messages.flatMap((message) => {
-      const event = message.role === "context" ? eventOf(message.text, message.logLine) : undefined;
-      return event ? [{ ...event, location: event.location ?? message.location }] : [];
+    const own = messages.flatMap(({ text, logLine, location }) => {
+      const record = readWarning(text);
+      return record ? [entryOf({ ...record, location: record.location ?? location }, logLine)] : [];
     });
     const logged = this.events.slice(this.firstFrom(start), this.firstFrom(end + 1));
-    return fewest([...logged, ...own], MAX_EVENTS_SHOWN);
+    const conflicts = logged.slice(0, -MAX_EVENTS_WEIGHED).filter(({ event }) => event.cause === "conflict");
+    const weighed = [...conflicts.slice(-MAX_EVENTS_WEIGHED), ...logged.slice(-MAX_EVENTS_WEIGHED), ...own];
+    return fewest(weighed, MAX_EVENTS_SHOWN).map(({ event }) => event);
   }
 
   private firstFrom(logLine: number): number {
-    let [low, high] = [0, this.events.length];
-    while (low < high) {
-      const middle = (low + high) >> 1;
-      if ((this.events[middle]?.logLine ?? 0) < logLine) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return firstFrom(this.events, logLine, ({ event }) => event.logLine);
   }
 
   private forget(count: number): void {
@@ -73,12 +78,11 @@ export class Journal {
   private search(upTo: number): void {
     for (; this.searched < upTo; this.searched++) {
       const line = this.lines[this.searched];
-      const event = line && eventOf(line.text.trimStart(), line.logLine);
-      if (!event) continue;
-      if (event.text.endsWith("=<")) event.text += this.valueAfter(this.searched);
-      event.text = copyOf(event.text);
-      if (event.location) event.location.file = copyOf(event.location.file);
-      if (this.events.push(event) > MAX_EVENTS) this.events = fewest(this.events, MAX_EVENTS / 5);
+      const record = line && readWarning(line.text.trimStart());
+      if (!record) continue;
+      if (record.text.endsWith("=<")) record.text += this.valueAfter(this.searched);
+      if (this.events.push(entryOf(record, line.logLine)) > MAX_EVENTS)
+        this.events = fewest(this.events, MAX_EVENTS / 5);
     }
   }
 
@@ -92,25 +96,32 @@ export class Journal {
   }
 }
 
-function eventOf(text: string, logLine: number): LoggedEvent | undefined {
-  const record = readWarning(text);
-  if (!record) return undefined;
-  const level = record.level === "warning" ? "warning" : "error";
-  return { level, text: record.text.slice(0, MAX_EVENT_LENGTH), location: record.location, count: 1, logLine };
+function entryOf({ level, text: whole, location: place }: LogRecord, logLine: number): Entry {
+  const text = copyOf(whole.slice(0, MAX_EVENT_LENGTH));
+  const location = place && { file: copyOf(place.file), line: place.line };
+  return {
+    event: {
+      level: level === "warning" ? level : "error",
+      text,
+      location,
+      count: 1,
+      cause: causeOf(text)?.id,
+      logLine,
+    },
+    key: `${location?.file}:${location?.line} ${text.replace(/\d+/g, "")}`,
+  };
 }
 
 /** Counts repeats at their last occurrence. Past `most`, keeps conflicts, then other known causes, then the latest. */
-function fewest(events: LoggedEvent[], most: number): LoggedEvent[] {
-  const merged = new Map<string, LoggedEvent>();
-  for (const event of events) {
-    const key = `${event.location?.file}:${event.location?.line} ${event.text.replace(/\d+/g, "")}`;
-    const earlier = merged.get(key);
-    const cause = earlier ? earlier.cause : (event.cause ?? causeOf(event.text)?.id);
-    merged.set(key, { ...event, cause, count: event.count + (earlier?.count ?? 0) });
+function fewest(entries: Entry[], most: number): Entry[] {
+  const merged = new Map<string, { last: Entry; count: number }>();
+  for (const entry of entries) {
+    merged.set(entry.key, { last: entry, count: entry.event.count + (merged.get(entry.key)?.count ?? 0) });
   }
-  const weightOf = ({ cause }: LoggedEvent): number => (cause === "conflict" ? 2 : cause ? 1 : 0);
+  const weightOf = ({ event }: Entry): number => (event.cause === "conflict" ? 2 : event.cause ? 1 : 0);
   return [...merged.values()]
-    .sort((a, b) => weightOf(b) - weightOf(a) || b.logLine - a.logLine)
+    .sort((a, b) => weightOf(b.last) - weightOf(a.last) || b.last.event.logLine - a.last.event.logLine)
     .slice(0, most)
-    .sort((a, b) => a.logLine - b.logLine);
+    .map(({ last, count }) => (count === last.event.count ? last : { ...last, event: { ...last.event, count } }))
+    .sort((a, b) => a.event.logLine - b.event.logLine);
 }

@@ -4,6 +4,7 @@ import { Decorations } from "../log/decorations";
 import { type Line, lineOf } from "../log/lines";
 import { copyOf, skipBlanks } from "../log/text";
 import { bareFailure, type Findings } from "./findings";
+import { RUNTIME_LINE } from "./formats/collect";
 import { kindOf, readFailuresV2, readFailureV1, specName } from "./formats/ginkgoSpec";
 import type { Scanner } from "./scanner";
 
@@ -122,19 +123,29 @@ export class JUnitReader {
 
   private addText(text: string): void {
     const element = this.path.at(-1) ?? "";
+    const isOutput = element.startsWith("system-");
+    if (!this.case && isOutput) this.readSuiteOutput(text);
     if (this.case?.status !== "FAIL" || text.trim() === "") return;
-    const target =
-      element === "failure" || element === "error"
-        ? this.case.lines
-        : element.startsWith("system-")
-          ? this.case.output
-          : [];
+    if (isOutput) this.case.output = this.case.output.concat(this.linesOf(text));
+    else if (element === "failure" || element === "error") this.case.lines = this.case.lines.concat(this.linesOf(text));
+  }
+
+  /** go-junit-report gives a panic to the suite, since it follows the last result. */
+  private readSuiteOutput(text: string): void {
+    const scanner = this.xml?.scanner;
+    if (!scanner || !this.findings.failedPackages.has(this.suite ?? "")) return;
+    const lines = this.linesOf(text);
+    const start = lines.findIndex((line) => RUNTIME_LINE.test(line.text));
+    if (start < 0) return;
+    scanner.stream.reportOn(this.suite, false, this.textStart);
+    for (const line of lines.slice(start)) scanner.read(line);
+  }
+
+  private linesOf(text: string): Line[] {
     const parts = text.split(/\r?\n/);
     // Newlines that were written as `&#xA;` end no line of the file.
     const literal = parts.length - 1 <= this.logLine - this.textStart;
-    for (const [index, part] of parts.entries()) {
-      target.push(lineOf(this.decorations.remove(part), this.textStart + (literal ? index : 0)));
-    }
+    return parts.map((part, index) => lineOf(this.decorations.remove(part), this.textStart + (literal ? index : 0)));
   }
 
   private endCase(): void {
@@ -146,7 +157,8 @@ export class JUnitReader {
     const { name, package: pkg, logLine, summary } = test;
     stream.reportOn(pkg, false, logLine);
     if (test.status === "FAIL" && pkg) this.findings.failedPackages.add(copyOf(pkg));
-    const lines = test.lines.length > 0 ? test.lines : test.output;
+    const inAttribute = summary.includes(".go:") ? summary.split("\n").map((text) => lineOf(text, logLine)) : [];
+    const lines = [test.lines, test.output].find(({ length }) => length > 0) ?? inAttribute;
     if (test.status === "FAIL" && (/^\[[A-Z]\w+\]/.test(name) || /\s/.test(name)) && !PACKAGE_CASE.test(name)) {
       this.addSpec(test, lines, scanner);
       return;

@@ -1,29 +1,7 @@
 // The failures of a log, each once: gotestsum's summary repeats them, and knows better whose they are, since its live
 // output mixes packages.
 import type { Failure } from "../model";
-
-/** gotestsum names a package by the end of its path. */
-export function isSamePackage(a: string, b: string): boolean {
-  return a === b || a === "." || b === "." || a.endsWith(`/${b}`) || b.endsWith(`/${a}`);
-}
-
-/** Finds a package by any end of its path, as `isSamePackage` does, without a search. */
-export class PackageSet {
-  private readonly names = new Set<string>();
-
-  get size(): number {
-    return this.names.size;
-  }
-
-  add(pkg: string): void {
-    this.names.add(pkg);
-  }
-
-  has(path: string): boolean {
-    const parts = path.split("/", 50);
-    return this.names.has(".") || parts.some((_, from) => this.names.has(parts.slice(from).join("/")));
-  }
-}
+import { isSamePackage, PackageSet } from "./packages";
 
 export class Ledger {
   private readonly failures = new Set<Failure>();

@@ -15,6 +15,8 @@ const MAX_DUMP_LENGTH = 100_000;
 const DUMPS_REMEMBERED = 128;
 /** How many lines a dump may stand from the error that it is shown with. */
 const NEARBY = 2000;
+const LONGEST_PREFIX = 200;
+const PREFIXED_ERROR = /(?<=[ :])[EF]\d{4} \d\d:\d\d:\d\d\.\d{6} /;
 const UID = /\b[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-[\da-f]{4}-[\da-f]{12}\b/;
 
 interface Watch {
@@ -33,7 +35,8 @@ export class LogErrors {
   constructor(private readonly findings: Findings) {}
 
   /** `text` has no indentation. */
-  read(text: string, line: Line, indent: number, journal: Journal): void {
+  read(whole: string, line: Line, indent: number, journal: Journal): void {
+    const text = indent > 0 && this.open ? whole : fromKlogError(whole);
     const first = text.charAt(0);
     const isError = first === "E" || first === "F" || (first === "{" && !text.includes('"v":'));
     const holdsObject = !isError && text.length < MAX_DUMP_LENGTH && text.indexOf("{", 1) > 0;
@@ -137,6 +140,12 @@ export class LogErrors {
     if (waiting.length > 0) this.watches.set(site, waiting);
     else this.watches.delete(site);
   }
+}
+
+/** grep, stern and others put a name of their own before a line. One logger's line may also quote another's. */
+function fromKlogError(text: string): string {
+  const at = /^[IWEF]\d|^\{/.test(text) ? -1 : text.slice(0, LONGEST_PREFIX).search(PREFIXED_ERROR);
+  return at < 0 || /["=]/.test(text.slice(0, at)) ? text : text.slice(at);
 }
 
 function isSameObject(a: string, b: string): boolean {

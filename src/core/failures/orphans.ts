@@ -1,6 +1,7 @@
 // Messages that no header or result claims: the log was cut, or is an excerpt.
 import type { Failure } from "../model";
 import { failuresOfTest } from "./assertions";
+import { appendTo } from "./lists";
 import type { TestMessage } from "./messages";
 import type { FailedTest, Scene } from "./process";
 import { Reading, readingOf } from "./wording";
@@ -34,9 +35,7 @@ export function failuresOfOrphans(orphans: TestMessage[], hasOthers: boolean, sc
   if (ending.outcome === "failed" && !record.verdict && record.exit && record.exit.text !== "exit status 1") return [];
   const byTest = new Map<string, TestMessage[]>();
   for (const message of orphans.filter((each) => each.test || (!hasOthers && isFromTest(each)))) {
-    const messages = byTest.get(message.test ?? "") ?? [];
-    messages.push(message);
-    byTest.set(message.test ?? "", messages);
+    appendTo(byTest, message.test ?? "", message);
   }
   if (byTest.size > 1) byTest.delete("");
   for (const { name } of byTest.size > 0 ? record.failed : []) byTest.delete(name);
@@ -58,9 +57,11 @@ export function failuresOfOrphans(orphans: TestMessage[], hasOthers: boolean, sc
   });
 }
 
-/** Any program may log `file.go:12: text`. */
 function isFromTest(message: TestMessage): boolean {
-  return message.location?.file.endsWith("_test.go") || readingOf(message) === Reading.Certain;
+  return (
+    message.location?.file.endsWith("_test.go") ||
+    readingOf(message) >= (message.indented ? Reading.Clear : Reading.Certain)
+  );
 }
 
 function titleAbove(logLine: number, { record }: Scene): string {

@@ -4,7 +4,8 @@ import type { Failure, GoroutineGroup, LoggedEvent, TestPass } from "../model";
 import type { Findings } from "./findings";
 import type { Journal } from "./journal";
 import type { TestMessage } from "./messages";
-import { Output, type TestRun } from "./tests";
+import { Output } from "./output";
+import type { TestRun } from "./tests";
 
 export interface FailedTest {
   name: string;

@@ -7,20 +7,25 @@ import { HEAD } from "./messages";
 import type { FormatReader, Stream } from "./stream";
 import { isBelow } from "./tests";
 
-const FORMATS_BY_FIRST_CHARACTER = Array.from({ length: 129 }, (_, code) =>
+const NONE = -1;
+const NOT_ASCII = 128;
+const FORMATS_BY_FIRST_CHARACTER = Array.from({ length: NOT_ASCII + 1 }, (_, code) =>
   FORMATS.flatMap(({ starts }, index) =>
-    (code < 128 ? starts.includes(String.fromCharCode(code)) : /[^\0-\x7f]/.test(starts)) ? [index] : [],
+    (code < NOT_ASCII ? starts.includes(String.fromCharCode(code)) : /[^\0-\x7f]/.test(starts)) ? [index] : [],
   ),
 );
 const NESTED_RESULT = /^--- (?:FAIL|PASS|SKIP): (\S+)/;
 /** Some helpers print a complaint themselves, unindented, so that it stands before the next test's result. */
 const PRINTED_COMPLAINT = /^[\w-]+_test\.go:\d+:(?: |$)/;
+const FENCE_STARTS = "`~<";
 const FENCE = /^(?:```|~~~|<\/?(?:details|pre|code|summary)\b)/;
 
 export class Scanner {
   private readonly readers: FormatReader[];
   /** The indentation of the message that the next lines may continue; 0 where there is none. */
   private messageIndent = 0;
+  /** The indentation of the klog line whose value of several lines is open. */
+  private valueIndent = NONE;
   private lastLine = 0;
 
   constructor(
@@ -35,38 +40,29 @@ export class Scanner {
     const start = skipBlanks(line.text);
     const indent = start === 0 ? 0 : widthOf(line.text, start);
     const text = start === 0 ? line.text : line.text.slice(start);
-    const first = text === "" ? 0 : text.charCodeAt(0);
     this.lastLine = line.logLine;
 
     // Whatever a message quotes is only text.
-    if (this.messageIndent > 0 && (first === 0 || (indent > this.messageIndent && !this.isNestedResult(text, first)))) {
+    if (this.messageIndent > 0 && (text === "" || (indent > this.messageIndent && !this.isNestedResult(text)))) {
+      if (text.startsWith("Test:")) stream.tests.correctOwner(text.slice(5).trim());
       this.own(line);
       return;
     }
-    const wasInMessage = this.messageIndent > 0;
+    const afterMessage = this.messageIndent > 0;
     this.messageIndent = 0;
-    if ((first === 96 || first === 126 || first === 60) && FENCE.test(text)) {
-      stream.endBlock();
-      this.logErrors.interrupt();
-      if (stream.tests.owner?.resultLine && stream.tests.owner.output.size > 0) stream.closeResults();
-      return;
-    }
-    if (stream.block?.take(text, line, indent)) return;
-    if (this.readFormat(text, line, indent, first)) return;
+    if (indent <= this.valueIndent) this.valueIndent = NONE;
 
-    HEAD.lastIndex = 0;
-    if (start > 0 && HEAD.test(text)) {
-      this.messageIndent = indent;
-      const speaker = line.speaker ?? (first === 84 || first === 70 ? text.match(/^(\S+): \S+\.go:/)?.[1] : undefined);
-      if (speaker !== undefined && speaker !== stream.tests.owner?.name) stream.tests.turnTo(speaker);
-      else stream.tests.ownMessageAt(indent);
-    } else {
-      if (start === 0 && wasInMessage && stream.tests.owner?.resultLine && PRINTED_COMPLAINT.test(text))
+    if (FENCE_STARTS.includes(text.charAt(0)) && FENCE.test(text)) this.leaveFence();
+    else if (stream.block?.take(text, line, indent) || this.readFormat(text, line, indent)) return;
+    else if (start > 0 && this.valueIndent === NONE && this.beginMessage(text, line, indent)) this.own(line);
+    else {
+      if (afterMessage && start === 0 && stream.tests.owner?.resultLine && PRINTED_COMPLAINT.test(text))
         stream.closeResults();
+      if (text.endsWith("=<")) this.valueIndent = text.startsWith("> ") ? indent - 1 : indent;
       if (!stream.findings.sawTests) this.logErrors.read(text, line, indent, stream.journal);
       stream.journal.add(line);
+      this.own(line);
     }
-    this.own(line);
   }
 
   finish(): void {
@@ -79,12 +75,30 @@ export class Scanner {
     stream.endProcess({ logLine: this.lastLine });
   }
 
-  private readFormat(text: string, line: Line, indent: number, first: number): boolean {
-    const candidates = FORMATS_BY_FIRST_CHARACTER[Math.min(first, 128)] as number[];
-    for (let at = 0; at < candidates.length; at++) {
-      if ((this.readers[candidates[at] as number] as FormatReader).read(text, line, indent)) return true;
+  private readFormat(text: string, line: Line, indent: number): boolean {
+    if (text === "") return false;
+    for (const index of FORMATS_BY_FIRST_CHARACTER[Math.min(text.charCodeAt(0), NOT_ASCII)] ?? []) {
+      if (this.valueIndent !== NONE && !FORMATS[index]?.mayBeLogged) continue;
+      if (this.readers[index]?.read(text, line, indent)) return true;
     }
     return false;
+  }
+
+  private beginMessage(text: string, line: Line, indent: number): boolean {
+    HEAD.lastIndex = 0;
+    const head = HEAD.exec(text);
+    if (!head) return false;
+    this.messageIndent = indent;
+    this.stream.tests.beginMessage(line, indent, line.speaker ?? head[1]);
+    return true;
+  }
+
+  /** Markdown's prose is no part of the report or the message above it. */
+  private leaveFence(): void {
+    const { stream } = this;
+    stream.endBlock();
+    this.logErrors.interrupt();
+    if (stream.tests.owner?.resultLine && stream.tests.owner.output.size > 0) stream.closeResults();
   }
 
   private own(line: Line): void {
@@ -92,8 +106,8 @@ export class Scanner {
   }
 
   /** Where tabs became few spaces, or the first line lost its indentation, a subtest's result is deeper than a message. */
-  private isNestedResult(text: string, first: number): boolean {
-    const name = first === 45 ? NESTED_RESULT.exec(text)?.[1] : undefined;
+  private isNestedResult(text: string): boolean {
+    const name = text.startsWith("--- ") ? NESTED_RESULT.exec(text)?.[1] : undefined;
     const { open, reported } = this.stream.tests;
     if (!name?.includes("/")) return false;
     return open.has(name) || isBelow(name, reported[0]?.name ?? "");

@@ -99,7 +99,7 @@ function failuresOfTests(failed: FailedTest[], reports: Report[], { record, find
   const failedByChild = new Set(
     failed
       .filter(({ messages }) => messages.some(({ text }) => FAILED_ITS_PARENT.test(text)))
-      .map(({ name }) => ancestorsOf(name).at(-1)),
+      .map(({ name }) => ancestorsOf(name)[0]),
   );
   /** How much like a failure a message must read, where the test has another reason to fail. */
   const leastFor = (test: FailedTest, onlyListed: boolean): Reading | undefined => {
@@ -112,10 +112,11 @@ function failuresOfTests(failed: FailedTest[], reports: Report[], { record, find
     if (test.duration === "unknown") return Reading.Clear;
     return blamed.has(test) || complainsOfRace(test) || onlyListed ? Reading.Likely : undefined;
   };
+  const resultOf = ({ name, duration }: FailedTest): string => `${name} ${duration}`;
+  for (const test of failed) if (test.messages.length > 0 || blamed.has(test)) findings.explained.add(resultOf(test));
   return failed.flatMap((test) => {
-    const result = `${test.name} ${test.duration}`;
-    const onlyListed = test.messages.length === 0 && test.startLine === 0 && findings.explained.has(result);
-    if (test.messages.length > 0 || blamed.has(test)) findings.explained.add(result);
+    // Scripts list the results again, and people quote one above the log.
+    const onlyListed = test.messages.length === 0 && test.startLine === 0 && findings.explained.has(resultOf(test));
     return failuresOfTest(test, { least: leastFor(test, onlyListed), unfinished: test.duration === "unknown" });
   });
 }

@@ -22,6 +22,8 @@ export interface Block {
 export interface Format {
   /** The characters that its lines begin with. */
   starts: string;
+  /** Whether it counts inside a value that klog prints, where others' reports are only quoted. */
+  mayBeLogged?: true;
   open(stream: Stream): FormatReader;
 }
 
@@ -88,6 +90,7 @@ export class Stream {
   result(status: string, name: string, duration: string, line: Line, indent: number): TestRun {
     const { tests, record, findings } = this;
     this.interrupt();
+    if (status === "FAIL" && !line.speaker) tests.claimLastMessage(name);
     if (tests.reported[0] && !isBelow(name, tests.reported[0].name)) this.closeResults();
     findings.sawTests = true;
     record.verdict = undefined;
@@ -148,8 +151,10 @@ export class Stream {
   }
 
   /** Keeps a failure that needs no settling but its package. */
-  add(failure: Failure): void {
-    if (this.findings.admits(failure.logLine)) this.record.others.push(this.findings.keep(failure));
+  add(failure: Failure): Failure | undefined {
+    const kept = this.findings.admits(failure.logLine) ? this.findings.keep(failure) : undefined;
+    if (kept) this.record.others.push(kept);
+    return kept;
   }
 
   /** Starts a report's entries for one package, unless they have begun. */
@@ -168,6 +173,8 @@ export class Stream {
     this.endBlock();
     this.closeResults();
     const { record, tests, journal, findings, report } = this;
+    // A report may list a parent long before its subtests.
+    if (report) for (const test of record.failed) test.hasFailedChild ||= record.failedBelow.has(test.name);
     const ending: Ending = report ? { ...given, package: report.package, outcome: report.failed && "failed" } : given;
     const unfinished = ending.outcome === "ok" ? [] : [...tests.open.values()].filter(({ output }) => output.size > 0);
     const failures = settle({
@@ -214,17 +221,8 @@ export class Stream {
     const end = this.report || test.package || resultLine === 0 ? Number.MAX_SAFE_INTEGER : test.endLine;
     const start = startLine || (this.report ? resultLine : this.quietSince);
     const before = this.journal.eventsIn(start, end, messages);
-    return this.findings.keep({
-      name,
-      package: test.package,
-      startLine,
-      resultLine,
-      duration,
-      hasFailedChild,
-      childLine,
-      messages,
-      before,
-    });
+    const own = { name, package: test.package, startLine, resultLine, duration, hasFailedChild, childLine, messages };
+    return { ...this.findings.keep(own), before };
   }
 }
 

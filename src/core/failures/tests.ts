@@ -1,60 +1,12 @@
 // Which tests of one process are running, and whose lines come next.
 import type { Line } from "../log/lines";
-import { copyOf, skipBlanks } from "../log/text";
-import { HEAD } from "./messages";
+import { copyOf } from "../log/text";
+import { Output } from "./output";
 
-const MAX_OUTPUT = 12 * 2 ** 20;
 const MAX_OPEN_TESTS = 100_000;
-/** What a kept line costs beyond its text. */
-const LINE_OVERHEAD = 100;
-const MAY_BE_FAILURE = /\.go:\d+: ?$|\b(?:got|want|expected|unexpected|fail|err|timed out|race detected)/i;
-
-/** A test's lines, unread until it fails. */
-export class Output {
-  lines: Line[] = [];
-  size = 0;
-  /** Whether lines were dropped to bound memory. */
-  condensed = false;
-  private copied = 0;
-
-  add(line: Line): void {
-    this.lines.push(line);
-    this.size += line.text.length + LINE_OVERHEAD;
-    if (this.size > MAX_OUTPUT) this.condense(MAX_OUTPUT / 4);
-  }
-
-  detach(): void {
-    for (const line of this.lines.slice(this.copied)) {
-      line.text = copyOf(line.text);
-      line.styled = undefined;
-    }
-    this.copied = this.lines.length;
-  }
-
-  /** Keeps `room` of the last lines, and as much again of the first messages that may be failures. */
-  condense(room: number): void {
-    if (this.size <= 2 * room) return;
-    let tail = this.lines.length;
-    for (let size = 0; tail > 0 && size < room; ) size += (this.lines[--tail]?.text.length ?? 0) + LINE_OVERHEAD;
-    const kept: Line[] = [];
-    let headAt = -1;
-    for (let index = 0, size = 0; index < tail && size < room; index++) {
-      const line = this.lines[index] as Line;
-      const start = skipBlanks(line.text);
-      if (headAt < 0 || (start <= headAt && line.text !== "")) {
-        HEAD.lastIndex = start;
-        headAt = start > 0 && HEAD.test(line.text) && (line.isError || MAY_BE_FAILURE.test(line.text)) ? start : -1;
-      }
-      if (headAt < 0) continue;
-      kept.push(line);
-      size += line.text.length + LINE_OVERHEAD;
-    }
-    this.lines = kept.concat(this.lines.slice(tail));
-    this.size = this.lines.reduce((size, line) => size + line.text.length + LINE_OVERHEAD, 0);
-    this.copied = 0;
-    this.condensed = true;
-  }
-}
+/** How many tests can be known to run at once. */
+const MAX_RUNNING = 200;
+const MAX_ANCESTORS = 50;
 
 export class TestRun {
   /** A sequential subtest is `overtaken` once its sibling starts; its result is only printed with its parent's. */
@@ -85,9 +37,17 @@ export function isBelow(name: string, ancestor: string): boolean {
   return name.charCodeAt(ancestor.length) === 47 && name.startsWith(ancestor);
 }
 
+/** The nearest first. A `/` in a subtest's own name makes one that is no test. */
 export function ancestorsOf(name: string): string[] {
-  const parts = name.split("/", 50);
-  return parts.slice(1).map((_, index) => parts.slice(0, index + 1).join("/"));
+  const ancestors: string[] = [];
+  for (
+    let end = name.lastIndexOf("/");
+    end > 0 && ancestors.length < MAX_ANCESTORS;
+    end = name.lastIndexOf("/", end - 1)
+  ) {
+    ancestors.push(name.slice(0, end));
+  }
+  return ancestors;
 }
 
 export function innermost<T extends { name: string }>(tests: T[]): T[] {
@@ -100,14 +60,18 @@ export class Tests {
   readonly open = new Map<string, TestRun>();
   /** The last result and those that it is nested in. Messages may still follow them. */
   readonly reported: TestRun[] = [];
+  /** Set by a `=== NAME` line. Text that was made from `-json` has none, so a message's owner is less sure. */
+  namesOwners = false;
+  /** Whether messages come before their test's result, as with -v from Go 1.14. */
+  private streams = false;
+  private lastMessage: { line: Line; owner: TestRun } | undefined;
   private lastTopLevel: TestRun | undefined;
+  /** The tests that started or resumed last, among which are the running ones. */
+  private recent = new Set<TestRun>();
 
   start(name: string, logLine: number): void {
     const test = new TestRun(name, logLine);
-    for (let slash = name.lastIndexOf("/"); slash > 0 && !test.parent; slash = name.lastIndexOf("/", slash - 1)) {
-      test.parent = this.open.get(name.slice(0, Math.min(slash, 2000)));
-      slash = Math.min(slash, 2000);
-    }
+    if (name.includes("/")) for (const ancestor of ancestorsOf(name)) test.parent ??= this.open.get(ancestor);
     const sibling = test.parent ? test.parent.lastChild : this.lastTopLevel;
     if (sibling?.state === "running" && !sibling.parallel && !isBelow(name, sibling.name)) {
       sibling.state = "overtaken";
@@ -115,14 +79,33 @@ export class Tests {
     }
     if (test.parent) test.parent.lastChild = test;
     else this.lastTopLevel = test;
+    // A test that is run again may never have ended.
+    const earlier = this.open.get(name);
+    if (earlier) this.recent.delete(earlier);
     this.open.set(name, test);
     this.owner = test;
+    this.noteRunning(test);
+  }
+
+  pause(test: TestRun): void {
+    test.state = "paused";
+    test.parallel = true;
+    this.recent.delete(test);
+  }
+
+  resume(test: TestRun, logLine: number): void {
+    test.state = "running";
+    test.startLine = logLine;
+    this.noteRunning(test);
   }
 
   /** Makes `name` the owner. A log that was cut may name a test that it never started. */
   turnTo(name: string): TestRun {
     const test = this.open.get(name) ?? this.reported.findLast((test) => test.name === name) ?? new TestRun(name, 0);
-    if (test.resultLine === 0) this.open.set(name, test);
+    if (test.resultLine === 0 && !this.open.has(name)) {
+      this.open.set(name, test);
+      this.noteRunning(test);
+    }
     this.owner = test;
     return test;
   }
@@ -130,6 +113,7 @@ export class Tests {
   end(name: string, indent: number, logLine: number): TestRun {
     const test = this.open.get(name) ?? new TestRun(name, 0);
     this.open.delete(name);
+    this.recent.delete(test);
     test.resultLine = logLine;
     test.resultIndent = indent;
     test.endLine ||= logLine;
@@ -139,8 +123,40 @@ export class Tests {
     return test;
   }
 
+  /** Finds the owner of the message that begins with `line`. `speaker` is the test that the line itself names. */
+  beginMessage(line: Line, indent: number, speaker: string | undefined): void {
+    const parent = this.owner?.resultLine ? this.owner.parent : undefined;
+    if (speaker !== undefined && speaker !== this.owner?.name) this.turnTo(speaker);
+    // In text that was made from -json, a parent goes on after its child's result.
+    else if (speaker === undefined && parent?.resultLine === 0) this.owner = parent;
+    else this.climbTo(indent);
+    this.streams ||= this.owner?.resultLine === 0;
+    this.lastMessage = this.owner && { line, owner: this.owner };
+  }
+
+  /** testify names the test of the message that is being read. */
+  correctOwner(name: string): void {
+    const test = this.open.get(name);
+    if (!test) return;
+    this.giveLastMessage(test);
+    this.owner = test;
+  }
+
+  /** Where owners are not named, a test that fails with no complaint of its own said the words just before. */
+  claimLastMessage(name: string): void {
+    const test = this.open.get(name);
+    if (!this.streams || this.namesOwners || !test || test.lastChild || this.lastMessage?.owner !== this.owner) return;
+    if (!this.lastMessage?.line.speaker && !test.output.mayHoldFailure()) this.giveLastMessage(test);
+  }
+
+  private giveLastMessage(test: TestRun): void {
+    const { lastMessage } = this;
+    if (lastMessage && lastMessage.owner !== test) lastMessage.owner.output.moveTo(test.output, lastMessage.line);
+    this.lastMessage = undefined;
+  }
+
   /** Without -v, a parent's later messages follow its child's, less deeply indented. */
-  ownMessageAt(indent: number): void {
+  private climbTo(indent: number): void {
     const { reported } = this;
     if (reported.length < 2 || this.owner !== reported.at(-1)) return;
     const depth = reported.findLastIndex(({ resultIndent }) => resultIndent < indent);
@@ -151,9 +167,12 @@ export class Tests {
 
   /** The innermost tests that are running now, in the order of their start. */
   running(): TestRun[] {
-    const isRunning = (test: TestRun | undefined): boolean =>
-      !test || (test.state === "running" && isRunning(test.parent));
-    return innermost([...this.open.values()].filter(isRunning));
+    return innermost([...this.recent].filter(isRunning));
+  }
+
+  private noteRunning(test: TestRun): void {
+    if (this.recent.add(test).size > 2 * MAX_RUNNING)
+      this.recent = new Set([...this.recent].filter(isRunning).slice(-MAX_RUNNING));
   }
 
   /** Bounds what open tests hold, and frees the chunks that it was sliced from. */
@@ -174,4 +193,10 @@ export class Tests {
       this.open.set(test.name, test);
     }
   }
+}
+
+function isRunning(test: TestRun): boolean {
+  let level: TestRun | undefined = test;
+  while (level?.state === "running") level = level.parent;
+  return level === undefined;
 }

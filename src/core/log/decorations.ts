@@ -9,7 +9,8 @@ const ORPHANED_COLOURS =
 // Copying from the Actions page turns digits into links to lines of the log, and mail turns import paths into links.
 const LINKS = /\[([^\s[\]]{1,300})\]\(https?:\/\/([^\s()]{1,400})\)/g;
 
-const SIGNS = ["\x1b", "\0", "\ufeff", "\x16", "\x0e", "\x0f", "](http", "_bk;", "[0m"];
+// A search is fastest where its first character is rare.
+const SIGNS = ["\x1b", "\0", "\ufeff", "\x16", "\x0e", "\x0f", "(http", ";t=", "[0m"];
 
 /** Removes colours, other escape sequences and injected links. */
 export class Decorations {

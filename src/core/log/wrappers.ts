@@ -39,7 +39,7 @@ export const WRAPPERS: Wrapper[] = [
   { starts: DIGIT, pattern: /\d{4}-\d\d-\d\d [\d:,]{12} p=\d+ u=\S{1,40}(?: n=\S{1,40}(?: [A-Z]+)?)? ?\| {1,2}/y },
   { starts: DIGIT, pattern: /\d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?: \||:)?(?: |$)/y, ambiguous: true },
   // Jenkins' Timestamper, as a clock and as a date.
-  { starts: DIGIT, pattern: /\d\d:\d\d:\d\d(?:\.\d{3})?(?: |$)/y },
+  { starts: DIGIT, pattern: /\d\d:\d\d:\d\d(?:\.\d{3}|:)?(?: |$)/y },
   {
     starts: BRACKET,
     pattern: /\[\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?\](?: |$)/y,
@@ -80,6 +80,8 @@ export const WRAPPERS: Wrapper[] = [
   // Docker Compose: a numbered container, then any other name.
   { starts: /\w/, needs: "|", pattern: /([\w.-]{1,80}[-_]\d{1,3}) {1,60}\|(?: |$)/y },
   { starts: /\w/, needs: "|", pattern: /([\w.-]{1,80}) {1,60}\|(?: |$)/y, ambiguous: true },
+  // Vagrant's machine, and Packer's builder.
+  { starts: / /, pattern: / {4}(default|[a-z]{2,20}-[\w.-]{2,60}):(?: |$)/y, ambiguous: true },
   // Nix.
   { starts: /[a-z]/, needs: ">", pattern: /([\w.+-]{2,80})>(?: |$)/y, ambiguous: true },
   // A branch of a Jenkins pipeline, `kubectl logs --prefix`, act and Task.

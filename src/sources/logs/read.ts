@@ -49,13 +49,18 @@ export async function readLogStream(bytes: AsyncIterable<Uint8Array>, options: R
   return reader.finish();
 }
 
-/** Each chunk is good until the next is asked for: fresh memory costs more than reading into it. */
+/** Reads the next chunk while the last is used. Each is good until the next is asked for: fresh memory costs more. */
 async function* chunksOf(path: string): AsyncGenerator<Uint8Array> {
   const file = await open(path);
+  let spare = Buffer.allocUnsafe(CHUNK_BYTES);
+  let reading = file.read(Buffer.allocUnsafe(CHUNK_BYTES));
   try {
-    const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-    for (let read = await file.read(buffer); read.bytesRead > 0; read = await file.read(buffer)) {
-      yield buffer.subarray(0, read.bytesRead);
+    for (let read = await reading; read.bytesRead > 0; read = await reading) {
+      reading = file.read(spare);
+      // Its failure is thrown where it is awaited.
+      reading.catch(() => {});
+      spare = read.buffer;
+      yield read.buffer.subarray(0, read.bytesRead);
     }
   } finally {
     await file.close();

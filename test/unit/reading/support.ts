@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { analyse } from "../../../src/core/failures/reader";
 import { fixturePath } from "../../support/files";
@@ -16,3 +17,18 @@ export const found = (log: string) =>
   });
 
 export const lines = (...parts: string[]) => `${parts.join("\n")}\n`;
+
+export const failA = ["--- FAIL: TestA (0.00s)", "    a_test.go:3: got 1, want 2"];
+export const A = "assertion TestA a_test.go:3";
+export const stack = ["", "goroutine 7 [running]:", "example.com/a.f()", "\t/src/a/a.go:5 +0x1d"];
+export const klog = (level: string, site: string, text: string) =>
+  `${level}0102 15:04:05.000001       7 ${site}] ${text}`;
+export const event = (Output: string, more = {}) =>
+  JSON.stringify({ Action: "output", Package: "p", Test: "TestA", Output, ...more });
+
+/** A name, a log's lines, and its failures as `found` gives them. */
+export type Case = [name: string, log: string[], failures: string[]];
+
+export function check(cases: Case[]): void {
+  for (const [name, log, failures] of cases) it(name, () => assert.deepEqual(found(lines(...log)), failures));
+}

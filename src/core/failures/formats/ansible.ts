@@ -42,7 +42,11 @@ class AnsibleReader implements FormatReader {
     }
     const [header, host = "", status, item] = RESULT.exec(text) ?? [];
     if (!header) return false;
-    const first = text.slice(header.length).trim();
+    // community.general's YAML callback keeps a field or two on the first line.
+    const first = text
+      .slice(header.length)
+      .replace(/^(?: (?:changed|skipped)=\w+)+\s*$/, "")
+      .trim();
     let closed = first !== "" && first !== "{";
     const belongs = (next: string, _line: Line, depth: number): boolean => {
       if (closed || (depth <= indent && NEXT.test(next))) return false;

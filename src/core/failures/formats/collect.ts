@@ -36,3 +36,6 @@ export function collect(
 /** A line with which `go test` or a test binary goes on after any report. */
 export const GO_TEST_LINE =
   /^(?:--- (?:FAIL|PASS|SKIP): |=== (?:RUN|FAIL:|SKIP:) |(?:PASS|FAIL)$|(?:FAIL|ok)\s+\S+\s+[\d([]|exit status \d+$)/;
+
+/** The start of a report of the runtime's, which may break into any other. */
+export const RUNTIME_LINE = /^(?:panic: |fatal error: |WARNING: DATA RACE$)/;

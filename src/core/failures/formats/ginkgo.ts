@@ -6,10 +6,11 @@
 //     In [It] at: /src/pool_test.go:14 @ …
 //   ------------------------------
 import type { Line } from "../../log/lines";
-import type { Failure } from "../../model";
+import { copyOf } from "../../log/text";
+import type { Failure, SourceLocation } from "../../model";
 import { bareFailure } from "../findings";
 import type { Format, FormatReader, Stream } from "../stream";
-import { collect, GO_TEST_LINE } from "./collect";
+import { collect, GO_TEST_LINE, RUNTIME_LINE } from "./collect";
 import {
   FAILED_AT,
   kindOf,
@@ -28,6 +29,7 @@ const HEADER_V2 =
 const HEADER_V1 = /^(?:[•+SP]*[•+](?:!|\.\.\.)? )?(Failure|Panic|Timeout)(?: in Spec \w+ \(\w+\))? \[[\d.]+ seconds\]$/;
 const SUMMARY_ENTRY = /^\[(Fail|FAIL|Panic!|PANICKED!|Timeout\.\.\.|TIMEDOUT|INTERRUPTED|ABORTED)\] (.+)/;
 const TOTALS = /^(?:(FAIL|SUCCESS)! (?:- .{0,200})?-- \d+ Passed|Ran \d+ of \d+ Specs in |Summarizing \d+ Failures?:)/;
+const SKIPPED = /^\s*(?:S+ |\[[\w ]+\] )?\[SKIPPED\]/;
 const MAX_PRELUDE = 20_000;
 
 export const ginkgo: Format = { starts: "-•+[FPTSRI", open: (stream) => new GinkgoReader(stream) };
@@ -35,16 +37,17 @@ export const ginkgo: Format = { starts: "-•+[FPTSRI", open: (stream) => new Gi
 class GinkgoReader implements FormatReader {
   /** The last two rules. A spec's own output may stand before the one that opens its report. */
   private rules = [0, 0];
-  /** Failures that a summary has yet to repeat. */
-  private reported: Pick<Failure, "test" | "location">[] = [];
-  /** Set where a failure was printed with no header so far: it is streamed, or an excerpt. */
-  private headless: Line[] | undefined;
+  /** What a summary will repeat: the failed specs, and by its place each failure that has no name. */
+  private readonly failedSpecs = new Set<string>();
+  private readonly nameless = new Map<string, Failure>();
+  /** Whether a message's last line was printed with no header so far: it is streamed, or an excerpt. */
+  private headless = false;
 
   constructor(private readonly stream: Stream) {}
 
   read(spaced: string, line: Line, indent: number): boolean {
-    if (spaced.charCodeAt(0) === 73) {
-      if (spaced.charCodeAt(1) === 110 && FAILED_AT.test(spaced.trimEnd())) this.headless = [...this.prelude(), line];
+    if (spaced.startsWith("I")) {
+      this.headless ||= spaced.startsWith("In [") && FAILED_AT.test(spaced.trimEnd());
       return false;
     }
     const text = withBullets(spaced.trimEnd());
@@ -64,8 +67,10 @@ class GinkgoReader implements FormatReader {
   }
 
   finish(): void {
-    const lines = this.headless ?? [];
-    this.headless = undefined;
+    const lines = this.headless ? this.prelude() : [];
+    this.headless = false;
+    // A skipped spec's reason ends as a failure's message does.
+    if (lines.some(({ text }) => SKIPPED.test(text))) return;
     const name = streamedName(lines);
     const { others } = this.stream.record;
     for (const failure of readFailuresV2(lines, "FAILED")) {
@@ -86,12 +91,13 @@ class GinkgoReader implements FormatReader {
     const prelude = v2 ? this.prelude() : [];
     const [before = 0, last = 0] = this.rules;
     const start = !v2 && header.logLine - last <= 1 ? before : last;
-    this.headless = undefined;
+    this.headless = false;
     const belongs = (text: string, line: Line, depth: number): boolean => {
       const ends =
         text.trimEnd() === RULE ||
         TOTALS.test(text) ||
         GO_TEST_LINE.test(text) ||
+        RUNTIME_LINE.test(text) ||
         HEADER_V1.test(withBullets(text)) ||
         HEADER_V2.test(text);
       if (ends && depth <= indent) return false;
@@ -127,11 +133,10 @@ class GinkgoReader implements FormatReader {
       if (!location && !(inSummary && /^fail$/i.test(state) && spec.includes("[It]"))) return;
       const name = specName({ ...line, text: spec }, state === state.toUpperCase());
       const test = /^\[\w+Suite\]/.test(name) ? undefined : name;
-      const isHere = (other: Pick<Failure, "location">): boolean =>
-        other.location?.line === location?.line && other.location?.file === location?.file;
-      if (this.reported.some((other) => other.test === test || (!other.test && isHere(other)))) {
-        const nameless = this.stream.record.others.find((other) => other.framework && !other.test && isHere(other));
-        if (nameless && test) nameless.test = this.stream.findings.keep(test);
+      if (test && this.failedSpecs.has(test)) return;
+      const nameless = this.nameless.get(keyOf(location));
+      if (nameless) {
+        nameless.test ??= test && copyOf(test);
         return;
       }
       const failure = bareFailure(kindOf(state), UNSHOWN, line.logLine);
@@ -142,10 +147,14 @@ class GinkgoReader implements FormatReader {
 
   private add(failure: Failure): void {
     this.stream.findings.sawTests = true;
-    if (this.reported.length < 5000)
-      this.reported.push(this.stream.findings.keep({ test: failure.test, location: failure.location }));
-    this.stream.add({ ...failure, framework: "ginkgo" });
+    const kept = this.stream.add({ ...failure, framework: "ginkgo" });
+    if (kept?.test) this.failedSpecs.add(kept.test);
+    else if (kept) this.nameless.set(keyOf(kept.location), kept);
   }
+}
+
+function keyOf(location: SourceLocation | undefined): string {
+  return `${location?.file}:${location?.line}`;
 }
 
 /** A page that shows UTF-8 as Windows-1252 spoils the bullet. */

@@ -14,10 +14,13 @@ import type { Failure } from "../../model";
 import type { Format } from "../stream";
 import { placeIn, readFailureV1, specName } from "./ginkgoSpec";
 
-const GOMEGA = /^(?:Expected(?: error:| success, but.*)?|Unexpected error:|(?:Timed out|Failed) after [\d.]+s\.)$/;
+const GOMEGA =
+  /^(?:Expected(?: error:| success, but.*)?|Unexpected error:|(?:Timed out|Failed) after [\d.]+s\.|\[FAILED\] \S.*)$/;
+const GOMEGA_VALUE = /^\s*<.{1,300}>: ?/;
 /** How Kubernetes' e2e framework stamps a failure. */
 const STAMPED = /^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d\.\d{3}: (?!INFO:|WARNING:)/;
 const LINES_SEARCHED = 2000;
+const MAX_MESSAGE_LINES = 200;
 
 export const ginkgoExcerpt: Format = {
   starts: "",
@@ -25,7 +28,10 @@ export const ginkgoExcerpt: Format = {
     read: () => false,
     finish(): void {
       if (stream.findings.sawTests || stream.tests.open.size > 0 || stream.record.others.length > 0) return;
-      for (const failure of excerptsIn(stream.journal.after(0, LINES_SEARCHED))) {
+      const lines = stream.journal.after(0, LINES_SEARCHED);
+      // Gomega in a plain test, pasted without its indentation.
+      if (lines.some(({ text }) => /^\S+_test\.go:\d+:/.test(text))) return;
+      for (const failure of excerptsIn(lines)) {
         stream.add({ ...failure, framework: "ginkgo" });
         stream.findings.sawTests = true;
       }
@@ -41,9 +47,10 @@ function excerptsIn(printed: Line[]): Failure[] {
     const text = lines[at]?.text.trim() ?? "";
     const underPlace = isPlace(lines[at - 1]);
     if (!GOMEGA.test(text) && !(underPlace && STAMPED.test(text))) continue;
-    const length = lines.slice(at).findIndex(isPlace) + 1;
-    if (length === 0 && !underPlace) break;
-    const own = length > 0 ? lines.slice(at, at + length) : withoutProse(lines.slice(at));
+    const rest = lines.slice(at, at + MAX_MESSAGE_LINES);
+    const length = rest.findIndex(isPlace) + 1;
+    const own = length > 0 ? rest.slice(0, length) : withoutProse(rest);
+    if (length === 0 && !underPlace && !own.some((line) => GOMEGA_VALUE.test(line.text))) continue;
     const heading = underPlace ? lines[at - 2] : undefined;
     const failure = readFailureV1(own, "Failure");
     if (failure)

@@ -10,7 +10,9 @@ const NODES =
 const MARKER = new RegExp(`(?:TOP-LEVEL )?\\[(?:${NODES}|Top Level)\\] ?`, "g");
 const PLACE = /^(?:\[[\w ()]+\] )?(\S.{0,1000}\.(?:go|s)):(\d+)(?: \+0x[\da-f]+)?$/;
 export const FAILED_AT = /^In \[[\w ()]+\] at: (.{1,1000}?):(\d+)(?: @ .{0,40})?$/;
-const OPENING = /^(?:\{ ?\w+ )?\[(FAILED|PANICKED!?|TIMEDOUT|INTERRUPTED|ABORTED)\] (?!in \[|\[\d)/;
+// Prow's page puts a message's copy and its status before it.
+const OPENING =
+  /^(?:(?:.{0,2000} |\{)(?:failed|panicked|timedout) )?\[(FAILED|PANICKED!?|TIMEDOUT|INTERRUPTED|ABORTED)\] (?!in \[|\[\d)/;
 const END_OF_OUTPUT = /^(?:<< |Attempt #\d+ Failed)/;
 export const UNSHOWN = "The spec failed; the log does not show its message.";
 const LABEL_COLOUR = "\x1b[38;5;204m";

@@ -50,8 +50,9 @@ function readHeader(stream: Stream, text: string, { logLine }: Line): boolean {
   stream.turn();
   const test = name ? stream.tests.turnTo(name) : undefined;
   if (!test) stream.tests.owner = undefined;
-  else if (verb === "PAUSE") Object.assign(test, { state: "paused", parallel: true });
-  else if (verb === "CONT" && test.state === "paused") Object.assign(test, { state: "running", startLine: logLine });
+  else if (verb === "PAUSE") stream.tests.pause(test);
+  else if (verb === "CONT" && test.state === "paused") stream.tests.resume(test, logLine);
+  if (verb === "NAME") stream.tests.namesOwners = true;
   return true;
 }
 
@@ -84,6 +85,7 @@ function readEnding(stream: Stream, text: string, line: Line): boolean {
     if (text === "FAIL" && (closesList || findings.sawTests)) findings.raiseAlarm("assertion", text, line.logLine);
     if (text === "FAIL" && closesList) return true;
     record.verdict = text;
+    if (text === "PASS") findings.sawTests = true;
     if (!record.exit)
       for (const crash of record.crashes)
         crash.survived ||= text === "PASS" || crash.running.some((test) => test.resultLine > 0);

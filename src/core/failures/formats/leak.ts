@@ -11,6 +11,8 @@ const START = /^(?:goleak: Errors|found unexpected goroutines|(?:Unexpected|Too 
 
 export const leak: Format = {
   starts: "gfUT",
+  // Kubernetes' integration tests pass goleak's report to klog.
+  mayBeLogged: true,
   open: (stream) => ({
     read(text, line, indent): boolean {
       // Inside a test it is part of a message.
