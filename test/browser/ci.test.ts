@@ -44,6 +44,8 @@ describe("CI logs in the editor", () => {
 
   it("goes from a job's URL to the decorated source line", async () => {
     await paste(github.job({ id: 1, commit, log: stamped(recorded("ready"), "2026-03-01T08:00:00") }));
+    // The issues are read while this first view is being drawn.
+    await editor().lens("Known: #41").waitFor();
     await editor().lens("Go to source").click();
     await editor().activeTab("pool_test.go").waitFor();
     await editor().statusItem("Ln 37,").waitFor();

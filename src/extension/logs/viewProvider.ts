@@ -18,7 +18,8 @@ export class ViewProvider implements vscode.TextDocumentContentProvider, vscode.
   readonly onDidChange = this.changed.event;
   private readonly progressed = new vscode.EventEmitter<{ uri: string; fraction: number }>();
   private readonly ready = new Map<string, string>();
-  private readonly drawn = new WeakSet<LogReport>();
+  /** The views that show each report, or are about to. */
+  private readonly drawn = new WeakMap<LogReport, Set<string>>();
   private readonly subscriptions: vscode.Disposable;
 
   constructor(
@@ -31,6 +32,8 @@ export class ViewProvider implements vscode.TextDocumentContentProvider, vscode.
       vscode.workspace.registerTextDocumentContentProvider(VIEW_SCHEME, this),
       server.onNotification(LogProgressNotification, (progress) => this.progressed.fire(progress)),
       store.onDidChange(() => this.redraw()),
+      // A newer report can arrive between a view's first drawing and its opening.
+      vscode.workspace.onDidOpenTextDocument(({ uri }) => uri.scheme === VIEW_SCHEME && this.redraw()),
     );
   }
 
@@ -57,7 +60,7 @@ export class ViewProvider implements vscode.TextDocumentContentProvider, vscode.
   private async draw(uri: vscode.Uri): Promise<string> {
     const address = viewAddress(uri);
     if (!address) throw new UserError(`${uri.path} is not a view of a log.`);
-    await this.read(address);
+    this.noteDrawn(await this.read(address), uri);
     const { log, name, view } = address;
     const cancel = new vscode.CancellationTokenSource();
     const text = this.server.request(DrawViewRequest, { uri: uri.toString(), log, view }, cancel.token);
@@ -78,12 +81,16 @@ export class ViewProvider implements vscode.TextDocumentContentProvider, vscode.
   }
 
   private redraw(): void {
-    const fresh = this.store.all().filter((report) => !this.drawn.has(report));
-    for (const report of fresh) this.drawn.add(report);
     for (const { uri } of vscode.workspace.textDocuments) {
-      const log = viewAddress(uri)?.log;
-      if (fresh.some((report) => report.uri === log)) this.changed.fire(uri);
+      const report = this.store.get(viewAddress(uri)?.log ?? "");
+      if (!report || this.drawn.get(report)?.has(uri.toString())) continue;
+      this.noteDrawn(report, uri);
+      this.changed.fire(uri);
     }
+  }
+
+  private noteDrawn(report: LogReport, view: vscode.Uri): void {
+    this.drawn.set(report, (this.drawn.get(report) ?? new Set<string>()).add(view.toString()));
   }
 
   private withProgress<Result>(title: string, log: string, work: Promise<Result>, cancel: () => void): Promise<Result> {
