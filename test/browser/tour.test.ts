@@ -37,9 +37,8 @@ describe("a newcomer with the installed package and no folder", () => {
     this.timeout(600_000);
     await backToLog();
     await editor().lens("Loop until it fails").click();
-    await editor()
-      .treeRow(/fails \d+ of \d+ times/i)
-      .waitFor({ timeout: 500_000 });
+    await editor().lens("Verify Fix").waitFor({ timeout: 240_000 });
+    await eventually(async () => assert.match((await editor().inlineTexts()).join(), /fails \d+ of \d+ times/));
     await editor()
       .tab(/TestSyncCountsNewReplica.*\.log/)
       .waitFor();
