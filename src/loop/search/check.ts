@@ -35,6 +35,9 @@ const MAX_LENGTHENED = 6;
 const ENOUGH_HITS = 4;
 const TRIAL_MILLIS = 400;
 const AFFORDABLE_MILLIS = 2500;
+const PROCESS_MILLIS = 100;
+const MAX_RUNS_IN_PROCESS = 2000;
+const SEEN_IN_SHARED_PROCESS = "The failure came in a process that had run the test before, as under -count.";
 
 export class Check {
   private readonly planned: PlannedRun;
@@ -94,46 +97,48 @@ export class Check {
   private async ofReuse(): Promise<Verdict | undefined> {
     if (this.index === 0) return undefined;
     const { run, plan } = this.suspect;
-    const again = [...plan.runs.slice(0, this.index), ...Array<PlannedRun>(this.index + 4).fill(this.planned)];
+    const again = [...plan.runs.slice(0, this.index), ...this.copies(this.index + 4)];
     const tally = await this.trial([again], 2);
-    const [first] = tally.hits;
-    if (!first) return undefined;
-    const early = tally.hits.find(({ index }) => index === 0);
-    if (early) return { cause: "flake", run: early.run };
+    const [earliest] = tally.hits.toSorted((a, b) => a.index - b.index);
+    if (!earliest) return undefined;
+    if (earliest.index === 0) return { cause: "flake", run: earliest.run };
 
-    const alwaysThere = tally.hits.length > 1 && tally.hits.every(({ index }) => index === this.index);
-    const needed = alwaysThere ? EXPECTED_FAILURES : this.runsToClear(tally);
-    if (needed > 4 * EXPECTED_FAILURES && needed * this.freshMillis() > AFFORDABLE_MILLIS)
-      return { cause: "flake", run };
-    const alone = await this.fresh(this.isCheap() ? needed : 2);
+    const needed = this.isCheap() ? runsToClear(tally) : 2;
+    // What piles up in a process spares its first runs, and chance does not. Short processes tell the two apart
+    // far sooner than a process for each run would.
+    const young = Math.floor(Math.min(earliest.index, this.index) / 3);
+    if (young > 1 && !(await this.firstHitAlone([this.copies(young)], needed))) return { cause: "reuse" };
+    if (!isAffordable(needed, this.freshMillis())) return { cause: "flake", run, caveat: SEEN_IN_SHARED_PROCESS };
+    const alone = await this.fresh(needed);
     return alone ? { cause: "flake", run: alone } : { cause: "reuse" };
   }
 
   private async ofCollision(): Promise<Verdict | undefined> {
-    const { beside, run } = this.suspect;
-    if (beside.length === 0) return undefined;
-    const { reuse, typicalMillis } = this.subject.conditions;
-    const runMillis = typicalMillis + run.delayedMillis + 0.02;
-    const length = reuse && !run.schedule.neighbours ? Math.min(2000, Math.ceil(100 / runMillis)) : 1;
-    const same = Array<PlannedRun>(length).fill(this.planned);
-    // The delay that widened the window may have been this run's, or the other side's.
-    const others = beside.map(({ runs }, at) => {
-      if (runs[0]?.schedule.neighbours) return same;
-      if (length > 1) return [...same.slice(0, length / 2), ...runs];
-      return at % 2 === 0 ? runs.slice(0, 1) : same;
-    });
-    const together = await this.trial([same, ...others], 1);
-    if (together.hits.length === 0) return undefined;
-
-    const needed = this.isCheap() ? this.runsToClear(together) : 2;
-    const cost = needed * (length > 1 ? runMillis : this.freshMillis());
-    if (needed > 4 * EXPECTED_FAILURES && cost > AFFORDABLE_MILLIS) return undefined;
-    for (let done = 0; done < needed && !this.stopped; ) {
-      const alone = await this.trial([same.slice(0, needed - done)], 1, 0);
-      if (alone.hits.length > 0) return { cause: "flake", run };
-      done += Math.max(1, alone.runs);
+    for (const lists of this.waysToCollide()) {
+      const began = performance.now();
+      const together = await this.trial(lists, 1);
+      if (together.hits.length === 0) continue;
+      const needed = this.isCheap() ? runsToClear(together) : 2;
+      if (!isAffordable(needed, (performance.now() - began) / together.runs)) continue;
+      if (await this.firstHitAlone(lists, needed)) return { cause: "flake", run: this.suspect.run };
+      return { cause: this.wasSlow() && this.wasCrowded() ? "crowding" : "collision" };
     }
-    return { cause: this.wasSlow() && this.wasCrowded() ? "crowding" : "collision" };
+    return undefined;
+  }
+
+  /** What to run side by side. The delay that widened the window may have been this run's, another's or none. */
+  private waysToCollide(): PlannedRun[][][] {
+    const { beside, run, plan } = this.suspect;
+    if (beside.length === 0) return [];
+    const { reuse, typicalMillis } = this.subject.conditions;
+    const filling = (planned: PlannedRun, delayedMillis: number): PlannedRun[] => {
+      const length = Math.min(MAX_RUNS_IN_PROCESS, Math.ceil(PROCESS_MILLIS / (typicalMillis + delayedMillis + 0.02)));
+      return this.copies(reuse && !run.schedule.neighbours ? length : 1, planned);
+    };
+    const same = filling(this.planned, run.delayedMillis);
+    const plain = filling({ ...this.planned, schedule: { ...this.planned.schedule, delays: [] } }, 0);
+    const asTheyRan = [plan, ...beside].map(({ runs }) => (runs[0]?.schedule.neighbours ? plain : runs));
+    return [[same, ...beside.map(() => plain)], ...(this.isCheap() ? [asTheyRan, [plain, plain]] : [])];
   }
 
   /** Too rare to repeat. It is believed, unless it looks like a deadline missed on a busy machine. */
@@ -145,10 +150,16 @@ export class Check {
   }
 
   /** The first of `count` runs, alone and each in a fresh process, that fails. */
-  private async fresh(count: number, planned = this.planned): Promise<Run | undefined> {
-    for (let made = 0; made < count && !this.stopped; made++) {
-      const [hit] = (await this.trial([[planned]], 1, 0)).hits;
-      if (hit) return hit.run;
+  private fresh(count: number, planned = this.planned): Promise<Run | undefined> {
+    return this.firstHitAlone([[planned]], count);
+  }
+
+  /** Takes the lists in turn, one process at a time, until each has had its share of `count` runs. */
+  private async firstHitAlone(lists: PlannedRun[][], count: number): Promise<Run | undefined> {
+    for (let made = 0, turn = 0; (made < count || turn < lists.length) && !this.stopped; turn++) {
+      const { runs, hits } = await this.trial([lists[turn % lists.length] ?? []], 1, 0);
+      if (hits[0]) return hits[0].run;
+      made += Math.max(1, runs);
     }
     return undefined;
   }
@@ -196,8 +207,8 @@ export class Check {
     return tally;
   }
 
-  private runsToClear({ runs, hits }: Tally): number {
-    return Math.ceil((EXPECTED_FAILURES * runs) / hits.length);
+  private copies(count: number, planned = this.planned): PlannedRun[] {
+    return Array<PlannedRun>(count).fill(planned);
   }
 
   private get stopped(): boolean {
@@ -224,4 +235,12 @@ export class Check {
     const contended = [plan, ...beside].some(({ runs }) => runs[0]?.schedule.contention);
     return contended || this.subject.conditions.workers > availableParallelism();
   }
+}
+
+function runsToClear({ runs, hits }: Tally): number {
+  return Math.ceil((EXPECTED_FAILURES * runs) / hits.length);
+}
+
+function isAffordable(runs: number, millisEach: number): boolean {
+  return runs <= 4 * EXPECTED_FAILURES || runs * millisEach <= AFFORDABLE_MILLIS;
 }
