@@ -13,7 +13,7 @@ const FLAKES = [
   { test: "TestDeferredInWrongOrder", cause: "ordering" },
   { test: "TestFallbackIsLateToo", cause: "two orderings" },
 ].slice(0, quick ? 2 : undefined);
-const LIMITS = quick ? { stress: 3, others: 2, trials: 1 } : { stress: 60, others: 10, trials: 5 };
+const LIMITS = quick ? { stress: 3, others: 2, trials: 1 } : { stress: 60, others: 5, trials: 5 };
 
 const module = fixturePath("loop", "shapes");
 const env = { GORACE: "atexit_sleep_ms=0" };

@@ -29,6 +29,16 @@ export function runPatternOf(subject: Named | string): string | undefined {
     .join("/");
 }
 
+/** The test function in which the failure came. Empty where the log does not say. */
+export function topLevelTestOf({ test, hostTest }: Named): string {
+  return (hostTest ?? test)?.split("/")[0] ?? "";
+}
+
+/** The name of a flag of `go test`, however it is spelt: `run` for `--test.run=X`. */
+export function flagNameOf(word: string): string {
+  return word.replace(/^--?(?:test\.)?([^=]*).*/s, "$1");
+}
+
 /** How to loop the failure's test. Undefined where there is nothing to loop: a build error, an Ansible task. */
 export function loopArgumentsOf(failure: Named & Partial<Pick<Failure, "kind">>): LoopArguments | undefined {
   if (failure.kind === "build" || failure.kind === "task" || failure.framework === "ansible") return undefined;
@@ -80,6 +90,6 @@ function focusFlagsOf({ test, framework }: Named): string[] {
   return [`-ginkgo.focus=${quoteRegExp(test)}`];
 }
 
-function quoteRegExp(text: string): string {
+export function quoteRegExp(text: string): string {
   return text.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&");
 }

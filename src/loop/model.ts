@@ -97,8 +97,9 @@ export interface Run {
   millis: number;
   /** How often the run passed each site, by id. Complete for `run` and `runMany`, unless the process crashed. */
   passes: Map<number, number>;
-  /** What its delays really took, together. */
+  /** What its delays really took together, and what they were allowed. */
   delayedMillis: number;
+  budgetMillis: number;
   /** Set where the loop's time limit ended the run. Its output then holds a goroutine dump. */
   timedOut?: true;
 }

@@ -6,7 +6,7 @@ import { count as counted } from "../core/view/wording";
 import type { Context } from "./context";
 import type { LoopOptions } from "./loop";
 import { describeMicros } from "./quantities";
-import { type Exit, spawnTree } from "./run/process";
+import { describeExit, spawnTree } from "./run/process";
 import { keepLog } from "./store";
 
 export interface RepeatResult {
@@ -109,16 +109,11 @@ async function runOnce(
     : [];
   try {
     const exit = await tree.exited;
-    const ending = timeout ?? describeExit(exit);
+    const ending = timeout ?? (exit.code === 0 ? undefined : describeExit(exit));
     return { output: ending === undefined ? "" : output.text(), ending };
   } finally {
     for (const timer of timers) clearTimeout(timer);
   }
-}
-
-function describeExit({ code, signal }: Exit): string | undefined {
-  if (code === 0) return undefined;
-  return signal ? `signal ${signal}` : `exit status ${code}`;
 }
 
 /** The start and the end of an output of any length. */

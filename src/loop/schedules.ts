@@ -2,6 +2,7 @@
 import { sameFlake } from "../core/issues/signature";
 import { baseName } from "../core/log/text";
 import type { Failure } from "../core/model";
+import { quoteRegExp } from "../core/reproduce";
 import type { Delay, Run, Schedule, Setting } from "./model";
 
 export const DEFAULT_BUDGET_MILLIS = 100;
@@ -38,6 +39,11 @@ export function isOrdinary(setting: Setting): boolean {
   return settingKey(setting) === settingKey({});
 }
 
+/** A `|` outside parentheses separates whole `-run` patterns, each with its own subtest parts. */
+export function patternWith(run: string | undefined, neighbours: string[] = []): string | undefined {
+  return run && [run, ...neighbours.map((name) => `^${quoteRegExp(name)}$`)].join("|");
+}
+
 export function copies(schedule: Schedule, count: number): Schedule[] {
   return Array.from({ length: count }, () => schedule);
 }
@@ -57,12 +63,12 @@ export function failsLike(run: Run, failures: Failure[]): boolean {
 }
 
 /** What the run's delays were to add up to. The test may have ended before they did. */
-export function stallMillis({ schedule, injections }: Run): number {
+export function stallMillis({ schedule, injections, budgetMillis }: Run): number {
   const late = schedule.delays.map(({ site, pass, micros }) => {
     const delayed = injections.find((injection) => injection.site.id === site.id)?.delayed ?? 0;
     return micros * (pass === "every" ? delayed : Math.min(1, delayed));
   });
-  return late.reduce((a, b) => a + b, 0) / 1000;
+  return Math.min(budgetMillis, late.reduce((a, b) => a + b, 0) / 1000);
 }
 
 /** What the test spent on waiting in vain in a failing run: about its own deadline, where the flake is a hang. */

@@ -1,9 +1,8 @@
 // `--hunt`: the failure of a log that the loop is to make happen.
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { RE2JS } from "re2js";
-
 import type { Failure } from "../../core/model";
-import { loopArgumentsOf } from "../../core/reproduce";
+import { flagNameOf, loopArgumentsOf, topLevelTestOf } from "../../core/reproduce";
 import { UserError } from "../../core/userError";
 import { oneLine } from "../../core/view/plainText";
 import { titleOf } from "../../core/view/wording";
@@ -50,8 +49,8 @@ export function argumentsFor(
   given: { package?: string; run?: string; goTestFlags: string[] },
 ): { package: string; run?: string; goTestFlags: string[]; shuffleSeed?: string } {
   const implied = hunted && loopArgumentsOf(hunted);
-  const names = new Set(given.goTestFlags.map(nameOf));
-  const flags = [...(implied?.goTestFlags ?? []).filter((flag) => !names.has(nameOf(flag))), ...given.goTestFlags];
+  const names = new Set(given.goTestFlags.map(flagNameOf));
+  const flags = [...(implied?.goTestFlags ?? []).filter((flag) => !names.has(flagNameOf(flag))), ...given.goTestFlags];
   const run = given.run ?? implied?.options[0]?.replace("--run=", "");
   // Shuffling one test does nothing: the seed is for running it among its neighbours, as CI did.
   const shuffle = run ? flags.findLast((flag) => SHUFFLE_SEED.test(flag)) : undefined;
@@ -70,16 +69,10 @@ function asPattern(name: string): string {
   return isDirectory && readdirSync(name).some((file) => file.endsWith("_test.go")) ? `./${name}` : name;
 }
 
-function nameOf(flag: string): string {
-  return flag.replace(/^--?(?:test\.)?([^=]*).*/s, "$1");
-}
-
 function ofTheTest(failures: Failure[], run: string | undefined): Failure[] {
   try {
     const pattern = RE2JS.compile(run?.split("/")[0] ?? "");
-    return failures.filter(({ test, hostTest }) =>
-      pattern.matcher((hostTest ?? test ?? "").split("/")[0] ?? "").find(),
-    );
+    return failures.filter((failure) => pattern.matcher(topLevelTestOf(failure)).find());
   } catch {
     // The slash was inside brackets. Go judges the whole pattern later.
     return failures;

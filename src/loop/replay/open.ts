@@ -2,6 +2,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { sameSignature, signatureOf } from "../../core/issues/signature";
+import { flagNameOf } from "../../core/reproduce";
 import { UserError } from "../../core/userError";
 import { sitesOfFiles } from "../build/instrumenter";
 import type { Context } from "../context";
@@ -144,7 +145,7 @@ async function lookUp(
 
 function omissionNotes({ omitted }: Replay, { goTestFlags, env }: Target): string[] {
   const given = new Set([
-    ...goTestFlags.map((flag) => flag.replace(/^--?(?:test\.)?([^=]*).*/s, "-$1")),
+    ...goTestFlags.map((flag) => `-${flagNameOf(flag)}`),
     ...Object.keys({ ...process.env, ...env }),
   ]);
   const missing = omitted.filter((name) => !given.has(name));

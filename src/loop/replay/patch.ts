@@ -8,7 +8,7 @@ import type { Context } from "../context";
 import { listSites } from "../harness";
 import type { Target } from "../model";
 import { capture } from "../run/process";
-import { totalMicros } from "../schedules";
+import { patternWith, totalMicros } from "../schedules";
 import { pathInside } from "./anchor";
 import type { Replay } from "./file";
 import { insertSleeps, type Sleep } from "./goEdit";
@@ -52,7 +52,7 @@ export async function exportPatch(recorded: Replay, context: Context): Promise<{
 /** What runs the replay's test with Go alone, for a POSIX shell. */
 export function goTestCommand(replay: Replay): string {
   const { run, neighbours, gomaxprocs, shuffleSeed } = replay;
-  const pattern = run && [run, ...neighbours.map((name) => `^${name}$`)].join("|");
+  const pattern = patternWith(run, neighbours);
   return shellCommand([
     ...replay.env,
     ...(gomaxprocs ? [`GOMAXPROCS=${gomaxprocs}`] : []),

@@ -50,6 +50,11 @@ export function spawnTree(program: string, args: string[], { signal, ...options 
   return tree;
 }
 
+/** In the words of `go test`. */
+export function describeExit({ code, signal }: Exit): string {
+  return signal ? `signal: ${signal}` : `exit status ${code}`;
+}
+
 export interface Captured extends Exit {
   stdout: string;
   stderr: string;

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { UserError } from "../../core/userError";
 import type { TestBinary } from "../build/build";
 import type { HarnessOptions, Schedule } from "../model";
+import { patternWith } from "../schedules";
 import { Contention } from "./contention";
 import { formatPlan, HOOK_FAILED, PLAN_VARIABLE, type Plan, parseReport } from "./hookProtocol";
 import { sharedController } from "./lanes";
@@ -139,11 +140,9 @@ export class Runner {
     }
   }
 
-  private argumentsOf(plan: Plan, { neighbours = [], shuffleSeed, lingers }: Schedule, execution: Execution): string[] {
+  private argumentsOf(plan: Plan, { neighbours, shuffleSeed, lingers }: Schedule, execution: Execution): string[] {
     const { overlay, flags } = this.binary;
-    const names = neighbours.map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
-    // A `|` outside parentheses separates whole patterns, each with its own subtest parts.
-    const pattern = this.pattern && [this.pattern, ...names.map((name) => `^${name}$`)].join("|");
+    const pattern = patternWith(this.pattern, neighbours);
     const timeout = overlay ? GO_TEST_TIMEOUT_MILLIS + plan.limitMillis : plan.limitMillis;
     // The user's come last, since the flag package stops at the first word that is no flag.
     const theirs = flags.binary.filter((flag) => !(shuffleSeed && flag.startsWith("-test.shuffle=")));

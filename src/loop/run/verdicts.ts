@@ -5,7 +5,7 @@ import type { TestBinary } from "../build/build";
 import type { HarnessOptions, Run } from "../model";
 import type { Plan, PlannedRun, Report, ReportedRun } from "./hookProtocol";
 import type { OutputFile } from "./outputFile";
-import type { Exit } from "./process";
+import { describeExit, type Exit } from "./process";
 
 // Ginkgo's status for a passing suite with a focused spec in its source.
 const GINKGO_FOCUSED = 197;
@@ -87,7 +87,17 @@ function passedRun({ schedule, budgetMillis }: PlannedRun, reported: ReportedRun
   );
   const delayedMillis = Math.max(reported.delayedMillis, ended ? 0 : Math.min(begun, budgetMillis));
   const millis = ended ? reported.millis : Math.max(0, millisIfUnended);
-  return { outcome: "passed", schedule, injections, failures: [], output: "", millis, passes, delayedMillis };
+  return {
+    outcome: "passed",
+    schedule,
+    injections,
+    failures: [],
+    output: "",
+    millis,
+    passes,
+    delayedMillis,
+    budgetMillis,
+  };
 }
 
 /** The run's output as `go test` would print it. */
@@ -100,10 +110,6 @@ function outputOf(binary: TestBinary, offset: number, { output, exit, millis }: 
   }
   const ending = `${describeExit(exit)}\nFAIL\t${binary.graph.tested.ImportPath}\t${(millis / 1000).toFixed(3)}s\n`;
   return text === "" || text.endsWith("\n") ? text + ending : `${text}\n${ending}`;
-}
-
-function describeExit({ code, signal }: Exit): string {
-  return signal ? `signal: ${signal}` : `exit status ${code}`;
 }
 
 /** A process can fail in words that no reader knows, as through log.Fatal. Its last words are then the message. */

@@ -6,6 +6,7 @@ import type { Plan, PlannedRun } from "../run/hookProtocol";
 import { inLanes } from "../run/lanes";
 import type { Batch } from "../run/verdicts";
 import type { Subject } from "../subject";
+import { waysToCollide } from "./collisions";
 import { madeDelays } from "./profile";
 
 export interface Suspect {
@@ -35,8 +36,6 @@ const MAX_LENGTHENED = 6;
 const ENOUGH_HITS = 4;
 const TRIAL_MILLIS = 400;
 const AFFORDABLE_MILLIS = 2500;
-const PROCESS_MILLIS = 100;
-const MAX_RUNS_IN_PROCESS = 2000;
 const SEEN_IN_SHARED_PROCESS = "The failure came in a process that had run the test before, as under -count.";
 
 export class Check {
@@ -52,8 +51,7 @@ export class Check {
   ) {
     this.index = suspect.batch.runs.length - 1;
     const { contention: _, ...schedule } = suspect.run.schedule;
-    const budgetMillis = suspect.plan.runs[this.index]?.budgetMillis ?? subject.conditions.budgetMillis;
-    this.planned = { schedule, budgetMillis, profile: true };
+    this.planned = { schedule, budgetMillis: suspect.run.budgetMillis, profile: true };
   }
 
   async verdict(): Promise<Verdict> {
@@ -114,31 +112,18 @@ export class Check {
   }
 
   private async ofCollision(): Promise<Verdict | undefined> {
-    for (const lists of this.waysToCollide()) {
+    const ways = waysToCollide(this.subject, this.suspect, this.planned);
+    for (const lists of this.isCheap() ? ways : ways.slice(0, 1)) {
       const began = performance.now();
       const together = await this.trial(lists, 1);
       if (together.hits.length === 0) continue;
       const needed = this.isCheap() ? runsToClear(together) : 2;
       if (!isAffordable(needed, (performance.now() - began) / together.runs)) continue;
-      if (await this.firstHitAlone(lists, needed)) return { cause: "flake", run: this.suspect.run };
+      const alone = await this.firstHitAlone(lists, needed);
+      if (alone) return { cause: "flake", run: alone };
       return { cause: this.wasSlow() && this.wasCrowded() ? "crowding" : "collision" };
     }
     return undefined;
-  }
-
-  /** What to run side by side. The delay that widened the window may have been this run's, another's or none. */
-  private waysToCollide(): PlannedRun[][][] {
-    const { beside, run, plan } = this.suspect;
-    if (beside.length === 0) return [];
-    const { reuse, typicalMillis } = this.subject.conditions;
-    const filling = (planned: PlannedRun, delayedMillis: number): PlannedRun[] => {
-      const length = Math.min(MAX_RUNS_IN_PROCESS, Math.ceil(PROCESS_MILLIS / (typicalMillis + delayedMillis + 0.02)));
-      return this.copies(reuse && !run.schedule.neighbours ? length : 1, planned);
-    };
-    const same = filling(this.planned, run.delayedMillis);
-    const plain = filling({ ...this.planned, schedule: { ...this.planned.schedule, delays: [] } }, 0);
-    const asTheyRan = [plan, ...beside].map(({ runs }) => (runs[0]?.schedule.neighbours ? plain : runs));
-    return [[same, ...beside.map(() => plain)], ...(this.isCheap() ? [asTheyRan, [plain, plain]] : [])];
   }
 
   /** Too rare to repeat. It is believed, unless it looks like a deadline missed on a busy machine. */

@@ -1,6 +1,8 @@
 // The search: rounds of work on all workers, each ended by a failure that must be checked, or by a limit.
 import { randomInt } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Failure } from "../../core/model";
+import { topLevelTestOf } from "../../core/reproduce";
 import type { Run, SearchOptions, SearchResult } from "../model";
 import type { Plan } from "../run/hookProtocol";
 import { inLanes, sharedController } from "../run/lanes";
@@ -17,7 +19,9 @@ const PROGRESS_MILLIS = 250;
 /** How long a run may take to end by itself, and so clean up, before it is killed. */
 const GRACE_MILLIS = 1000;
 const SLEEPERS_AFTER_MILLIS = 250;
-const MAX_VOID_STREAK = 50;
+const MAX_VOID_RUNS = 50;
+/** Sleeps that end this much too late show a busy machine. */
+const OVERSLEEP_MILLIS = 50;
 
 export class Search {
   private readonly seed: number;
@@ -28,7 +32,7 @@ export class Search {
   /** The plans in progress, each with those that have run beside it. */
   private readonly running = new Map<Plan, Set<Plan>>();
   private foundAfterMillis: number | undefined;
-  private voidStreak = 0;
+  private voidRuns = 0;
   private strategy = "plain runs";
 
   constructor(
@@ -70,7 +74,7 @@ export class Search {
 
   private isOver(): boolean {
     const { maxMillis = Number.POSITIVE_INFINITY, maxRuns = Number.POSITIVE_INFINITY } = this.options;
-    const onlyVoid = this.ledger.runs === 0 && this.voidStreak >= Math.min(maxRuns, MAX_VOID_STREAK);
+    const onlyVoid = this.ledger.runs === 0 && this.voidRuns >= Math.min(maxRuns, MAX_VOID_RUNS);
     return (
       this.cancelled || this.satisfied || this.elapsedMillis >= maxMillis || this.ledger.runs >= maxRuns || onlyVoid
     );
@@ -129,7 +133,7 @@ export class Search {
     const batch = await runner.execute(plan, { signal, finish }).finally(() => this.running.delete(plan));
 
     this.planner.learn(assignment, batch, sleeper);
-    const run = this.countPasses(batch, plan);
+    const run = this.countPasses(batch);
     if (!run || this.isNeighboursOwn(run)) return undefined;
     if (this.ledger.knows(run)) {
       this.countFailure(run, this.elapsedMillis);
@@ -140,13 +144,13 @@ export class Search {
   }
 
   /** Gives the batch's failing run, if it has one. */
-  private countPasses({ runs }: Batch, plan: Plan): Run | undefined {
-    for (const [index, run] of runs.entries()) {
-      if (run.delayedMillis > (plan.runs[index]?.budgetMillis ?? 0) + 50) this.load.noteStall();
+  private countPasses({ runs }: Batch): Run | undefined {
+    for (const run of runs) {
+      if (run.delayedMillis > run.budgetMillis + OVERSLEEP_MILLIS) this.load.noteStall();
       if (run.outcome === "passed") this.ledger.countPass(run);
       if (run.outcome === "failed") return run;
       if (run.outcome === "void") {
-        this.voidStreak++;
+        this.voidRuns++;
         this.ledger.note(
           "Some failing runs were not counted: --ignore matched them, or the machine starved them.",
           "void",
@@ -160,12 +164,11 @@ export class Search {
   private isNeighboursOwn(run: Run): boolean {
     const { neighbours } = run.schedule;
     if (!neighbours?.length || this.options.fixed) return false;
-    const testOf = ({ test, hostTest }: Run["failures"][number]): string => (hostTest ?? test)?.split("/")[0] ?? "";
-    const isOurs = (failure: Run["failures"][number]): boolean =>
-      this.subject.first.tests.includes(testOf(failure)) || this.options.wanted?.(failure) === true;
+    const isOurs = (failure: Failure): boolean =>
+      this.subject.first.tests.includes(topLevelTestOf(failure)) || this.options.wanted?.(failure) === true;
     const theirs = run.failures.filter((failure) => !isOurs(failure));
     for (const failure of theirs) {
-      const name = testOf(failure);
+      const name = topLevelTestOf(failure);
       this.planner.dropNeighbours(name ? [name] : neighbours);
       this.ledger.note(
         `${name || "Another test"} failed when it ran as a neighbour ("${gistOf(failure)}").`,

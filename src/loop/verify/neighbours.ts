@@ -1,4 +1,5 @@
 // A fix may break what else the package tests.
+import { topLevelTestOf } from "../../core/reproduce";
 import { count as counted } from "../../core/view/wording";
 import { unlessStopped } from "../context";
 import type { Harness, Run, Schedule } from "../model";
@@ -70,7 +71,7 @@ function groupsOf(names: string[]): Schedule[] {
 
 /** A crash may name no test, and is then any of the group's. */
 function blamedBy({ failures, schedule: { neighbours = [] } }: Run): string[] {
-  return failures.flatMap(({ test, hostTest }) => (hostTest ?? test)?.split("/").slice(0, 1) ?? neighbours);
+  return failures.flatMap((failure) => topLevelTestOf(failure) || neighbours);
 }
 
 /** One run at a time, since groups that run side by side may collide. */

@@ -129,8 +129,7 @@ class Verifier {
         .flatMap((other) => [scaled, withDelay(scaled, index, { pass: other })]),
     );
     const step = this.evidence.step(`With ${describeMicros(millis * 1000)} of delay`);
-    const budgetMillis = Math.ceil(1.1 * millis);
-    await this.series(step, otherPasses.length > 0 ? otherPasses : [scaled], AMPLIFIED_RUNS, budgetMillis);
+    await this.series(step, otherPasses.length > 0 ? otherPasses : [scaled], AMPLIFIED_RUNS, { budgetMillis: millis });
   }
 
   private async repeatPlainly(): Promise<void> {
@@ -142,13 +141,8 @@ class Verifier {
     // Runs that share a process are far faster, but state left by a neighbour needs a new one each time.
     if (needed <= CLEAN_RUNS || !isOrdinary(fixed)) {
       await this.series(step, [placed.schedule], FIRST_RUNS);
-      await this.series(
-        step,
-        [placed.schedule],
-        Math.max(needed, CLEAN_RUNS) - step.runs,
-        undefined,
-        needed - step.runs,
-      );
+      const leastRuns = needed - step.runs;
+      await this.series(step, [placed.schedule], Math.max(needed, CLEAN_RUNS) - step.runs, { leastRuns });
     } else {
       await this.search(step, { plain: true, fixed, maxRuns: needed, maxMillis: this.maxMillis });
     }
@@ -195,8 +189,7 @@ class Verifier {
     step: VerifyStep,
     schedules: Schedule[],
     count: number,
-    budgetMillis?: number,
-    leastRuns = 0,
+    { budgetMillis, leastRuns = 0 }: { budgetMillis?: number; leastRuns?: number } = {},
   ): Promise<void> {
     const { evidence, replay, maxMillis } = this;
     if (!this.isOpen()) return;

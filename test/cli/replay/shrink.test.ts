@@ -93,6 +93,16 @@ describe("flakelens loop", () => {
       assert.deepEqual([run, failures[0].message], ["^TestDraw$", "a joker came up in the deck"]);
     });
 
+    it("shows the hunted failure first where its run has others too", async () => {
+      const cwd = checkout();
+      edit(cwd, "twofold/twofold_test.go", [
+        "func TestDraw(",
+        'func TestA(t *testing.T) { t.Error("first") }; func TestDraw(',
+      ]);
+      const { failures } = await json(cwd, "loop", "--hunt", `${log}:2`, "--run", "Test", "--plain");
+      assert.deepEqual([failures[0].message, failures[1].message], ["the card is red", "first"]);
+    });
+
     it("asks which of several failures is meant", async () => {
       const { code, stderr } = await cli(module, "loop", "--hunt", log);
       assert.equal(code, 2);

@@ -131,15 +131,18 @@ describe("flakelens verify", () => {
       says: /a fresh search made it fail.*reads differently/,
     },
     {
-      change: "a fix that breaks another test",
+      change: "a fix that breaks another test, beside one that is too slow to check,",
       edits: {
+        "ledger/ledger_test.go": [
+          ["func TestPost(", "func TestSlow(t *testing.T) { time.Sleep(time.Minute) }\n\nfunc TestPost("],
+        ],
         "ledger/ledger.go": [
           ["l.apply(amount)", "_ = amount"],
           ["return l.balance", "return 5"],
         ],
       },
       verdict: "inconclusive",
-      says: /TestStartsEmpty failed in every run/,
+      says: /TestStartsEmpty failed in every run.*1 of the package's other tests did not finish/s,
     },
   ];
   for (const { change, edits, verdict, says, args = [] } of cases) {

@@ -65,6 +65,13 @@ describe("a loop that is ended", () => {
     }));
 });
 
+describe("the first run", () => {
+  it("tells a test's processor time from its sleep", () =>
+    withHarness({ cwd: testModule("time", "func TestA(t *testing.T) { time.Sleep(time.Second) }") }, (_, __, subject) =>
+      assert.equal(subject.conditions.crowdWith(0), 4),
+    ));
+});
+
 describe("a failing run's output", () => {
   it("holds that run alone, and TestMain still cleans up", async () => {
     const cwd = testModule(

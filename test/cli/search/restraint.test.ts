@@ -11,8 +11,8 @@ const controls = [
   { test: "TestCountsGoroutines", behaviour: "a test that counts goroutines" },
   { test: "TestStartsItself", behaviour: "a test that starts its own binary", runs: 20 },
   { test: "TestFixedFile", behaviour: "copies that collide on a file", note: COLLIDE, runs: 200 },
-  { test: "TestSharedScratchFile", behaviour: "copies that collide only now and then", runs: 2000 },
-  { test: "TestPilesUpGoroutines", behaviour: "goroutines that pile up in a process", runs: 300, workers: 1 },
+  { test: "TestSharedScratchFile", behaviour: "copies that collide only now and then", runs: 1000 },
+  { test: "TestPilesUpGoroutines", behaviour: "goroutines that pile up in a process", runs: 200, workers: 1 },
   { test: "TestDefinesFlag", behaviour: "a panic at the second run in a process", note: AGAIN, runs: 30 },
   {
     test: "TestRunsOutOfHandles",

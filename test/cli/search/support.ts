@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { harnessOf } from "../../../src/loop/harness";
 import type { Harness, HarnessOptions, Run, Schedule, SearchOptions, Site, Target } from "../../../src/loop/model";
-import { openSubject } from "../../../src/loop/subject";
+import { openSubject, type Subject } from "../../../src/loop/subject";
 import { fixturePath, scratch } from "../../support/files";
 
 process.env.FLAKELENS_CACHE ??= scratch();
@@ -27,7 +27,7 @@ type InOneProcess = (schedules: Schedule[], budgetMillis?: number) => Promise<Ru
 
 export async function withHarness<T>(
   opening: Opening,
-  work: (harness: Harness, inOneProcess: InOneProcess) => Promise<T> | T,
+  work: (harness: Harness, inOneProcess: InOneProcess, subject: Subject) => Promise<T> | T,
 ): Promise<T> {
   const go = process.env.FLAKELENS_TEST_GO ?? "go";
   const subject = await openSubject(
@@ -39,7 +39,7 @@ export async function withHarness<T>(
     return (await subject.runner.execute({ runs, limitMillis: 60_000 })).runs;
   };
   try {
-    return await work(harnessOf(subject), inOneProcess);
+    return await work(harnessOf(subject), inOneProcess, subject);
   } finally {
     await subject.dispose();
   }

@@ -1,10 +1,16 @@
 import assert from "node:assert/strict";
 import { ranOutOfTime, safeMillis } from "../../../src/loop/verify/deadline";
 
-function runOf({ stall = 900, lasted = 700, kind = "assertion", message = "the balance is 0" }): any {
+function runOf({
+  stall = 900,
+  lasted = 700,
+  kind = "assertion",
+  message = "the balance is 0",
+  budgetMillis = 1000,
+}): any {
   const site = { id: 1 };
   const schedule = { delays: [{ site, pass: 1, micros: stall * 1000 }] };
-  return { schedule, injections: [{ site, delayed: 1 }], failures: [{ kind, message }], millis: lasted };
+  return { schedule, injections: [{ site, delayed: 1 }], failures: [{ kind, message }], millis: lasted, budgetMillis };
 }
 
 describe("a failure under a long delay", () => {
@@ -30,6 +36,7 @@ describe("a failure under a long delay", () => {
       same: false,
       deadline: false,
     },
+    { what: "delays that the default budget cut short", run: { lasted: 120, budgetMillis: 250 }, deadline: false },
     { what: "a race", run: { kind: "race" }, deadline: false },
   ];
   for (const { what, run, same = true, waitsLonger = false, deadline } of cases) {
