@@ -11,7 +11,7 @@ export function elisionOf(comment: string | undefined, traits: number): Value {
 }
 
 /** A string of which the log shows some lines: they are its children, among the elided runs. */
-export function stringOfLines(lines: readonly Value[]): Value {
+function stringOfLines(lines: readonly Value[]): Value {
   const value = leaf("string", lines.map((line) => (line.kind === "elided" ? "…" : line.text)).join("\n"));
   if (lines.some((line) => line.kind === "elided")) value.children = lines;
   return value;

@@ -16,7 +16,7 @@ const TYPED_FIELD = /[\p{L}_][\p{L}\d_]{0,200}:(?=[(<])/uy;
 const MAP_KEY = /(?:"[^"\n]{0,300}"|\{[^{}\n]{0,300}\}|[^\s:{[]{0,300}):(?!\/\/)/y;
 const GENERATED_KEY = /[^\s:{[,]{1,300}: /y;
 const TIME_HERE = new RegExp(TIME.source, "y");
-const POINTER = /&|(?:<\*+>)?(?:\(0x[\da-f]+(?:->0x[\da-f]+)*\))?/y;
+const POINTER = /(?:<\*+>)?(?:\(0x[\da-f]+(?:->0x[\da-f]+)*\))?&?/y;
 const SPEW_START = /^\([*\w[][^\n]{0,300}?\)(?:[{[(<]|map\[)/;
 
 /** A range of the text. */
@@ -31,6 +31,11 @@ export function parseLooseFormat(text: string): Value | undefined {
   if (/^[^\n]*[{[(] ?\n/.test(text)) return undefined;
   const value = new LooseReader(text, SPEW_START.test(text)).value({ start: 0, end: text.length }, 0);
   return isContainer(value) || (value.type !== undefined && value.text === "nil") ? value : undefined;
+}
+
+/** What a generated String method returned, where another printer shows it as one leaf. */
+export function parseGenerated(text: string): Value | undefined {
+  return /^&\w+\{\w+:/.test(text) && text.endsWith(",}") ? parseLooseFormat(text) : undefined;
 }
 
 class LooseReader {
@@ -121,11 +126,18 @@ class LooseReader {
   private generated(inside: Span, type: string, depth: number): Value | undefined {
     const kind = kindOfType(type);
     const parts = this.split(inside, ",");
-    if (parts.at(-1)?.start === inside.end) parts.pop();
+    const endsWithComma = parts.at(-1)?.start === inside.end;
+    if (endsWithComma) parts.pop();
     let value: Value | undefined;
     if (kind !== "list") {
       const key = kind === "map" || this.after(FIELD, inside.start) < 0 ? GENERATED_KEY : FIELD;
-      value = this.keyed(key === FIELD ? "struct" : "map", parts, key, depth, true);
+      value = this.keyed(
+        key === FIELD ? "struct" : "map",
+        endsWithComma ? this.joinedAtSpaces(parts) : parts,
+        key,
+        depth,
+        true,
+      );
     }
     value ??= container(
       "list",
@@ -133,6 +145,17 @@ class LooseReader {
     );
     value.type = type;
     return value;
+  }
+
+  /** A generated String method puts no space after its commas, so one with a space is part of a string. */
+  private joinedAtSpaces(parts: readonly Span[]): Span[] {
+    const joined: Span[] = [];
+    for (const part of parts) {
+      const last = joined.at(-1);
+      if (last && this.text[part.start] === " ") last.end = part.end;
+      else joined.push({ ...part });
+    }
+    return joined;
   }
 
   private positions(inside: Span, depth: number): Value[] {
@@ -173,9 +196,9 @@ class LooseReader {
     return container(kind, children, this.typed || commas ? 0 : Trait.loose);
   }
 
-  /** After a nil pointer that ends a list or a map, spew leaves out the next field's type. */
+  /** After a nil pointer that ends a list or a map, spew leaves out the next field's type, and again if that is nil. */
   private followsNilElement(at: number): boolean {
-    return /<nil>\][\]}]* $/.test(this.text.slice(Math.max(0, at - 40), at));
+    return /(?:<nil>\]|:<nil>)[\]}]* $/.test(this.text.slice(Math.max(0, at - 40), at));
   }
 
   /** The parts between separators that lie outside brackets, quotes, types and times. */

@@ -1,6 +1,7 @@
 import { parseGoLiteral } from "../../values/goLiteral";
 import { textOfBytes } from "../../values/goStrings";
 import { parseJson } from "../../values/json";
+import { parseGenerated } from "../../values/looseFormat";
 import { CUT_SHORT, container, elided, has, isContainer, leaf, Trait, type Value } from "../../values/model";
 import { parseYaml } from "../../values/yaml";
 import type { DiffNode } from "../model";
@@ -106,7 +107,6 @@ function splitOffMissingEnd(list: Value): [readonly Value[], Value | undefined] 
 function alignLeaves(key: string, a: Value, b: Value): DiffNode {
   const agreesUpToCut = (cut: Value, other: Value): boolean => has(cut, Trait.cut) && other.text.startsWith(cut.text);
   if (a.text === b.text || agreesUpToCut(a, b) || agreesUpToCut(b, a)) return bothSides(key, a, b);
-  if (a.kind === "scalar" || b.kind === "scalar") return replacement(key, a, b);
   const inside = alignInside(a, b);
   const mayDifferLater = has(a, Trait.cut) || has(b, Trait.cut);
   if (!inside || !(hasChange(inside) || mayDifferLater)) return replacement(key, a, b);
@@ -117,9 +117,10 @@ function alignLeaves(key: string, a: Value, b: Value): DiffNode {
 
 /** The structure within two strings that differ, if they have any. */
 function alignInside(a: Value, b: Value): DiffNode | undefined {
-  const jsonA = jsonIn(a);
-  const jsonB = jsonA && jsonIn(b);
-  if (jsonA && jsonB) return align("", jsonA, jsonB);
+  const innerA = valueIn(a);
+  const innerB = innerA && valueIn(b);
+  if (innerA && innerB) return align("", innerA, innerB);
+  if (a.kind === "scalar" || b.kind === "scalar") return undefined;
 
   const [linesA, linesB] = [linesOf(a), linesOf(b)];
   const partial = a.children.length > 0 || b.children.length > 0;
@@ -145,8 +146,8 @@ function linesOf(value: Value): readonly Value[] {
   return has(value, Trait.cut) ? [...lines.slice(0, -1), elided(CUT_SHORT)] : lines;
 }
 
-/** Of a string that was cut, only the start can tell. */
-function jsonIn(value: Value): Value | undefined {
+/** JSON, or the result of a generated String method. Of a string that was cut, only the start can tell. */
+function valueIn(value: Value): Value | undefined {
   const isCutJson = has(value, Trait.cut) && /^[\s[]*\{\s*"/.test(value.text.slice(0, 200));
-  return isCutJson ? parseGoLiteral(value.text) : parseJson(value.text);
+  return isCutJson ? parseGoLiteral(value.text) : (parseJson(value.text) ?? parseGenerated(value.text));
 }

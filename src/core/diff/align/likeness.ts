@@ -5,7 +5,7 @@ const IDENTITY_FIELDS = ["name", "id", "key", "type", "uid"];
 const METADATA_FIELDS = new Set(["ObjectMeta", "metadata"]);
 const SAMPLED_LEAVES = 100;
 
-export function hashOfText(text: string, seed = 0x811c9dc5): number {
+function hashOfText(text: string, seed = 0x811c9dc5): number {
   let hash = seed;
   for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
   return mix(hash);

@@ -10,7 +10,7 @@ const NO_NODES: DiffNode[] = [];
 const CELL_PREVIEW = 60;
 const CHANGE_PREVIEW = 100;
 
-export function cellOf(value: Value): Cell {
+function cellOf(value: Value): Cell {
   const cut = has(value, Trait.cut) ? "…" : "";
   const text = isContainer(value) ? previewOf(value, CELL_PREVIEW) : value.text + cut;
   return value.type === undefined ? { kind: value.kind, text } : { kind: value.kind, text, type: value.type };
@@ -42,7 +42,7 @@ function childrenOn(side: Side, value: Value | undefined): DiffNode[] {
 }
 
 /** A subtree of one side, which is no change by itself. */
-export function nodeOn(side: Side, key: string, value: Value): DiffNode {
+function nodeOn(side: Side, key: string, value: Value): DiffNode {
   const children = childrenOn(side, value);
   return side === "a" ? { key, a: cellOf(value), children } : { key, b: cellOf(value), children };
 }

@@ -40,8 +40,11 @@ export function isVolatile(key: string, a: Value, b: Value): boolean {
 /** The two types, where the log shows that they differ. */
 export function differingTypes(a: Value, b: Value): Change["types"] {
   if (a.type !== undefined && b.type !== undefined) return a.type === b.type ? undefined : { a: a.type, b: b.type };
-  if (has(a, Trait.nil) && has(b, Trait.nil) && a.type !== b.type) return { a: a.type ?? "nil", b: b.type ?? "nil" };
-  if (a.kind === b.kind || isContainer(a) || has(a, Trait.loose) || has(b, Trait.loose)) return undefined;
+  const isLoose = has(a, Trait.loose) || has(b, Trait.loose);
+  if (has(a, Trait.nil) && has(b, Trait.nil) && a.type !== b.type && !isLoose) {
+    return { a: a.type ?? "nil", b: b.type ?? "nil" };
+  }
+  if (a.kind === b.kind || isContainer(a) || isLoose) return undefined;
   const typeOf = (value: Value): string => value.type ?? (value.kind === "string" ? "string" : "unquoted");
   return { a: typeOf(a), b: typeOf(b) };
 }

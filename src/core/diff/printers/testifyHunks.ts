@@ -1,6 +1,7 @@
 // testify's two values give whole paths, but only the address of a nested pointer. Its hunks look behind
 // pointers, but with one line of context. So the values lead, and the hunks add what the values cannot show.
 import { CUT_SHORT } from "../../values/model";
+import { isTime } from "../../values/time";
 import { ADDRESS } from "../../values/words";
 import type { Cell, DiffNode } from "../model";
 import { changedPlaces, Grafter, knownEndOf, type Place } from "../tree";
@@ -79,7 +80,8 @@ function isSameChange(place: Place, change: Place): boolean {
   return (["a", "b"] as const).every((side) => {
     const [own, other] = [place.node[side], change.node[side]];
     if (!own || !other) return own === other;
-    if (isAddress(own)) return other.text !== "nil";
+    // Its values give a time as a date, and its hunks as private fields.
+    if (isAddress(own) || isTime(own.text)) return other.text !== "nil";
     return firstLeafOf(place.node, side) === firstLeafOf(change.node, side);
   });
 }
