@@ -1,8 +1,12 @@
 // Indexing and matching against a generated tracker. The peer is what people do: search every issue for the test's name.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { analyse } from "../src/core/failures/reader";
 import { IssueIndex } from "../src/core/issues/matching/issueIndex";
 import { matchFailure } from "../src/core/issues/matching/match";
 import type { Issue } from "../src/core/issues/model";
+import { profilesOf } from "../src/sources/issues/profileCache";
 
 const QUERIES = 300;
 const VOCABULARY = 6000;
@@ -16,17 +20,16 @@ type Random = (below: number) => number;
 export async function run(): Promise<void> {
   const sizes = process.env.FLAKELENS_BENCH_QUICK ? [2000] : [10_000, 100_000];
   console.log(
-    "| issues | text | index | index again | match, median | match, 99th | name search | right | name search right |",
+    "| issues | text | index | index, from the cache | match, median | match, 99th | name search | right | name search right |",
   );
   console.log("| --: | --: | --: | --: | --: | --: | --: | --: | --: |");
-  for (const size of sizes) console.log(`| ${measure(size).join(" | ")} |`);
+  for (const size of sizes) console.log(`| ${(await measure(size)).join(" | ")} |`);
 }
 
-function measure(size: number): string[] {
+async function measure(size: number): Promise<string[]> {
   const issues = Array.from({ length: size }, (_, number) => issueOf(number, size));
   const megabytes = issues.reduce((sum, { body, comments }) => sum + body.length + comments.join().length, 0) / 1e6;
-  const [index, first] = timed(() => indexOf(issues));
-  const [, again] = timed(() => indexOf(issues, index));
+  const { index, first, again } = await indexTwice(issues);
 
   const times: number[] = [];
   const searchTimes: number[] = [];
@@ -56,10 +59,25 @@ function measure(size: number): string[] {
   return [...sized, at(times, 0.5), at(times, 0.99), at(searchTimes, 0.5), ofAll(right), ofAll(searchRight)];
 }
 
-function indexOf(issues: Issue[], previous?: IssueIndex): IssueIndex {
-  const index = new IssueIndex();
-  for (const issue of issues) index.add(issue, previous);
-  return index;
+/** As two commands do: the first reads every issue and stores what it read. */
+async function indexTwice(issues: Issue[]): Promise<{ index: IssueIndex; first: number; again: number }> {
+  const cache = mkdtempSync(join(tmpdir(), "flakelens-bench-"));
+  const { env } = process;
+  process.env = { ...env, FLAKELENS_CACHE: cache };
+  const build = async (): Promise<[IssueIndex, number]> => {
+    const start = performance.now();
+    const index = new IssueIndex();
+    for (const profile of await profilesOf(issues)) index.addProfile(profile);
+    return [index, performance.now() - start];
+  };
+  try {
+    const [, first] = await build();
+    const [index, again] = await build();
+    return { index, first, again };
+  } finally {
+    process.env = env;
+    rmSync(cache, { recursive: true, force: true });
+  }
 }
 
 function timed<T>(work: () => T): [T, number] {
@@ -77,6 +95,7 @@ function issueOf(number: number, size: number): Issue {
   const form = `### Which tests are flaking?\n\n${test}\n\n### Reason for failure\n\n${pasted()}\n\n${talk()}`;
   return {
     id: String(number),
+    url: `https://git.example/acme/depot/issues/${number}`,
     title: `[Flaky Test] ${test}`,
     body: (number % 10 === 0 ? script : "") + form,
     comments: Array.from({ length: random(5) }, () => (random(5) === 0 ? `Again:\n${pasted()}` : talk())),
