@@ -122,7 +122,7 @@ function logOf(flake: number, size: number, vary: Random): string {
   const result = `--- FAIL: ${test} (0.${10 + vary(90)}s)\n`;
   const kind = fixed(10);
   if (kind === 0)
-    return `${result}panic: send on closed channel\n\ngoroutine ${vary(900)} [running]:\n${frame()}\n${frame()}\n${end}`;
+    return `${result}panic: send on closed channel [recovered, repanicked]\n\ngoroutine ${vary(900)} [running]:\n${frame()}\n${frame()}\n${end}`;
   if (kind === 1) {
     const stack = (): string =>
       Array.from({ length: 6 }, frame)

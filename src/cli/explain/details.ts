@@ -48,7 +48,7 @@ export function detailsOf(failure: Failure): Details {
     { label: "Before", lines: eventLines(failure) },
   ];
   return {
-    message: messageLines(failure, changed.length > 0),
+    message: messageLines(failure, realChanges(diffs).length > 0),
     sections: sections.filter(({ lines }) => lines.length > 0),
   };
 }
@@ -61,22 +61,25 @@ function messageLines({ kind, message, accesses, taskResults }: Failure, explain
     .split("\n")
     .filter((line) => line.trim());
   const small = lines.length <= SMALL.lines && lines.every((line) => line.length <= SMALL.width);
-  if (kind === "leak" || (explained && !small))
-    return lines.slice(0, 1).map((text) => ({ text: oneLine(text, SMALL.width) }));
+  if (kind === "leak" || (explained && !small)) {
+    // quicktest puts each value on the line below its label.
+    const head = lines.slice(0, /^\w+:$/.test(lines[0] ?? "") ? 2 : 1);
+    return [{ text: oneLine(head.join(" "), SMALL.width) }];
+  }
   return atMost(lines, MOST.messageLines, "more line", (text) => [{ text }]);
 }
 
 function changeLines(diffs: ObjectDiff[]): Line[] {
   const changes = realChanges(diffs).sort((a, b) => Number(a.volatile ?? false) - Number(b.volatile ?? false));
-  if (changes.length === 0) return [];
   const legends = new Set(diffs.flatMap(({ labels }) => (labels ? [`${labels.a} → ${labels.b}`] : [])));
-  const notes = new Set(diffs.flatMap((diff) => diff.notes));
+  const notes = [...new Set(diffs.flatMap((diff) => diff.notes))].slice(0, 2).map(faint);
+  if (changes.length === 0) return notes;
   return [
     ...atMost(changes, MOST.changes, "more change", (change) => [
       { text: describeChange(change), tone: change.volatile ? undefined : "strong" },
     ]),
     ...[...legends].slice(0, 1).map((legend) => faint(`(${legend})`)),
-    ...[...notes].slice(0, 2).map(faint),
+    ...notes,
   ];
 }
 

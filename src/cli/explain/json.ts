@@ -51,6 +51,6 @@ export function knownIssueJson({ id, title, url, confidence, reasons, state }: K
   return { id, title, url, confidence, reasons, state };
 }
 
-export function locationJson({ file, line }: SourceLocation): SourceLocation {
+function locationJson({ file, line }: SourceLocation): SourceLocation {
   return { file, line };
 }

@@ -3,8 +3,6 @@ import { isUserFrame } from "../failures/frames";
 import { baseName } from "../log/text";
 import type { Frame, GoroutineGroup, RaceAccess } from "../model";
 
-export { baseName };
-
 const DEPENDENCY = /\/pkg\/mod\/|@v\d|(?:^|\/)vendor\//;
 /** Functions that only pass on what their caller did wrong. */
 const MESSENGER = /\.(?:(?:Print|Log|Fatal|Panic|Error|Warn|Info|Debug|Fail)(?:f|ln|Now)?|[mM]ust\w*|[aA]ssert\w*)$/;

@@ -20,7 +20,7 @@ export function expired(detail: string): UserError {
   return new UserError("The log has expired.", { hint: detail });
 }
 
-export function stillRunning(): UserError {
+function stillRunning(): UserError {
   return new UserError("The job is still running, and has no log yet.", { hint: "Try again when it has finished." });
 }
 

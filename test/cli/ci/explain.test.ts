@@ -157,6 +157,11 @@ describe("explain, for a person", () => {
     assert.match(await shown(failing(lines.join("\n        "))), /no route\n +occurred\n/);
   });
 
+  it("says why a comparison shows no change", async () => {
+    const stdout = await shown(failing("got {Next:0xc000010008}, want {Next:0xc000010010}"));
+    assert.match(stdout, /Changed +Only addresses differ/);
+  });
+
   it("cuts a dump short", async () => {
     const stdout = await shown(failing(`unexpected ${"{Key:value} ".repeat(5000)}`));
     assert.ok(stdout.length < 800, stdout);

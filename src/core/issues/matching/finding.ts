@@ -1,5 +1,5 @@
 /** What a `same` rests on, weakest first. */
-export const BASES = ["name", "default-rule", "message", "near", "exact", "post-rule", "person"] as const;
+const BASES = ["name", "default-rule", "message", "near", "exact", "post-rule", "person"] as const;
 
 export type Basis = (typeof BASES)[number];
 

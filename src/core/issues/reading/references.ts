@@ -3,9 +3,8 @@ import type { Issue } from "../model";
 import { statementsIn } from "./sentences";
 
 const REFERENCE = String.raw`(https?:\/\/[^\s)>\]]{1,200}\/issues\/\d+|(?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d+)`;
-const LEADS_ON = String.raw`dup(?:e|licates?)?(?: of| to)?|same (?:\w+ )?as|in favou?r of|clos(?:ed|ing)(?: this(?: one)?)?(?: for|,? see)|superseded by|(?:track(?:ed|ing)|continu(?:e|ed|ing)|covered|keep|follow(?:ed|ing)?|discuss(?:ed)?|consolidat(?:ed|ing)|merg(?:ed|ing)|fold(?:ed|ing)|mov(?:ed|ing))(?: \w+){0,3} (?:in|into|by|at|to|under|with)`;
+const LEADS_ON = String.raw`dup(?:e|licates?)?(?: of| to)?|same (?:\w+ )?as|in favou?r of|superseded by|(?:fold|merg|consolidat)(?:ed|ing)(?: \w+){0,2} into|track(?:ed|ing)(?: \w+){0,3} (?:in|by|at|under)`;
 const DUPLICATE = new RegExp(String.raw`\b(?:${LEADS_ON}):? (?:issue )?[[(<]?${REFERENCE}`, "i");
-const ORIGINAL = new RegExp(String.raw`${REFERENCE} (?:already )?(?:covers|tracks|is the original)\b`, "i");
 const ANY_REFERENCE = new RegExp(REFERENCE);
 const MARKED_DUPLICATE = new RegExp(String.raw`^\/?duplicate(?: of)? ${REFERENCE}`, "i");
 const RETRACTED = /\bnot (?:a |really a )?dup|^\/reopen/im;
@@ -16,24 +15,31 @@ const REFILED = new RegExp(
   "i",
 );
 const FIX = /\b(?:fix|PR|pull request|patch|skip|upstream)/i;
+const ASIDE =
+  /\b(?:relate|similar|also|x?ref\b|follow-?up|remain|rest\b|other|separate|different|split|seen|again|caused|since|resolved|solved|done|addressed|merged|revert|block)/i;
 const SCANNED_LENGTH = 4000;
+/** The one that closes, and a robot's answer to it. */
+const CLOSING_COMMENTS = 2;
+const SHORT_COMMENT = 200;
 
 /** The reference to the issue that this one was given up for. An open issue must have been marked so, in GitHub's words. */
 export function duplicateOf({ state, body, comments, labels }: Issue): string | undefined {
-  const labelled = labels.some((label) => /duplicate/i.test(label));
-  const closing = [DUPLICATE, ORIGINAL, ...(labelled ? [ANY_REFERENCE] : [])];
-  for (const text of [body, ...comments].toReversed()) {
-    const head = text.slice(-SCANNED_LENGTH);
-    if (RETRACTED.test(head)) return undefined;
-    if (!/#\d|\/issues\/\d/.test(head)) continue;
-    const patterns = state === "closed" && text !== body ? closing : [MARKED_DUPLICATE];
-    const sentences = statementsIn(head);
-    const reference = patterns
-      .flatMap((pattern) => sentences.map((sentence) => pattern.exec(sentence.trim())?.[1]))
-      .find(Boolean);
-    if (reference) return reference;
-  }
-  return undefined;
+  const thread = [body, ...comments].map((text) => text.slice(-SCANNED_LENGTH));
+  const standing = thread.slice(thread.findLastIndex((text) => RETRACTED.test(text)) + 1);
+  const latest = (pattern: RegExp, texts: string[]): string | undefined =>
+    texts
+      .filter((text) => /#\d|\/issues\/\d/.test(text))
+      .flatMap(statementsIn)
+      .map((sentence) => pattern.exec(sentence.trim())?.[1])
+      .findLast(Boolean);
+  if (state === "open") return latest(MARKED_DUPLICATE, standing);
+
+  const talk = standing.length > comments.length ? standing.slice(1) : standing;
+  // However it is worded, a short last word that names another issue sends the reader there.
+  const lastWords = talk.slice(-CLOSING_COMMENTS).filter(({ length }) => length < SHORT_COMMENT);
+  const pointers = labels.some((label) => /duplicate/i.test(label)) ? talk : lastWords;
+  const elsewhere = pointers.filter((text) => !FIX.test(text) && !ASIDE.test(text));
+  return latest(DUPLICATE, talk) ?? latest(MARKED_DUPLICATE, standing) ?? latest(ANY_REFERENCE, elsewhere);
 }
 
 /** Whether a comment says that the failure pasted in or before it does not belong here, and where it went. */

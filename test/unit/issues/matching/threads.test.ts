@@ -37,6 +37,13 @@ check("among issues", [
     [{ body, ...closed, labels: ["duplicate"], comments: ["See #2"] }, {}],
     "same 2",
   ],
+  [
+    "leads on from a last word in any wording",
+    lease,
+    [{ body, ...closed, comments: ["Known: #2", "/close"] }, {}],
+    "same 2",
+  ],
+  ["is not led on by a relative", lease, [{ body, ...closed, comments: ["Gone now. Related: #2"] }, {}], "same 1"],
   ["is not led on by a fix", lease, [{ body, ...closed, comments: ["Fixed by #2"] }, {}], "same 1"],
   ["is not led on by a question", lease, [{ body, ...closed, comments: ["Is this a duplicate of #2?"] }, {}], "same 1"],
   [
