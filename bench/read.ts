@@ -101,6 +101,7 @@ export async function run(): Promise<void> {
       ["with Actions' time stamps", size, (index) => stamped(packageLog(index))],
       ["parallel tests", size, (index) => packageLog(index, true)],
       ["`go test -json`", size, (index) => asEvents(packageLog(index), index)],
+      ["a controller's log, with no test", size, () => times(5000, (n) => chatter(n * 4 + (n % 10 === 0 ? 1 : 0)))],
       ["`go test -v`, ten times as long", size * 10, packageLog],
     ];
     console.log("| log | MB | seconds | bytes a second, test2json = 1 | peak MB |\n| --- | --- | --- | --- | --- |");
@@ -118,6 +119,11 @@ export async function run(): Promise<void> {
         (count) => test("TestLong", `    a_test.go:1: ${"word ".repeat(count / 5)}\n`, true),
       ],
       ["failures", 2000, (count) => times(count, (n) => test(`Test${n}`, chatter(n), true))],
+      [
+        "levels of subtests",
+        200,
+        (count) => times(count, (n) => `${"    ".repeat(n)}--- FAIL: Test${"/a".repeat(n)} (0.01s)\n`),
+      ],
       ["goroutines", 5000, (count) => `panic: test timed out after 10m0s\n${times(count, goroutine)}`],
     ];
     console.log("\n| what grows | from | seconds | at ten times | peak MB |\n| --- | --- | --- | --- | --- |");

@@ -1,9 +1,12 @@
 import type { Cause } from "../model";
 
+/** What Kubernetes says of a write to an object that has changed since it was read. */
+export const CONFLICT = "the object has been modified";
+
 const CAUSES: (Cause & { evidence: RegExp })[] = [
   {
     id: "conflict",
-    evidence: /the object has been modified/,
+    evidence: new RegExp(CONFLICT),
     advice:
       "Someone else changed the object between this code's read and its write. Patch only the fields that matter, or read it again and retry (retry.RetryOnConflict), minding that an earlier step may already have taken effect.",
   },

@@ -109,6 +109,10 @@ export function isTestGoroutine({ stack }: GoroutineGroup): boolean {
   return stack.some(({ func }) => func === "testing.tRunner" || func === "testing.runExample");
 }
 
+export function isHungTest(group: GoroutineGroup): boolean {
+  return isTestGoroutine(group) && !isWaitingTest(group) && group.waitMinutes !== undefined;
+}
+
 /** A test that only waits for its subtests, or for its turn. */
 export function isWaitingTest({ stack }: GoroutineGroup): boolean {
   const top = stack.find(({ func }) => !func.startsWith("runtime."));

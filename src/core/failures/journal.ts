@@ -2,7 +2,7 @@
 import type { Line } from "../log/lines";
 import { copyOf } from "../log/text";
 import type { LoggedEvent, Message } from "../model";
-import { causeOf } from "./causes";
+import { CONFLICT, causeOf } from "./causes";
 import { firstFrom } from "./lists";
 import { type LogRecord, readWarning } from "./loggers";
 
@@ -11,13 +11,16 @@ const MAX_EVENTS_SHOWN = 50;
 /** Of a long test's events, only conflicts and this many of the last are considered. */
 const MAX_EVENTS_WEIGHED = 300;
 const MAX_EVENT_LENGTH = 2000;
-const MAX_LINES = 100_000;
+/** Few enough that most lines die young, which keeps the heap small. */
+const MAX_LINES = 5000;
 const LINES_ALWAYS_KEPT = 30;
 
 /** An event, and what it has in common with its repeats. */
 interface Entry {
   event: LoggedEvent;
   key: string;
+  /** Whether its cause has been looked for, which most events never need. */
+  examined?: true;
 }
 
 export class Journal {
@@ -45,7 +48,7 @@ export class Journal {
   }
 
   /** The last lines after `logLine`, `most` at most. */
-  after(logLine: number, most: number): Line[] {
+  after(logLine: number, most: number = MAX_LINES): Line[] {
     let from = this.lines.length;
     while (this.lines.length - from < most && (this.lines[from - 1]?.logLine ?? -1) > logLine) from--;
     return this.lines.slice(from);
@@ -59,7 +62,7 @@ export class Journal {
       return record ? [entryOf({ ...record, location: record.location ?? location }, logLine)] : [];
     });
     const logged = this.events.slice(this.firstFrom(start), this.firstFrom(end + 1));
-    const conflicts = logged.slice(0, -MAX_EVENTS_WEIGHED).filter(({ event }) => event.cause === "conflict");
+    const conflicts = logged.slice(0, -MAX_EVENTS_WEIGHED).filter(({ event }) => event.text.includes(CONFLICT));
     const weighed = [...conflicts.slice(-MAX_EVENTS_WEIGHED), ...logged.slice(-MAX_EVENTS_WEIGHED), ...own];
     return fewest(weighed, MAX_EVENTS_SHOWN).map(({ event }) => event);
   }
@@ -105,7 +108,7 @@ function entryOf({ level, text: whole, location: place }: LogRecord, logLine: nu
       text,
       location,
       count: 1,
-      cause: causeOf(text)?.id,
+
       logLine,
     },
     key: `${location?.file}:${location?.line} ${text.replace(/\d+/g, "")}`,
@@ -117,6 +120,11 @@ function fewest(entries: Entry[], most: number): Entry[] {
   const merged = new Map<string, { last: Entry; count: number }>();
   for (const entry of entries) {
     merged.set(entry.key, { last: entry, count: entry.event.count + (merged.get(entry.key)?.count ?? 0) });
+  }
+  for (const { last } of merged.values()) {
+    const cause = last.examined ? undefined : causeOf(last.event.text);
+    if (cause) last.event.cause = cause.id;
+    last.examined = true;
   }
   const weightOf = ({ event }: Entry): number => (event.cause === "conflict" ? 2 : event.cause ? 1 : 0);
   return [...merged.values()]

@@ -48,7 +48,7 @@ export class JUnitReader {
   takes({ text, logLine }: Line): boolean {
     if (!this.xml) {
       const start = skipBlanks(text);
-      if (text.charCodeAt(start) !== 60 || start > 4) return false;
+      if (text.charAt(start) !== "<" || start > 4) return false;
       START.lastIndex = start;
       if (!START.test(text)) return false;
       this.xml = { parser: this.newParser(), scanner: this.newScanner() };

@@ -32,15 +32,15 @@ export function readKlog(text: string): LogRecord | undefined {
 
 /** A warning or an error of any of the loggers. */
 export function readWarning(text: string): LogRecord | undefined {
-  const first = text.charCodeAt(0);
-  if (first === 73) return undefined;
-  if (first === 123 && JSON_LEVEL.test(text)) {
+  const first = text.charAt(0);
+  if (first === "I") return undefined;
+  if (first === "{" && JSON_LEVEL.test(text)) {
     const fields = objectIn(text);
     return fields && recordOf(levelOf(String(fields.level ?? fields.severity ?? fields.lvl ?? fields.L)), fields);
   }
-  if (first === 123 && text.includes('"v":')) return undefined;
+  if (first === "{" && text.includes('"v":')) return undefined;
   const klog = readKlog(text);
-  if (klog || first === 123) return klog?.level === "info" ? undefined : klog;
+  if (klog || first === "{") return klog?.level === "info" ? undefined : klog;
 
   const keyed = KEYED_LEVEL.exec(text.slice(0, 120));
   if (keyed) {

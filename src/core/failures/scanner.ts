@@ -1,18 +1,17 @@
 // The first stage: each line goes to the open block, to the format that knows it, or to the test that owns it.
 import type { Line } from "../log/lines";
-import { skipBlanks, widthOf } from "../log/text";
+import { byFirstCharacter, skipBlanks, widthOf } from "../log/text";
 import { FORMATS } from "./formats";
 import type { LogErrors } from "./logErrors";
+import { looksLogged } from "./loggers";
 import { HEAD } from "./messages";
 import type { FormatReader, Stream } from "./stream";
 import { isBelow } from "./tests";
 
-const NONE = -1;
-const NOT_ASCII = 128;
-const FORMATS_BY_FIRST_CHARACTER = Array.from({ length: NOT_ASCII + 1 }, (_, code) =>
-  FORMATS.flatMap(({ starts }, index) =>
-    (code < NOT_ASCII ? starts.includes(String.fromCharCode(code)) : /[^\0-\x7f]/.test(starts)) ? [index] : [],
-  ),
+const NO_VALUE = -1;
+const formatsFor = byFirstCharacter(
+  FORMATS.map((format, index) => ({ ...format, index })),
+  ({ starts }, character) => (character <= "\x7f" ? starts.includes(character) : /[^\0-\x7f]/.test(starts)),
 );
 const NESTED_RESULT = /^--- (?:FAIL|PASS|SKIP): (\S+)/;
 /** Some helpers print a complaint themselves, unindented, so that it stands before the next test's result. */
@@ -25,8 +24,9 @@ export class Scanner {
   /** The indentation of the message that the next lines may continue; 0 where there is none. */
   private messageIndent = 0;
   /** The indentation of the klog line whose value of several lines is open. */
-  private valueIndent = NONE;
+  private valueIndent = NO_VALUE;
   private lastLine = 0;
+  private lastWasLogged = false;
 
   constructor(
     readonly stream: Stream,
@@ -40,28 +40,26 @@ export class Scanner {
     const start = skipBlanks(line.text);
     const indent = start === 0 ? 0 : widthOf(line.text, start);
     const text = start === 0 ? line.text : line.text.slice(start);
+    const afterLogged = this.lastWasLogged;
+    this.lastWasLogged = false;
     this.lastLine = line.logLine;
-
-    // Whatever a message quotes is only text.
-    if (this.messageIndent > 0 && (text === "" || (indent > this.messageIndent && !this.isNestedResult(text)))) {
-      if (text.startsWith("Test:")) stream.tests.correctOwner(text.slice(5).trim());
+    if (this.continuesMessage(text, indent)) {
+      if (text.startsWith("Test:")) stream.tests.correctOwner(text.slice("Test:".length).trim());
       this.own(line);
       return;
     }
     const afterMessage = this.messageIndent > 0;
     this.messageIndent = 0;
-    if (indent <= this.valueIndent) this.valueIndent = NONE;
+    // klog closes a value with ` >`.
+    if (indent <= this.valueIndent + 1) this.valueIndent = NO_VALUE;
 
     if (FENCE_STARTS.includes(text.charAt(0)) && FENCE.test(text)) this.leaveFence();
     else if (stream.block?.take(text, line, indent) || this.readFormat(text, line, indent)) return;
-    else if (start > 0 && this.valueIndent === NONE && this.beginMessage(text, line, indent)) this.own(line);
+    else if (start > 0 && this.beginMessage(text, line, indent)) this.own(line);
     else {
-      if (afterMessage && start === 0 && stream.tests.owner?.resultLine && PRINTED_COMPLAINT.test(text))
-        stream.closeResults();
-      if (text.endsWith("=<")) this.valueIndent = text.startsWith("> ") ? indent - 1 : indent;
-      if (!stream.findings.sawTests) this.logErrors.read(text, line, indent, stream.journal);
-      stream.journal.add(line);
-      this.own(line);
+      const followsResult = afterMessage && start === 0 && stream.tests.owner?.resultLine;
+      if (followsResult && PRINTED_COMPLAINT.test(text)) stream.closeResults();
+      this.readProgramLine(text, line, indent, afterLogged);
     }
   }
 
@@ -71,15 +69,29 @@ export class Scanner {
     for (const reader of this.readers) reader.finish?.();
     const ended = stream.record.verdict || stream.record.exit || stream.record.crashes.length > 0 || stream.report;
     const running = ended ? [] : stream.tests.running();
-    stream.findings.unfinishedTests.push(...running.slice(0, 100).map(({ name }) => stream.findings.keep(name)));
+    stream.findings.unfinishedTests.push(...running.map(({ name }) => stream.findings.keep(name)));
     stream.endProcess({ logLine: this.lastLine });
   }
 
+  /** Whatever a message quotes is only text. */
+  private continuesMessage(text: string, indent: number): boolean {
+    return this.messageIndent > 0 && (text === "" || (indent > this.messageIndent && !this.isNestedResult(text)));
+  }
+
+  /** What the code under test printed. */
+  private readProgramLine(text: string, line: Line, indent: number, afterLogged: boolean): void {
+    const { findings, journal } = this.stream;
+    if (text.endsWith("=<")) this.valueIndent = text.startsWith("> ") ? indent - 1 : indent;
+    if (!findings.sawTests) this.logErrors.read(text, line, indent, journal);
+    journal.add(line);
+    // One logger's line is enough to end a test's message. The rest are the journal's alone.
+    this.lastWasLogged = looksLogged(text);
+    if (!(this.lastWasLogged && afterLogged)) this.own(line);
+  }
+
   private readFormat(text: string, line: Line, indent: number): boolean {
-    if (text === "") return false;
-    for (const index of FORMATS_BY_FIRST_CHARACTER[Math.min(text.charCodeAt(0), NOT_ASCII)] ?? []) {
-      if (this.valueIndent !== NONE && !FORMATS[index]?.mayBeLogged) continue;
-      if (this.readers[index]?.read(text, line, indent)) return true;
+    for (const { index, mayBeLogged } of formatsFor(text)) {
+      if ((this.valueIndent === NO_VALUE || mayBeLogged) && this.readers[index]?.read(text, line, indent)) return true;
     }
     return false;
   }
@@ -87,7 +99,7 @@ export class Scanner {
   private beginMessage(text: string, line: Line, indent: number): boolean {
     HEAD.lastIndex = 0;
     const head = HEAD.exec(text);
-    if (!head) return false;
+    if (!head || this.valueIndent !== NO_VALUE) return false;
     this.messageIndent = indent;
     this.stream.tests.beginMessage(line, indent, line.speaker ?? head[1]);
     return true;

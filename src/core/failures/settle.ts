@@ -24,16 +24,14 @@ export function settle(scene: Scene): Failure[] {
   const orphans = passed && failed.length === 0 ? [] : adopt(failed, readMessages(record.orphans.lines));
   const crashes = realCrashes(record, passed);
   const reports = blameReports(scene, crashes);
-  const failures = [...record.others, ...failuresOfTests(failed, reports, scene)];
+  const mayHaveFailed = !passed && record.verdict !== "PASS";
+  const ofUnfinished = mayHaveFailed ? failuresOfUnfinished(unfinished, failed) : [];
+  const failures = [...record.others, ...failuresOfTests(failed, reports, scene), ...ofUnfinished];
 
   const lostRace = failures.length + record.races.length === 0 && failed.find(isRacedLeaf);
   if (lostRace) {
     const failure = bareFailure("race", "race detected during execution of test", lostRace.resultLine);
     reports.push({ failure: { ...failure, test: lostRace.name }, test: lostRace });
-  }
-  const mayHaveFailed = !passed && record.verdict !== "PASS";
-  for (const test of mayHaveFailed ? unfinished : []) {
-    failures.push(...failuresOfTest(test, { least: Reading.Clear, unfinished: true }));
   }
   for (const report of reports) failures.push(withMessages(report));
   if (mayHaveFailed) failures.push(...failuresOfOrphans(orphans, failures.length > 0, scene));
@@ -45,6 +43,14 @@ export function settle(scene: Scene): Failure[] {
   if (last && ending.outcome === "failed" && !record.verdict && record.others.length === 0 && !last.package) {
     last.endedRun = true;
   }
+  return failures;
+}
+
+/** A parent's result comes before its subtests', so a log may be cut between them. */
+function failuresOfUnfinished(unfinished: FailedTest[], failed: FailedTest[]): Failure[] {
+  const failures = unfinished.flatMap((test) => failuresOfTest(test, { least: Reading.Clear, unfinished: true }));
+  const parents = new Set(failures.flatMap(({ test }) => ancestorsOf(test ?? "")));
+  for (const test of failed) test.hasFailedChild ||= parents.has(test.name);
   return failures;
 }
 

@@ -34,7 +34,7 @@ export class TestRun {
 }
 
 export function isBelow(name: string, ancestor: string): boolean {
-  return name.charCodeAt(ancestor.length) === 47 && name.startsWith(ancestor);
+  return name.charAt(ancestor.length) === "/" && name.startsWith(ancestor);
 }
 
 /** The nearest first. A `/` in a subtest's own name makes one that is no test. */

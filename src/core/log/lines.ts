@@ -37,8 +37,8 @@ export class LineSplitter {
 
   push(text: string): void {
     if (text === "") return;
-    let start = this.endedInReturn && text.charCodeAt(0) === 10 ? 1 : 0;
-    this.endedInReturn = text.charCodeAt(text.length - 1) === 13;
+    let start = this.endedInReturn && text.startsWith("\n") ? 1 : 0;
+    this.endedInReturn = text.endsWith("\r");
     let feed = text.indexOf("\n", start);
     let carriage = text.indexOf("\r", start);
     let previewed = false;

@@ -1,4 +1,4 @@
-import { copyOf, isBlank, skipBlanks } from "./text";
+import { byFirstCharacter, copyOf, isBlank, skipBlanks } from "./text";
 import { BUILDKIT, GITLAB, LANDMARK, QUOTE, WRAPPERS, type Wrapper } from "./wrappers";
 
 const MAX_DEPTH = 8;
@@ -8,13 +8,7 @@ const MAX_NAMES = 1000;
 /** Lines without a learnt prefix after which it is forgotten. */
 const PATIENCE = 20;
 
-const BY_FIRST_CHARACTER = Array.from({ length: 129 }, (_, code) =>
-  WRAPPERS.filter(({ starts }) => starts.test(String.fromCharCode(code))),
-);
-
-function wrappersFor(text: string): Wrapper[] {
-  return BY_FIRST_CHARACTER[Math.min(text.charCodeAt(0), 128)] ?? [];
-}
+const wrappersFor = byFirstCharacter(WRAPPERS, ({ starts }, character) => starts.test(character));
 
 /** The length of the wrapper at the start of `text`; 0 where there is none. */
 function lengthOf({ pattern, needs }: Wrapper, text: string): number {
@@ -61,7 +55,7 @@ export class Prefixes {
     let stream = "";
     this.quotes = this.depth = 0;
     this.continues = false;
-    if (text.charCodeAt(0) === 32) text = this.withoutMargin(text);
+    if (text.startsWith(" ")) text = this.withoutMargin(text);
     else if (text !== "") this.margin = 0;
 
     for (let depth = 0; depth < MAX_DEPTH && text !== ""; depth++) {
@@ -156,7 +150,7 @@ export class Prefixes {
     else if (name !== "" && /[ \t]/.test(text.charAt(length - 1))) this.named = { prefix: text.slice(0, length), name };
     else if (wrapper === GITLAB) {
       this.sawGitLab = true;
-      this.continues = text.charCodeAt(length - 1) === 43;
+      this.continues = text.charAt(length - 1) === "+";
     }
     if (wrapper.dated && this.startedAt === undefined) this.startedAt = dateIn(text);
   }

@@ -96,14 +96,13 @@ export class Unwrapper implements RawLineSink {
 
   private route(line: Line, decorated: boolean): void {
     // A page that keeps indentation visible does so with no-break spaces.
-    if (line.text.charCodeAt(0) === 0xa0) line.text = line.text.replace(/^[\xa0 ]+/, (run) => " ".repeat(run.length));
+    if (line.text.charAt(0) === "\xa0") line.text = line.text.replace(/^[\xa0 ]+/, (run) => " ".repeat(run.length));
     if (line.text.startsWith('{"log":"')) line.text = dockerLine(line.text);
     const { text } = line;
     if (this.isPadding(text) || (this.prefixes.sawBuildKit && this.isBuildKitRecap(text))) return;
     this.previous = text;
     this.stream = this.prefixes.stream;
-    const first = text.charCodeAt(0);
-    const mayBeEvent = first === 123 || (first === 32 && text.charCodeAt(4) === 123);
+    const mayBeEvent = text.charAt(skipBlanks(text)) === "{";
     if (!mayBeEvent || !this.events.read(text, line.logLine)) this.unglue(line, undefined, decorated);
   }
 
@@ -134,7 +133,7 @@ export class Unwrapper implements RawLineSink {
       line.text = before + framed.join("");
       if (framed.length > 0 && !isBlank(before)) at = before.length;
     } else {
-      at = gluedAt(line.text);
+      at = gluedAt(line.text.trimEnd());
       if (at > 0 && pkg === undefined) this.prefixes.learn(line.text.slice(0, at));
     }
     if (at > 0) {

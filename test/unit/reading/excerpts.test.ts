@@ -8,6 +8,32 @@ const endOfV2 = "  In [It] at: /src/a_test.go:3 @ 01/02/24 10:11:12.13";
 
 describe("an excerpt of", () => {
   check([
+    [
+      "a verbose log cut after the parent's result",
+      ["=== RUN   TestA", "=== RUN   TestA/b", failA[1], failA[0]],
+      ["assertion TestA/b a_test.go:3"],
+    ],
+    [
+      "a hung test's goroutine",
+      [
+        "goroutine 7 [select, 9 minutes]:",
+        "example.com/a.TestA()",
+        "\t/src/a/a_test.go:3 +0x1d",
+        "testing.tRunner()",
+        "\t/usr/local/go/src/testing/testing.go:1 +0x1d",
+      ],
+      ["timeout TestA a_test.go:3"],
+    ],
+    [
+      "gotestsum's output, cut at the top",
+      ["FAIL a.TestA/b (0.00s)", "FAIL a.TestA (0.00s)", "=== Failed", "=== FAIL: a TestA/b (0.00s)", failA[1]],
+      ["assertion TestA/b a_test.go:3"],
+    ],
+    [
+      "gotestsum's output, cut in the summary",
+      [...failA, "FAIL a.TestA (0.00s)", "=== Failed", "=== FAIL: a TestA (0.00s)"],
+      [A],
+    ],
     ["a verbose log cut at the top", [failA[1], failA[0]], [A]],
     ["a log cut before the result", ["=== RUN   TestA", failA[1]], [A]],
     [

@@ -25,13 +25,22 @@ const prefixes = {
 const forms: Record<string, (text: string) => string> = {
   ...Object.fromEntries(Object.entries(prefixes).map(([name, prefix]) => [name, before(prefix)])),
   CRLF: (text) => text.replaceAll("\n", "\r\n"),
+  "a terminal's padding": (text) => text.replaceAll("\n", "  \n"),
   "tabs as spaces": (text) => text.replaceAll("\t", "    "),
   indented: before("    "),
+  "indented in a list": before("  "),
   "colour around lines": (text) => text.replace(/^.*FAIL.*$/gm, "\x1b[31m$&\x1b[0m"),
 };
 
 const essence = (text: string) =>
-  analyse(text).failures.map((f) => [f.kind, f.test, f.package, f.location, f.logLine, f.message.replace(/\s+/g, " ")]);
+  analyse(text).failures.map((f) => [
+    f.kind,
+    f.test,
+    f.package,
+    f.location,
+    f.logLine,
+    f.message.replace(/\s+/g, " ").trim(),
+  ]);
 
 function assertInside(text: string) {
   const analysis = analyse(text);
@@ -63,7 +72,7 @@ describe("the reader", () => {
   }
 
   it("finds the same failures with blank lines doubled or lost", () => {
-    for (const name of fixtureNames.filter((name) => /^go1|libraries|ansible/.test(name))) {
+    for (const name of fixtureNames.filter((name) => /^go1|libraries|ansible|ginkgo1|gocheck/.test(name))) {
       const log = fixture(name);
       assert.deepEqual(found(log.replaceAll("\n", "\n\n")), found(log), name);
       assert.deepEqual(found(log.replace(/\n\s*\n/g, "\n")), found(log), name);

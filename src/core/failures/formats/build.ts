@@ -18,7 +18,7 @@ export const build: Format = {
         stream.builds.addErrors(undefined, errors);
         return errors.length > 0;
       }
-      const [, name, vetted, tested] = (text.charCodeAt(0) === 35 && HEADER.exec(text.trimEnd())) || [];
+      const [, name, vetted, tested] = HEADER.exec(text.trimEnd()) ?? [];
       const pkg = tested ?? (name ?? vetted)?.replace(/(?:\.test|_test)$/, "");
       if (!pkg) return false;
       let count = 0;

@@ -8,7 +8,7 @@
 import type { Line } from "../../log/lines";
 import { dedent, indentOf } from "../../log/text";
 import { bareFailure } from "../findings";
-import { GOROUTINE_HEADER, GoroutineDump } from "../goroutines";
+import { GOROUTINE_HEADER, GoroutineDump, isHungTest } from "../goroutines";
 import { looksLogged } from "../loggers";
 import type { Crash } from "../process";
 import type { Block, Format, Stream } from "../stream";
@@ -32,10 +32,8 @@ export const crash: Format = {
   starts: "pfSgE•",
   open: (stream) => ({
     read(text, line, indent): boolean {
-      const first = text.charCodeAt(0);
-      if (first === 69 && text.charCodeAt(1) !== 120) return false;
       const start = START.exec(text);
-      if (!start && !(first === 103 && GOROUTINE_HEADER.test(text))) return false;
+      if (!start && !GOROUTINE_HEADER.test(text)) return false;
       stream.endBlock();
       const report = new CrashReport(stream, line, start ? text.slice(start[0].length) : undefined, indent);
       stream.begin(report);
@@ -146,7 +144,9 @@ class CrashReport implements Block {
     if (glued && this.lineBefore) failure.logLine = this.lineBefore.logLine;
     if (calls[0]?.includes("startAlarm"))
       Object.assign(failure, { kind: "timeout", message: glued ?? "test timed out" });
-    else if (glued && calls[0] !== "runtime/debug.Stack") failure.message = glued.replace(RECOVERED, "");
+    else if (!glued && groups.every(({ state }) => state !== "running") && groups.some(isHungTest)) {
+      Object.assign(failure, { kind: "timeout", message: "A test hung; the log does not show the start of the dump." });
+    } else if (glued && calls[0] !== "runtime/debug.Stack") failure.message = glued.replace(RECOVERED, "");
     else if (calls[0]?.startsWith("testing.tRunner.func1") && calls.includes("panic")) {
       failure.message = "The test panicked; the log does not show the value.";
     }

@@ -30,7 +30,6 @@ const HEADER_V1 = /^(?:[•+SP]*[•+](?:!|\.\.\.)? )?(Failure|Panic|Timeout)(?:
 const SUMMARY_ENTRY = /^\[(Fail|FAIL|Panic!|PANICKED!|Timeout\.\.\.|TIMEDOUT|INTERRUPTED|ABORTED)\] (.+)/;
 const TOTALS = /^(?:(FAIL|SUCCESS)! (?:- .{0,200})?-- \d+ Passed|Ran \d+ of \d+ Specs in |Summarizing \d+ Failures?:)/;
 const SKIPPED = /^\s*(?:S+ |\[[\w ]+\] )?\[SKIPPED\]/;
-const MAX_PRELUDE = 20_000;
 
 export const ginkgo: Format = { starts: "-•+[FPTSRI", open: (stream) => new GinkgoReader(stream) };
 
@@ -82,7 +81,7 @@ class GinkgoReader implements FormatReader {
   }
 
   private prelude(): Line[] {
-    return this.stream.journal.after(this.rules[1] ?? 0, MAX_PRELUDE);
+    return this.stream.journal.after(this.rules[1] ?? 0);
   }
 
   private beginSpec(header: Line, indent: number, state: string, v2: boolean): void {

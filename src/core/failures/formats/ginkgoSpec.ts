@@ -44,15 +44,23 @@ export function specName({ text, styled }: Line, mayHaveLabels: boolean): string
 export function readHeading(lines: Line[], v2: boolean): { name: string | undefined; rest: Line[] } {
   const texts: string[] = [];
   let at = 0;
+  let previous: Line | undefined;
   for (; at < lines.length; at++) {
     const line = lines[at] as Line;
     if (placeIn(line.text)) continue;
     const isFirstOfCut = at === 0 && !isBlank(line.text) && !OPENING.test(line.text.trim());
     if (isBlank(line.text) || !(isFirstOfCut || placeIn(lines[at + 1]?.text ?? ""))) break;
+    if (previous && isInnermost(previous, line)) break;
     texts.push(specName(line, v2));
+    previous = line;
   }
   const name = texts.filter(Boolean).join(" ");
   return { name: name === "" || /^\[\w+Suite\]/.test(name) ? undefined : name, rest: lines.slice(at) };
+}
+
+/** Where blank lines were lost, a message of one line and its place look like one more level. */
+function isInnermost({ text }: Line, next: Line): boolean {
+  return text.includes("[It]") || (indentOf(text) > 0 && indentOf(next.text) <= indentOf(text));
 }
 
 function messageOf(lines: Line[], location: SourceLocation | undefined, last: Line): Message | undefined {
@@ -80,7 +88,7 @@ function withKind(kind: FailureKind, message: Message, after: Line[]): Failure {
     .filter((text) => text && !placeIn(text));
   const stack = after.slice(traceAt + 1);
   const span = { start: message.logLine, end: after.at(-1)?.logLine ?? message.endLogLine };
-  const whole = { ...failure, span, message: value.join("\n") || message.text.replace(/^Test Panicked\n/, "") };
+  const whole = { ...failure, span, message: value.join("\n") || message.text.replace(/^Test Panicked *\n/, "") };
   return asCaughtPanic(whole, stack.map(({ text }) => text).join("\n"), stack[0]?.logLine ?? message.logLine);
 }
 

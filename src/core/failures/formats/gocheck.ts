@@ -48,7 +48,10 @@ export const gocheck: Format = {
           next !== RULE &&
           ![HEADER, TOTALS, GO_TEST_LINE, RUNTIME_LINE].some((end) => end.test(next));
         collect(stream, line, belongs, (lines) => {
-          const body = [...streamed, ...lines.slice(1)].map((each) => ({ ...each, text: dedent(each.text, indent) }));
+          const body = [...streamed, ...lines.slice(1)].map((each) => ({
+            ...each,
+            text: dedent(each.text, indent).trimEnd(),
+          }));
           for (const each of lines) if (looksLogged(each.text)) stream.journal.add(each);
           const failure = status === "PANIC" ? panicIn(body, line) : assertionIn(body, line);
           if (/^Fixture has panicked/.test(failure.message)) return;

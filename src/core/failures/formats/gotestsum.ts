@@ -48,7 +48,7 @@ function readSummary(stream: Stream, text: string, line: Line): boolean {
         undefined,
         lines.filter(({ text }) => !isBlank(text)),
       );
-    collect(stream, line, (next) => !DONE.test(next), read);
+    collect(stream, line, (next) => !DONE.test(next.trimEnd()), read);
   }
   return true;
 }
