@@ -33,6 +33,8 @@ describe("a message that was cut", () => {
     [lines("assertion failed: ", "--- got", "+++ want", "  a.B{", "  \tC: 1,")],
     [lines("A is got, B is want:", '{"a":', "", "A: 1}")],
     [lines("@@ -5,7 +5,7 @@", '-  "a": 1,', '+  "a": 2,', '   "b": 3,', '   "na'), "…a: 1 → 2"],
+    ['want ["elm tree", "e"], got ["el'],
+    ['want ["e     ", false, " "], got ["e'],
     ["[Spec.Ports.slice[0].Name: a != b", "Spec.Ports[0].Name: a → b"],
     ["Sync(): got != want:\nSpec.Ports"],
   ]);

@@ -6,7 +6,7 @@ import { CUT_SHORT, container, elided, has, isContainer, leaf, Trait, type Value
 import { parseYaml } from "../../values/yaml";
 import type { DiffNode } from "../model";
 import { alignFields } from "./fields";
-import { areIdentical } from "./likeness";
+import { agreeUpToCut, areIdentical } from "./likeness";
 import { bothSides, changeOf, hasChange, mirrored, onlyOn, replacement, stepsOf, unknownAgainst } from "./nodes";
 import { ABSENT, pairElements } from "./pairing";
 import { differingTypes, explainTimeFields } from "./subtleties";
@@ -105,8 +105,7 @@ function splitOffMissingEnd(list: Value): [readonly Value[], Value | undefined] 
 }
 
 function alignLeaves(key: string, a: Value, b: Value): DiffNode {
-  const agreesUpToCut = (cut: Value, other: Value): boolean => has(cut, Trait.cut) && other.text.startsWith(cut.text);
-  if (a.text === b.text || agreesUpToCut(a, b) || agreesUpToCut(b, a)) return bothSides(key, a, b);
+  if (a.text === b.text || agreeUpToCut(a, b)) return bothSides(key, a, b);
   const inside = alignInside(a, b);
   const mayDifferLater = has(a, Trait.cut) || has(b, Trait.cut);
   if (!inside || !(hasChange(inside) || mayDifferLater)) return replacement(key, a, b);

@@ -42,6 +42,11 @@ export function areIdentical(a: Value, b: Value): boolean {
   return true;
 }
 
+/** Whether one of two leaves was cut, and the other begins with what is left of it. */
+export function agreeUpToCut(a: Value, b: Value): boolean {
+  return (has(a, Trait.cut) && b.text.startsWith(a.text)) || (has(b, Trait.cut) && a.text.startsWith(b.text));
+}
+
 /** A token for each element by the field that tells elements apart on both sides, if there is one. */
 export function identitiesOf(a: readonly Value[], b: readonly Value[]): [number[], number[]] | undefined {
   if (!a.some(isKeyed) || !b.some(isKeyed)) return undefined;

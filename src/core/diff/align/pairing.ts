@@ -1,6 +1,6 @@
 // Which element of one list stands against which of the other.
 import { CUT_SHORT, has, isContainer, Trait, type Value } from "../../values/model";
-import { hashOf, identitiesOf, overlapOf, sampleOf, textLikeness } from "./likeness";
+import { agreeUpToCut, hashOf, identitiesOf, overlapOf, sampleOf, textLikeness } from "./likeness";
 import { matchSequences } from "./sequence";
 
 /** Indexes into each list; `ABSENT` where that side has no such element. */
@@ -137,6 +137,7 @@ function likenessOf(a: readonly Value[], b: readonly Value[], rules: GapRules): 
   return (indexA, indexB) => {
     const [elementA, elementB] = [a[indexA] as Value, b[indexB] as Value];
     if (!isContainer(elementA) || !isContainer(elementB)) {
+      if (agreeUpToCut(elementA, elementB)) return 2;
       // Every two leaves are a little alike, so that equal numbers of them pair in order.
       return isContainer(elementA) || isContainer(elementB) ? 0 : 1 + textLikeness(elementA.text, elementB.text) / 2;
     }
