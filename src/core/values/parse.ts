@@ -1,6 +1,7 @@
 import { parseGoLiteral } from "./goLiteral";
 import { parseLooseFormat } from "./looseFormat";
 import { has, isContainer, leaf, Trait, type Value } from "./model";
+import { parseNamedValues } from "./namedValues";
 import { parseProtoText } from "./protoText";
 import { parseSpewDump } from "./spewDump";
 import { parseYaml } from "./yaml";
@@ -17,6 +18,7 @@ const SYNTAXES: Syntax[] = [
   { parse: parseGoLiteral, name: nameOfLiteral },
   { parse: parseLooseFormat, name: nameOfLoose },
   { parse: parseProtoText, name: () => "protobuf" },
+  { parse: parseNamedValues, name: () => "name=value" },
   { parse: parseYaml, name: () => "YAML" },
 ];
 

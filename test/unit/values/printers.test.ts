@@ -259,6 +259,7 @@ describe("Gomega", () => {
   checkRows([
     [lines("Expected", "    <bool>: false", "to be true"), "true → false"],
     [lines("Expected", "    <int>: 2", "not to equal", "    <int>: 2")],
+    [lines("Expected", '    <string>: "a"', "to equal", '    <string>: "b"'), "b → a"],
     [lines("Expected", "    <int>: 1", "to match exit code:", "    <int>: 0"), "0 → 1"],
     [lines("Expected", "    <[]pool.ID>: [a b]", "to equal", "    <[]pool.ID>: [a c]"), "[1]: c → b"],
     [lines("Expected", "    <[]int | len:1, cap:1>: [2]", "to have length 3"), "3 → 1"],

@@ -29,7 +29,10 @@ export function pairElements(a: readonly Value[], b: readonly Value[], ordered: 
   // Among plain values that also changed, an equal one elsewhere is chance.
   if (ordered && !identities && !onlyMoved) moves.clear();
 
-  const inPlace = ordered && moves.size === 0 && !identities && isBestInPlace(tokensA, tokensB, matches.length);
+  // Two numbers may be equal by chance, which two strings or structs seldom are.
+  const mayBeChance = matches.every(([atA, atB]) => atA === atB || a[atA]?.kind === "scalar");
+  const inPlace =
+    ordered && moves.size === 0 && !identities && mayBeChance && isBestInPlace(tokensA, tokensB, matches.length);
   const movedB = new Set(moves.values());
   const pairs: Pair[] = [];
   let [atA, atB] = [0, 0];

@@ -57,6 +57,9 @@ export function readGomega(message: string): Comparison[] | undefined {
     if (lines[at]?.includes(TRUNCATED)) while (at < lines.length && !/^\s*(?:not )?to /.test(lines[at] ?? "")) at++;
     const matcher = lines[at]?.trim() ?? "";
     found.push(...compareLength(actual, matcher));
+    // `Expect(cmp.Diff(want, got)).To(BeEmpty())`
+    if (matcher === "to be empty" && actual.type === "string")
+      found.push(...(readSignedDiff(actual.lines.join("\n")) ?? []));
     const words = EQUALITY.exec(matcher)?.[0];
     if (words === undefined) continue;
     const constant = /true|false|nil/.exec(words)?.[0];
@@ -92,8 +95,9 @@ function objectAt(lines: readonly string[], start: number): Printed | undefined 
 
 function compare(wanted: Printed, actual: Printed, words: string, excerpt: boolean): Comparison {
   const escaped = words === "to equal" && wanted.type === "string" && actual.type === "string";
+  const quoted = excerpt || (escaped && [wanted, actual].every(({ lines }) => /^"[^"]*"$/.test(lines.join("\n"))));
   const read = (printed: Printed): Value =>
-    (words === "to match JSON of" ? jsonIn(printed) : undefined) ?? readObject(printed, escaped, excerpt);
+    (words === "to match JSON of" ? jsonIn(printed) : undefined) ?? readObject(printed, escaped, quoted);
   const [a, b] = [read(wanted), read(actual)];
   if (words !== "to equal" && words !== "to be identical to") a.type = b.type;
   return {
@@ -110,10 +114,10 @@ function jsonIn({ lines }: Printed): Value | undefined {
   return /^[{[]/.test(lines[0] ?? "") ? parseValue(lines.join("\n")) : undefined;
 }
 
-function readObject({ type, lines }: Printed, escaped: boolean, excerpt: boolean): Value {
+function readObject({ type, lines }: Printed, escaped: boolean, quoted: boolean): Value {
   const text = lines.join("\n");
   let value: Value | undefined;
-  if (excerpt) value = leaf("string", text.replace(/^"|"$/g, ""));
+  if (quoted) value = leaf("string", text.replace(/^"|"$/g, ""));
   else if (type === "string") value = leaf("string", escaped ? undoEscapes(text) : text);
   else value = leadingValue(text.replace(/\.\.\.$/, "")) ?? structureOfError(lines) ?? parseLooseFormat(text);
   if (value && !isContainer(value) && value.kind !== "string" && text.endsWith("...")) value = undefined;

@@ -3,10 +3,11 @@
 import { leaf, Trait, type Value } from "../../values/model";
 import { parsePair } from "../../values/parse";
 import { align } from "../align/align";
-import type { Comparison } from "../comparison";
+import { type Comparison, compareTexts } from "../comparison";
 import { inOrder, type Legend, legendOfNames } from "../legend";
 
 const PREFIX = "assertion failed: ";
+const LENGTH = / \(length (\d+)\) to have length (\d+)/;
 const TYPE = /^(?:(.+) )?(<nil>|[\w.*[\]]+(?: \{\})?)$/;
 
 interface Operand {
@@ -17,6 +18,8 @@ interface Operand {
 
 export function readGotestToolsEqual(message: string): Comparison[] | undefined {
   const start = message.indexOf(PREFIX);
+  const [, actual, wanted] = (start >= 0 && LENGTH.exec(message)) || [];
+  if (actual && wanted) return [compareTexts(wanted, actual, { a: "to have length", b: "length" }, "gotest.tools")];
   const middle = start < 0 ? -1 : message.indexOf(") != ", start);
   if (middle < 0) return undefined;
   const rest = message.slice(middle + 5);

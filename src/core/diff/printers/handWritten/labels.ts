@@ -15,7 +15,7 @@ export interface Label extends Range {
 
 const LITERAL = String.raw`[-\d\ue000\ue001]`;
 const WANT = [
-  "want(?:ed|s)?|expect(?:ed|ing|s)?|exp(?= ?[:=])",
+  "want(?:ed|s)?|expect(?:ed|ing|s)?|exp(?= ?[:=]| \\d)",
   "should (?:still )?(?:be|equal|remain|return)",
   `(?:should (?:still |only )?have(?: been| gotten| received| returned| seen| only)?|must be|(?<=[,;] |= \\d{1,20} )not)(?= ${LITERAL})`,
   `instead of(?= (?:${LITERAL}|\\S+(?:\\n|$)))`,
@@ -25,11 +25,13 @@ const NAMED = /(?<![\w.])(?:(want|expected)(?!Err)|got|actual)[A-Z]\w{0,30}(?: ?
 const GOT = "got(?:ten)?|actual(?:ly)?|obtained|received|recieved|observed|encountered";
 const WEAK_GOT =
   "(?<!to )have|has|had|found|saw|read|get|returned|was|is|were|vs(?= \\d)|(?:result|given|output|real)(?= ?[:=])";
+// In `got size=3 ready=2`, `size=` is part of the value.
+const NAMED_VALUES = String.raw` \w{1,60}=[^\s,]{0,200},? (?!got|want|exp|act)\w{1,60}=`;
 const MARK = [
   String.raw`[ \t]{0,12}(?::=?|=>|==?|->)`,
   String.raw` error:(?=[ \t]{0,12}\n)`,
   // `expected value:`, `Actual output was:`
-  String.raw`(?: (?!got|want|actual|expected|(?:error|true|false|nil)\b)[A-Za-z]{2,20}){1,2}?(?::(?=\s)| ?=(?!=))`,
+  String.raw`(?!${NAMED_VALUES})(?: (?!got|want|actual|expected|(?:error|true|false|nil)\b)[A-Za-z]{2,20}){1,2}?(?::(?=\s)| ?=(?!=))`,
   String.raw`[ \t]{0,12}(?:-{3,}[ \t]{0,12})?(?=\n)`,
 ].join("|");
 const LABEL = new RegExp(

@@ -1,4 +1,5 @@
 // Which parts of two phrases are the values: `3 pods for pool 9` and `2` hold 3 and 2.
+import { parseNamedValues } from "../../../values/namedValues";
 import { type Range, shifted } from "./skeleton";
 import { areAlike, isTuple, type Term, TYPE_AFTER, termsIn } from "./terms";
 import { BEGINS_MATCHER, CONTAINED, isErrorText, NOT_EQUALITY, VAGUE } from "./words";
@@ -123,8 +124,9 @@ export function valueAgainstEmpty(text: string, wanted: Range): Range | undefine
   return isStated && last.kind !== "composite" ? shifted(last, wanted.start) : undefined;
 }
 
-/** `200 OK`, and the fields of a protocol buffer, hold values but are one value. */
+/** `200 OK`, `size=3 ready=2` and the fields of a protocol buffer hold values but are one value. */
 export function areWholeTexts(want: string, got: string): boolean {
+  if (parseNamedValues(want) && parseNamedValues(got)) return true;
   const shapes = [/^\d{3}(?: [A-Z][A-Za-z]*){1,4}$/, /^[a-z_]\w*:\S+ +[a-z_]\w*:\S/];
   return shapes.some((shape) => shape.test(want) && shape.test(got));
 }

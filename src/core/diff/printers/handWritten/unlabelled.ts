@@ -33,8 +33,10 @@ function sidesOfUnequal(text: string): Sides | undefined {
   if (!first || !second || first.kind === "word" || !areAlike(first, second)) return undefined;
   // testify's Regexp and its like say that a text does not match a pattern.
   if (operator[0].includes("match") && first.kind === "string") return undefined;
-  const rightName = /^ \((\w+)\)/.exec(right.slice(second.end))?.[1];
-  const legend = legendIn(leftName && rightName ? `${leftName[1]} != ${rightName}` : left.slice(0, first.start));
+  const before = left.slice(0, first.start);
+  const [nameA, nameB] = [leftName ?? /(\w+):? $/.exec(before), /^ \(?(\w+)/.exec(right.slice(second.end))];
+  const named = legendIn(`${nameA?.[1]} != ${nameB?.[1]}`);
+  const legend = named.labels ? named : legendIn(before);
   return sidesIn(legend, shifted(first, start), shifted(second, rightStart));
 }
 
