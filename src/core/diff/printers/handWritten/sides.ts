@@ -129,7 +129,7 @@ export function sidesOfWantAlone(text: string, from: number, want: Label, limit:
     return { a: [wanted], b: [stated] };
   }
 
-  const setOff = /[,;(\n]|but/.test(joint) || want.formal || want.word === "instead of";
+  const setOff = /[,;(\n]|but|!=/.test(joint) || want.formal || want.word === "instead of";
   const last = lastValueIn(textAt(text, line), text.slice(wanted.start, Math.min(wanted.end, wanted.start + 200)));
   if (
     !last ||
