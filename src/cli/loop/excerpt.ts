@@ -12,7 +12,7 @@ const MOST_CALLERS = 4;
 const TAB = "    ";
 const MOMENTS = {
   before: "↓ LATE before this line",
-  after: "↑ LATE after this statement",
+  after: "↑ LATE once this statement has ended",
   inside: "↑ LATE on entering this block",
   deferred: "↑ LATE before this deferred call runs",
 };

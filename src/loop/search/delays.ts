@@ -11,7 +11,7 @@ import type { Timeline } from "./timeline";
 
 /** How far a tactic that had nothing to try may lag, so that it does not later take all the time to catch up. */
 const MAX_LAG_MICROS = 200_000;
-/** In `init` and `TestMain`, a process starts for each run, and shorter delays vanish in that noise. */
+/** For code that runs once in a process, one starts for each run, and shorter delays vanish in that noise. */
 const SHORTEST_IN_SETUP_MICROS = 1000;
 
 interface Turn {

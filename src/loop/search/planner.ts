@@ -15,8 +15,8 @@ type Strategy = "delays" | "plain" | "fresh" | "fresh-delays" | "setup" | "conte
 /** Each one's share of the time, and how long the search goes without it. */
 const STRATEGIES: Record<Strategy, { share: number; afterMillis: number }> = {
   delays: { share: 56, afterMillis: 0 },
-  plain: { share: 16, afterMillis: 0 },
-  fresh: { share: 14, afterMillis: 200 },
+  plain: { share: 10, afterMillis: 0 },
+  fresh: { share: 22, afterMillis: 200 },
   "fresh-delays": { share: 4, afterMillis: 500 },
   setup: { share: 16, afterMillis: 500 },
   neighbours: { share: 6, afterMillis: 2000 },
@@ -41,8 +41,9 @@ export class Planner {
   private readonly timeline: Timeline;
   private readonly streams: Streams;
   private readonly chooser: DelayChooser;
-  /** Absent unless init or TestMain start goroutines. */
-  private readonly setupChooser: DelayChooser | undefined;
+  private readonly setupChooser: DelayChooser;
+  /** Whether init or TestMain start goroutines. */
+  private readonly setupIsConcurrent: boolean;
   private readonly spent = new Map<Strategy, number>();
   private readonly budgetMillis: number;
   private readonly delaysPossible: boolean;
@@ -64,8 +65,8 @@ export class Planner {
     this.timeline.learn(first.trace);
     const delayOptions = { ...options, budgetMillis: this.budgetMillis };
     this.chooser = chooserForTests(this.profile, this.timeline, delayOptions);
-    const setupIsConcurrent = [...first.setup.keys()].some((id) => sites[id]?.operation === "go");
-    this.setupChooser = setupIsConcurrent ? chooserForSetup(this.profile, delayOptions) : undefined;
+    this.setupIsConcurrent = [...first.setup.keys()].some((id) => sites[id]?.operation === "go");
+    this.setupChooser = chooserForSetup(this.profile, delayOptions);
     this.delaysPossible = !options.plain && sites.length > 0 && this.budgetMillis > 0;
     this.neighbours = subject.neighbours;
   }
@@ -121,7 +122,7 @@ export class Planner {
     for (const [index, run] of passed.entries()) {
       conditions.noteEnded(run.millis);
       if (run.schedule.delays.length > 0) this.profile.learnDelayed(run);
-      else if (plan.runs[index]?.profile) this.profile.learnPlain(run);
+      else if (plan.runs[index]?.profile) this.profile.learnPlain(run, index > 0);
     }
     const [first] = passed;
     if (first && batch.trace.length > 0) this.timeline.learn(batch.trace);
@@ -149,7 +150,7 @@ export class Planner {
     const allowed: Record<Strategy, boolean> = {
       delays: this.delaysPossible,
       "fresh-delays": this.delaysPossible,
-      setup: this.delaysPossible && this.setupChooser !== undefined,
+      setup: this.delaysPossible && (this.setupIsConcurrent || this.profile.hasColdSites),
       // For a slow test, a process for each run is all that "plain" would do.
       plain:
         !(delaysOnly && this.delaysPossible) &&
@@ -166,7 +167,7 @@ export class Planner {
   }
 
   private delaysFor(strategy: Strategy, random: Random, runMicros: number, sleeper: boolean): Delay[] {
-    if (strategy === "setup") return this.setupChooser?.next(random, runMicros) ?? [];
+    if (strategy === "setup") return this.setupChooser.next(random, runMicros);
     if (strategy !== "delays" && strategy !== "fresh-delays") return [];
     return this.chooser.next(random, runMicros, sleeper ? Math.max(3000, 1.3 * runMicros) : 0);
   }
@@ -203,7 +204,7 @@ export function describeAssignment({ strategy, plan }: Assignment): string {
   const names: Record<Strategy, string> = {
     delays,
     "fresh-delays": delays,
-    setup: `${delays} in init and TestMain`,
+    setup: `${delays} in code that runs once in a process`,
     plain: "plain runs",
     fresh: "plain runs, a process for each",
     contention: "plain runs on busy cores",

@@ -23,17 +23,25 @@ export class Profile {
   private readonly plain = new Map<number, { runs: number; passes: number }>();
   private readonly detourBySite = new Map<number, Detour>();
   private plainRuns = 0;
+  /** Sites that a plain run passed in a process that had run the test before. */
+  private readonly warm = new Set<number>();
 
   constructor(
     private readonly sites: Site[],
     private readonly setup: Map<number, number>,
   ) {}
 
-  /** `run` must have reported every site. */
-  learnPlain(run: Run): void {
+  /** Whether some code runs only once in a process, as lazy initialisation does. */
+  get hasColdSites(): boolean {
+    return this.coldSites().size > 0;
+  }
+
+  /** `run` must have reported every site. `isWarm`: its process had run the test before. */
+  learnPlain(run: Run, isWarm = false): void {
     this.plainRuns++;
     for (const [id, passes] of run.passes) {
       if (passes <= (this.setup.get(id) ?? 0)) continue;
+      if (isWarm) this.warm.add(id);
       const seen = this.plain.get(id) ?? { runs: 0, passes: 0 };
       seen.runs++;
       seen.passes += (passes - seen.passes) / Math.min(seen.runs, 20);
@@ -76,16 +84,21 @@ export class Profile {
     });
   }
 
-  /** Passes in init and TestMain, which only the first run of a process makes. */
+  /** Passes that only the first run of a process makes: in init and TestMain, and at cold sites. */
   setupCandidates(random: Random): Candidate[] {
-    return [...this.setup].flatMap(([id, passes]) => {
+    const inSetup = [...this.setup].flatMap(([id, passes]) => {
       const site = this.sites[id];
       return site && !site.redundant ? passesWorthTrying(site, 0, passes, weightOf(site), random) : [];
     });
+    return [...inSetup, ...this.candidates(random, this.coldSites()).filter(({ site }) => !site.redundant)];
   }
 
   detourCandidates({ site, passes }: Detour, random: Random): Candidate[] {
     return passesWorthTrying(site, this.setup.get(site.id) ?? 0, passes, 1, random);
+  }
+
+  private coldSites(): Set<number> {
+    return new Set(this.warm.size > 0 ? [...this.plain.keys()].filter((id) => !this.warm.has(id)) : []);
   }
 
   private isUsual(id: number): boolean {

@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { type Context, withHarness } from "../context";
 import type { VerifyResult, VerifyStep } from "../events";
-import type { Harness, Schedule, SearchOptions, Target } from "../model";
+import type { Harness, Run, Schedule, SearchOptions, Target } from "../model";
 import { describeMicros } from "../quantities";
 import type { Replay } from "../replay/file";
 import { nameSite, type Placed, place, prepare, Reach } from "../replay/open";
@@ -25,6 +25,8 @@ const AMPLIFIED_RUNS = 12;
 const FAILURES_THAT_SETTLE = 5;
 const SLOW_RUN_MILLIS = 2000;
 const OTHER_PASSES = 3;
+const MOST_TELLING_DELAYS = 2;
+const SHRINK_IT = "The run that failed had many delays. `flakelens loop` finds the ones that matter.";
 
 /** `maxMillis` bounds the fresh search, and each long series of runs. */
 export async function verify(replay: Replay, maxMillis: number | undefined, context: Context): Promise<VerifyResult> {
@@ -179,8 +181,8 @@ class Verifier {
       onProgress: (progress) => evidence.show({ ...step, runs: step.runs + progress.runs }),
     });
     step.runs += found ? runs - 1 : runs;
-    if (found) evidence.add(step, found);
-    else evidence.notes.push(...notes);
+    if (!found) evidence.notes.push(...notes);
+    else if (evidence.add(step, found) === "failed" && !isTelling(found)) evidence.notes.push(SHRINK_IT);
     return found !== undefined;
   }
 
@@ -223,7 +225,7 @@ class Verifier {
   private culpritSites(target: Target): VerifyResult["sites"] {
     const { culprit, steps } = this.evidence;
     const step = steps.find(({ failed }) => failed > 0);
-    if (!culprit || !step) return [];
+    if (!culprit || !step || (step === this.findings.searched && !isTelling(culprit))) return [];
     const { schedule } = culprit;
     const tally = step === this.findings.searched ? { hits: 1, tries: 1 } : { hits: step.failed, tries: step.runs };
     return lateSitesOf(recordReplay({ schedule, samples: [culprit], ...tally }, target, this.harness), schedule, [
@@ -234,4 +236,9 @@ class Verifier {
   private isOpen(): boolean {
     return !this.evidence.culprit && !this.context.signal.aborted;
   }
+}
+
+/** Of the many delays that a search may put in one run, most lie at innocent lines. */
+function isTelling({ schedule }: Run): boolean {
+  return schedule.delays.length <= MOST_TELLING_DELAYS;
 }

@@ -67,6 +67,19 @@ describe("choosing delays", () => {
   });
 });
 
+describe("a profile", () => {
+  it("keeps for fresh processes the sites that a second run in one process does not pass", () => {
+    const profile = new Profile(sites, new Map());
+    profile.learnPlain(runOf([1, 2]));
+    assert.equal(profile.hasColdSites, false);
+    profile.learnPlain(runOf([1]), true);
+    assert.deepEqual(
+      profile.setupCandidates(new Streams(1).next()).map(({ site }) => site.id),
+      [2],
+    );
+  });
+});
+
 function timelineOf(trace: TracedPass[]): Timeline {
   const timeline = new Timeline(sites);
   timeline.learn(trace);
