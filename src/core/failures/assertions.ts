@@ -25,7 +25,11 @@ export function asLeak(failure: Failure, reports: Message[]): Failure {
   const groups = goroutinesIn(text, first?.logLine ?? failure.logLine, reports.at(-1)?.endLogLine ?? failure.logLine);
   const goroutines = rankGoroutines(groups, failure.test);
   const frame = goroutines[0] && topUserFrame(framesOf(goroutines[0]));
-  const headline = text.split("\n").find((line) => LEAK.test(line)) ?? "";
+  const headline =
+    text
+      .split("\n")
+      .find((line) => LEAK.test(line))
+      ?.trim() ?? "";
   return {
     ...failure,
     kind: "leak",
