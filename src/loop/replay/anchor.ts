@@ -71,6 +71,15 @@ export function findSite(anchor: Anchor, sites: Site[], linesOf: LinesOf): Found
   return likeliest.length === 1 && likeliest[0] ? { site: likeliest[0], exact: false } : undefined;
 }
 
+/** Sites that may have taken the place of one that is gone, nearest first: an edit seldom moves a window far. */
+export function standInsFor(anchor: Anchor, sites: Site[]): Site[] {
+  const distance = ({ line }: Site): number => Math.abs(line - anchor.line);
+  return sites
+    .filter((site) => site.package === anchor.package && basename(site.file) === anchor.file)
+    .filter((site) => site.position === anchor.position)
+    .sort((a, b) => distance(a) - distance(b));
+}
+
 function linesAround({ file, line }: Site, linesOf: LinesOf): string[] {
   const lines = linesOf(file);
   const isCode = (text: string): boolean => text !== "" && !text.startsWith("//");

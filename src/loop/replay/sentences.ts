@@ -39,7 +39,7 @@ export function describePlace({ position, file, line }: Pick<RecordedDelay, "pos
 }
 
 /** `2nd pass`; nothing where the site is only passed once. */
-export function describePass({ pass, passes }: Pick<RecordedDelay, "pass" | "passes">): string | undefined {
+function describePass({ pass, passes }: Pick<RecordedDelay, "pass" | "passes">): string | undefined {
   if (passes <= 1 && (pass === 1 || pass === "every")) return undefined;
   return `${pass === "every" ? pass : ordinal(pass)} pass`;
 }

@@ -4,6 +4,7 @@ import { type Context, withHarness } from "../context";
 import type { VerifyResult, VerifyStep } from "../events";
 import type { Harness, Run, Schedule, SearchOptions, Target } from "../model";
 import { describeMicros } from "../quantities";
+import { standInsFor } from "../replay/anchor";
 import type { Replay } from "../replay/file";
 import { nameSite, type Placed, place, prepare, Reach } from "../replay/open";
 import { missingNeighbours, play } from "../replay/play";
@@ -25,6 +26,7 @@ const AMPLIFIED_RUNS = 12;
 const FAILURES_THAT_SETTLE = 5;
 const SLOW_RUN_MILLIS = 2000;
 const OTHER_PASSES = 3;
+const STAND_INS = 3;
 const MOST_TELLING_DELAYS = 2;
 const SHRINK_IT = "The run that failed had many delays. `flakelens loop` finds the ones that matter.";
 
@@ -96,8 +98,23 @@ class Verifier {
       if (findings.replayed) await this.series(replayed, [placed.schedule], CLEAN_RUNS - replayed.runs);
     }
     evidence.notes.push(...misses);
+    await this.tryStandIns();
     if (!findings.replayed && this.isOpen())
       evidence.notes.push("The replay proves nothing now, so the fresh search decides.");
+  }
+
+  /** A search may take long to find again what needs two delays, and a rename leaves them where they were. */
+  private async tryStandIns(): Promise<void> {
+    const { schedule, gone } = this.placed;
+    if (gone.length === 0 || !this.isOpen()) return;
+    const schedules = Array.from({ length: STAND_INS }, (_, rank) => {
+      const moved = gone.flatMap((delay) => {
+        const site = standInsFor(delay, this.harness.sites)[rank];
+        return site ? [{ site, pass: delay.pass, micros: delay.micros }] : [];
+      });
+      return moved.length === gone.length ? [{ ...schedule, delays: [...schedule.delays, ...moved] }] : [];
+    }).flat();
+    if (schedules.length > 0) await this.series(this.evidence.step("Near the old sites"), schedules, AMPLIFIED_RUNS);
   }
 
   /** A fix that only waits longer gives way to a longer delay. */

@@ -85,7 +85,7 @@ describe("flakelens replay", () => {
 });
 
 describe("flakelens verify", () => {
-  const cases: { change: string; edits: Edits; verdict: string; says: RegExp; args?: string[] }[] = [
+  const cases: { change: string; edits: Edits; verdict: string; says: RegExp; args?: string[]; delay?: object }[] = [
     { change: "no change", edits: {}, verdict: "still-fails", says: /Failed 20\/20 before; [1-9]\d*\/\d+ now/ },
     {
       change: "a fix",
@@ -121,7 +121,14 @@ describe("flakelens verify", () => {
       says: /the test's own deadline/,
     },
     {
-      change: "a rewrite with the same window and another message",
+      change: "a rename of the late call",
+      edits: { "ledger/ledger.go": [["apply(", "credit("]] },
+      verdict: "still-fails",
+      says: /\| Near the old sites \| [1-9].*is gone/s,
+    },
+    {
+      change: "a rewrite in another file, with the same window and another message",
+      delay: { file: "payments.go" },
       edits: {
         "ledger/ledger.go": [["apply(", "credit("]],
         "ledger/ledger_test.go": [["the balance is %d after a payment of 5", "got %d"]],
@@ -145,9 +152,9 @@ describe("flakelens verify", () => {
       says: /TestStartsEmpty failed in every run.*1 of the package's other tests did not finish/s,
     },
   ];
-  for (const { change, edits, verdict, says, args = [] } of cases) {
+  for (const { change, edits, verdict, says, args = [], delay } of cases) {
     it(`calls ${change} ${verdict}`, async () => {
-      const result = await json(changed(edits), "verify", stored, "--max-time", "3s", ...args);
+      const result = await json(changed(edits), "verify", replayWith({}, delay), "--max-time", "3s", ...args);
       assert.deepEqual([result.verdict, result.code], [verdict, verdict === "fixed" ? 0 : 1], result.markdown);
       assert.match(result.markdown, says);
     });
