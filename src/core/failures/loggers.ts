@@ -8,6 +8,9 @@ export interface LogRecord {
 }
 
 const KLOG = /^([IWEF])\d{4} \d\d:\d\d:\d\d\.\d{6}(?:(?: +\d+)? +([^\s:\]]{1,300}):(\d+))?\] ?/;
+/** CockroachDB's descendant of glog: the year, a goroutine, a path, then tags and a counter. */
+const COCKROACH =
+  /^([IWEF])\d{6} \d\d:\d\d:\d\d\.\d{6} (?:\d+ )?(?:\d+@)?(\S{1,300}\.go):(\d+) +(?:⋮ )?(?:\[[^\]]{0,500}\] +)?(?:\d+ [ !=+|])?/;
 const KLOG_LEVELS = { I: "info", W: "warning", E: "error", F: "fatal" } as const;
 const JSON_LEVEL = /"(?:level|severity|lvl|L)": ?"(?:warn|err|fatal|d?panic)/i;
 const KEYED_LEVEL = /(?:^| )(?:level|lvl)=(warn|err|fatal|panic)\w* /i;
@@ -24,7 +27,7 @@ export function readKlog(text: string): LogRecord | undefined {
     // Only info lines carry a verbosity.
     return recordOf("v" in fields ? "info" : "error", fields);
   }
-  const [header, letter, file, line] = KLOG.exec(text) ?? [];
+  const [header, letter, file, line] = KLOG.exec(text) ?? COCKROACH.exec(text) ?? [];
   if (!header) return undefined;
   const level = KLOG_LEVELS[letter as keyof typeof KLOG_LEVELS];
   return { level, text: text.slice(header.length), location: file ? { file, line: Number(line) } : undefined };
@@ -62,7 +65,7 @@ export function readWarning(text: string): LogRecord | undefined {
 
 /** Whether the line has a logger's header, of any level. */
 export function looksLogged(text: string): boolean {
-  return /^(?:[IWEF]\d{4} \d\d:|\d{4}[/-]\d\d[/-]\d\d[ T]\d\d:|\d\d:\d\d:\d\d|\{"(?:level|ts|time)"|(?:time|level|ts)=|\[?(?:TRACE|DEBUG?|INFO|WARN)\b|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d)/.test(
+  return /^(?:[IWEF]\d{4}(?:\d\d)? \d\d:|\d{4}[/-]\d\d[/-]\d\d[ T]\d\d:|\d\d:\d\d:\d\d|\{"(?:level|ts|time)"|(?:time|level|ts)=|\[?(?:TRACE|DEBUG?|INFO|WARN)\b|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d)/.test(
     text,
   );
 }

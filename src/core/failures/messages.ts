@@ -136,3 +136,15 @@ function traceIn(lines: string[]): SourceLocation[] {
 export function plainMessage({ text, role, location, trace, logLine, endLogLine }: TestMessage): Message {
   return { text, role, ...(location && { location }), ...(trace && { trace }), logLine, endLogLine };
 }
+
+/** An example prints `got:` and `want:` with no location. */
+export function readExampleOutput(lines: Line[]): TestMessage[] | undefined {
+  const start = lines.findIndex(({ text }) => text.trim() === "got:");
+  const own = lines.slice(start, lines.findLastIndex(({ text }) => !isBlank(text)) + 1);
+  const [first] = own;
+  if (start < 0 || !first) return undefined;
+  const margin = first.text.indexOf("got:");
+  const text = own.map((line) => line.text.slice(margin)).join("\n");
+  const endLogLine = own.at(-1)?.logLine ?? first.logLine;
+  return [{ text, role: "context", certainty: "library", logLine: first.logLine, endLogLine }];
+}

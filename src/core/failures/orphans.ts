@@ -46,6 +46,7 @@ export function failuresOfOrphans(orphans: TestMessage[], hasOthers: boolean, sc
     const test: FailedTest = {
       name: name || titleAbove(messages[0]?.logLine ?? 0, scene),
       startLine: 0,
+      endLine: 0,
       resultLine: 0,
       duration: "",
       hasFailedChild: false,

@@ -12,6 +12,8 @@ export interface FailedTest {
   package?: string;
   /** 0 where the log has no header for it. */
   startLine: number;
+  /** Where it stopped running. A subtest's result is only printed with its parent's. */
+  endLine: number;
   resultLine: number;
   duration: string;
   hasFailedChild: boolean;

@@ -4,6 +4,7 @@ import { failuresOfTest } from "./assertions";
 import { type Blamed, blamePanic, blameRace, complainsOfRace, nameOf, panicOf, timeoutsOf } from "./blame";
 import { deathOf } from "./death";
 import { bareFailure } from "./findings";
+import { firstFrom } from "./lists";
 import { plainMessage, readMessages } from "./messages";
 import { adopt, failuresOfOrphans } from "./orphans";
 import type { Crash, FailedTest, ProcessRecord, Scene } from "./process";
@@ -130,20 +131,20 @@ function failuresOfTests(failed: FailedTest[], reports: Report[], { record, find
 /** Names the Go test in which each failure of Ginkgo or gocheck ran, and returns those tests. */
 function assignHosts(failed: FailedTest[], others: Failure[]): Set<FailedTest> {
   const hosts = new Set<FailedTest>();
-  const guests = others.filter(({ framework }) => framework).sort((a, b) => b.logLine - a.logLine);
+  const guests = others.filter(({ framework }) => framework).sort((a, b) => a.logLine - b.logLine);
+  const indexOf = (logLine: number): number => firstFrom(guests, logLine, (guest) => guest.logLine);
+  let housed = 0;
   for (const test of guests.length > 0 ? failed.filter(({ hasFailedChild }) => !hasFailedChild) : []) {
     // In a summary or a report, a test's lines follow its result.
-    const end = test.package ? Number.POSITIVE_INFINITY : test.resultLine;
-    let lastLine = 0;
-    for (let guest = guests.at(-1); guest && guest.logLine <= end; guest = guests.at(-1)) {
-      guests.pop();
-      if (guest.logLine < test.startLine) continue;
-      Object.assign(guest, { hostTest: test.name, package: guest.package ?? test.package });
-      lastLine = guest.span.end;
-      hosts.add(test);
-    }
+    const end = test.package ? guests.length : indexOf(test.endLine + 1);
+    const own = guests.slice(Math.max(housed, indexOf(test.startLine)), end);
+    const [first, last] = [own[0], own.at(-1)];
+    if (!first || !last) continue;
+    housed = end;
+    hosts.add(test);
+    for (const guest of own) Object.assign(guest, { hostTest: test.name, package: guest.package ?? test.package });
     // What a framework streams looks like messages of its host.
-    test.messages = test.messages.filter(({ logLine }) => logLine > lastLine);
+    test.messages = test.messages.filter(({ logLine }) => logLine < first.span.start || logLine > last.span.end);
   }
   return hosts;
 }

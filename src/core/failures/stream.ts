@@ -1,11 +1,11 @@
 // The state of one program's output, which the formats share.
 import type { Line } from "../log/lines";
-import { copyOf, isBlank } from "../log/text";
+import { copyOf } from "../log/text";
 import type { Failure } from "../model";
 import type { Builds } from "./builds";
 import type { Findings } from "./findings";
 import { Journal } from "./journal";
-import { readMessages, type TestMessage } from "./messages";
+import { readExampleOutput, readMessages } from "./messages";
 import { type Ending, type FailedTest, type Incident, ProcessRecord } from "./process";
 import { settle } from "./settle";
 import { ancestorsOf, isBelow, type TestRun, Tests } from "./tests";
@@ -34,7 +34,9 @@ export interface FormatReader {
 }
 
 const MAX_PASSES_HELD = 100_000;
+const MAX_UNFINISHED = 1000;
 const ROOM_FOR_OPEN_TESTS = 40 * 2 ** 20;
+const ROOM_FOR_ORPHANS = 2 ** 20;
 
 export class Stream {
   readonly journal = new Journal();
@@ -98,14 +100,7 @@ export class Stream {
     test.state = status === "FAIL" ? "failed" : "passed";
     test.duration = duration;
     if (status === "FAIL") {
-      test.hasFailedChild = this.report ? record.failedBelow.has(name) : record.failedBelow.delete(name);
-      for (const ancestor of ancestorsOf(name)) {
-        const reported = tests.reported.find((other) => other.name === ancestor);
-        const parent = reported ?? tests.open.get(ancestor);
-        if (parent) parent.childLine = test.startLine || line.logLine;
-        if (reported) reported.hasFailedChild = true;
-        if (!reported || this.report) record.failedBelow.add(copyOf(ancestor));
-      }
+      this.linkToAncestors(test);
       if (findings.admits(line.logLine)) this.pending.push(test);
     } else if (status === "PASS" && findings.onPass) this.pass(name, line.logLine);
     return test;
@@ -180,7 +175,7 @@ export class Stream {
     const failures = settle({
       record,
       ending,
-      unfinished: unfinished.slice(-1000).map((test) => this.describe(test)),
+      unfinished: unfinished.slice(-MAX_UNFINISHED).map((test) => this.describe(test)),
       running: tests.running(),
       journal,
       findings,
@@ -203,8 +198,22 @@ export class Stream {
   sweep(streams: number): void {
     this.journal.sweep();
     this.tests.sweep(ROOM_FOR_OPEN_TESTS / streams);
-    this.record.orphans.condense(2 ** 20);
+    this.record.orphans.condense(ROOM_FOR_ORPHANS);
     this.record.orphans.detach();
+  }
+
+  /** A parent's result comes before its subtests' in text, and after them under -json. */
+  private linkToAncestors(failed: TestRun): void {
+    const { tests, report } = this;
+    const { failedBelow } = this.record;
+    failed.hasFailedChild = report ? failedBelow.has(failed.name) : failedBelow.delete(failed.name);
+    for (const ancestor of ancestorsOf(failed.name)) {
+      const reported = tests.reported.findLast(({ name }) => name === ancestor);
+      const parent = reported ?? tests.open.get(ancestor);
+      if (parent) parent.childLine = failed.startLine || failed.resultLine;
+      if (reported) reported.hasFailedChild = true;
+      if (!reported || report) failedBelow.add(copyOf(ancestor));
+    }
   }
 
   private flushPasses(pkg: string | undefined): void {
@@ -212,28 +221,16 @@ export class Stream {
   }
 
   private describe(test: TestRun): FailedTest {
-    const { name, startLine, resultLine, duration, hasFailedChild, childLine, output } = test;
-    const messages = (name.startsWith("Example") && exampleOutput(output.lines)) || readMessages(output.lines);
-    if (output.condensed)
+    const { name, package: pkg, startLine, endLine, resultLine, duration, hasFailedChild, childLine, output } = test;
+    const messages = (name.startsWith("Example") && readExampleOutput(output.lines)) || readMessages(output.lines);
+    if (output.condensed) {
       this.findings.notes.add(
         `${copyOf(name)} printed so much that only its likely failures and last lines were kept.`,
       );
-    const end = this.report || test.package || resultLine === 0 ? Number.MAX_SAFE_INTEGER : test.endLine;
+    }
+    const end = this.report || pkg || resultLine === 0 ? Number.MAX_SAFE_INTEGER : endLine;
     const start = startLine || (this.report ? resultLine : this.quietSince);
-    const before = this.journal.eventsIn(start, end, messages);
-    const own = { name, package: test.package, startLine, resultLine, duration, hasFailedChild, childLine, messages };
-    return { ...this.findings.keep(own), before };
+    const own = { name, package: pkg, startLine, endLine, resultLine, duration, hasFailedChild, childLine, messages };
+    return { ...this.findings.keep(own), before: this.journal.eventsIn(start, end, messages) };
   }
-}
-
-/** An example prints `got:` and `want:` with no location. */
-function exampleOutput(lines: Line[]): TestMessage[] | undefined {
-  const start = lines.findIndex(({ text }) => text.trim() === "got:");
-  const own = lines.slice(start, lines.findLastIndex(({ text }) => !isBlank(text)) + 1);
-  const [first] = own;
-  if (start < 0 || !first) return undefined;
-  const margin = first.text.indexOf("got:");
-  const text = own.map((line) => line.text.slice(margin)).join("\n");
-  const endLogLine = own.at(-1)?.logLine ?? first.logLine;
-  return [{ text, role: "context", certainty: "library", logLine: first.logLine, endLogLine }];
 }

@@ -10,7 +10,7 @@ const ORPHANED_COLOURS =
 const LINKS = /\[([^\s[\]]{1,300})\]\(https?:\/\/([^\s()]{1,400})\)/g;
 
 // A search is fastest where its first character is rare.
-const SIGNS = ["\x1b", "\0", "\ufeff", "\x16", "\x0e", "\x0f", "(http", ";t=", "[0m"];
+const SIGNS = ["\x1b", "\0", "\ufeff", "\xa0", "\x16", "\x0e", "\x0f", "(http", ";t=", "[0m"];
 
 /** Removes colours, other escape sequences and injected links. */
 export class Decorations {
@@ -25,6 +25,8 @@ export class Decorations {
   remove(text: string): string {
     let clean = text.replace(ESCAPES, "");
     if (clean.length !== text.length && text.includes("\x1b[")) this.sawColour = true;
+    // A web page may turn every space into a no-break one. Beside ordinary spaces, they are the program's own.
+    if (clean.includes("\xa0") && !clean.includes(" ")) clean = clean.replaceAll("\xa0", " ");
     // `[1m` may be a duration, so it only counts as a colour once a reset has been seen.
     if (!this.sawOrphanedColour && clean.includes("[0m")) this.sawOrphanedColour = /\[0m(?![\]\ds])/.test(clean);
     if (this.sawOrphanedColour) clean = clean.replace(ORPHANED_COLOURS, "");

@@ -89,7 +89,7 @@ export class Unwrapper implements RawLineSink {
 
   private undecorate(line: Line): void {
     const clean = this.decorations.remove(line.text);
-    if (clean.length === line.text.length) return;
+    if (clean === line.text) return;
     line.styled = line.text;
     line.text = clean;
   }

@@ -8,6 +8,21 @@ const gocheck = ["FAIL: a_test.go:1: S.TestA", "", "a_test.go:3:", "    c.Assert
 describe("a log with", () =>
   check([
     [
+      "a failed subtest before the one that hosts gocheck",
+      [
+        "=== RUN   TestA",
+        "=== RUN   TestA/b",
+        "    a_test.go:9: lost",
+        "=== RUN   TestA/c",
+        ...gocheck,
+        "... value = 1",
+        failA[0],
+        "    --- FAIL: TestA/b (0.00s)",
+        "    --- FAIL: TestA/c (0.00s)",
+      ],
+      ["assertion TestA/b a_test.go:9", "assertion S.TestA a_test.go:3"],
+    ],
+    [
       "a leak after PASS",
       [
         "PASS",

@@ -10,6 +10,7 @@ const parallel = (...names: string[]) => [
 
 describe("a log with", () => {
   check([
+    ["a package's line without its time", ["=== RUN   TestA", "FAIL\texample.com/a"], ["panic TestA -"]],
     [
       "early Go 1.14's names on messages",
       ["=== RUN   TestA", "=== RUN   TestB", "    TestA: a_test.go:3: lost", "--- PASS: TestB (0.00s)", failA[0]],

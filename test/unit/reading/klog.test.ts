@@ -7,6 +7,11 @@ const error = klog("E", "a.go:1", "lost");
 describe("a log with", () => {
   check([
     [
+      "CockroachDB's form of glog",
+      ["E250102 15:04:05.000001 77 kv/store.go:12 ⋮ [n1,s1] 9  lost the lease"],
+      ["log-error - store.go:12"],
+    ],
+    [
       "klog's repeats of one line",
       [klog("E", "a.go:1", "one"), klog("W", "a.go:2", "two"), klog("E", "a.go:1", "three")],
       ["log-error - a.go:1"],

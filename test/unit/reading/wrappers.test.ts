@@ -5,6 +5,7 @@ const panic = ["panic: boom", ...stack];
 
 describe("a log with", () => {
   check([
+    ["no-break spaces for all of its spaces", failA.map((line) => line.replaceAll(" ", "\xa0")), [A]],
     [
       "an event split in mid-line",
       [event("--- FAIL: Te"), event("stA (0.00s)\n    a_test"), event(".go:3: lost\n")],

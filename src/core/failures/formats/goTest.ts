@@ -16,6 +16,8 @@ const MANGLED_RESULT = /^(?:(?:-{1,2}|[—–]-?) ?)?(FAIL): ((?:Test|Example|Fu
 const BENCHMARK = /^(Benchmark(?![a-z])\S*?)(?:-\d+)?(?:$|\s+(--- FAIL: |\d+\s))/;
 const PACKAGE =
   /^(ok|FAIL|\?)[ \t]+([^\s:]\S*)[ \t]+(\d+\.\d+s|\(cached\)|\[(?:build failed|setup failed|no test files)\])(.*)/;
+/** Runners that wrap `go test` leave the time out. After a single space it is gotestsum's line. */
+const UNTIMED_PACKAGE = /^(ok|FAIL)(?:\t| {2})\s*([\w-]+\.[\w.-]+\/\S+)$/;
 const EXIT =
   /^(?:exit status (?:\d+|0x[\da-f]+)|signal: [a-zA-Z/ ]+(?:\(core dumped\))?|\*\*\* Test (?:killed|I\/O incomplete).*|-- Test timed out at .* --)$/;
 const SHUFFLE = /^-test\.shuffle (\d+)$/;
@@ -91,7 +93,7 @@ function readEnding(stream: Stream, text: string, line: Line): boolean {
         crash.survived ||= text === "PASS" || crash.running.some((test) => test.resultLine > 0);
     return true;
   }
-  const pkg = PACKAGE.exec(text);
+  const pkg = PACKAGE.exec(text) ?? UNTIMED_PACKAGE.exec(text);
   if (pkg) {
     readPackage(stream, pkg, line);
     return true;
