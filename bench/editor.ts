@@ -5,11 +5,15 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { projectRoot } from "../scripts/project";
 import { analyse } from "../src/core/failures/reader";
 import { ViewLineRequest } from "../src/server/protocol/views";
+import { Editor } from "../test/support/editor";
+import { scratch } from "../test/support/files";
 import { openWindow } from "../test/support/window";
 import { type RunningServer, startServer } from "./editorServer";
 
 const quick = Boolean(process.env.FLAKELENS_BENCH_QUICK);
 const examples = join(projectRoot, "examples");
+
+const NEXT_FRAME = "new Promise(requestAnimationFrame)";
 
 type Row = [what: string, measured: string, beside: string];
 
@@ -21,7 +25,7 @@ export async function run(): Promise<void> {
   } finally {
     server.stop();
   }
-  if (!quick) rows.push(await activation());
+  if (!quick) rows.push(await activation(), await keystrokes());
   console.log("| | measured | in the same run |\n| --- | --- | --- |");
   for (const row of rows) console.log(`| ${row.join(" | ")} |`);
 }
@@ -76,10 +80,9 @@ async function typing(server: RunningServer): Promise<Row[]> {
   done = true;
   await asking;
 
-  waits.sort((first, second) => first - second);
-  const spread = [0.5, 0.99, 1].map((share) => milliseconds(waits[Math.ceil(waits.length * share) - 1] ?? 0));
+  const spread = spreadOf(waits, [0.5, 0.99, 1]);
   return [
-    [`Wait for the server while typing in ${size} MB: median, 99th percentile, longest`, spread.join(", "), read],
+    [`Wait for the server while typing in ${size} MB: median, 99th percentile, longest`, spread, read],
     ["From the last key to fresh lenses", milliseconds(fresh), read],
   ];
 }
@@ -101,6 +104,37 @@ async function activation(): Promise<Row> {
   } finally {
     await window.close();
   }
+}
+
+/** In the real editor, beside the same file in VS Code's own Log language. */
+async function keystrokes(): Promise<Row> {
+  const sentence = "the quick brown fox jumps over the lazy dog and back";
+  const typeWith = async (detectLogs: boolean): Promise<string> => {
+    const folder = scratch({ "ten.log": logOf(10, 0) });
+    const settings = { "flakelens.detectLogs": detectLogs, "workbench.editorLargeFileConfirmation": 100 };
+    const editor = await Editor.open({ folder, settings });
+    try {
+      await editor.openFile("ten.log", 2);
+      if (detectLogs) await editor.page.locator('.activitybar .badge[aria-label*="failures"]').waitFor();
+      await sleep(20_000);
+      const waits: number[] = [];
+      for (const key of sentence) {
+        await sleep(100);
+        waits.push(await timed(() => editor.page.keyboard.type(key).then(() => editor.page.evaluate(NEXT_FRAME))));
+      }
+      await editor.line(sentence).waitFor();
+      return spreadOf(waits, [0.5, 1]);
+    } finally {
+      await editor.close();
+    }
+  };
+  const what = "From a key to the next frame in 10 MB: median, longest";
+  return [what, await typeWith(true), `as a plain Log: ${await typeWith(false)}`];
+}
+
+function spreadOf(waits: number[], shares: number[]): string {
+  const sorted = waits.toSorted((first, second) => first - second);
+  return shares.map((share) => milliseconds(sorted[Math.ceil(sorted.length * share) - 1] ?? 0)).join(", ");
 }
 
 async function timed(work: () => Promise<unknown>): Promise<number> {

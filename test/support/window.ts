@@ -32,7 +32,7 @@ export interface EditorWindow {
 let installed: { vsix: string; extensions: string } | undefined;
 
 /** Packs and installs once a process. */
-export function installPackage(editor: EditorProgram) {
+function installPackage(editor: EditorProgram) {
   if (!installed) {
     const [vsix, extensions] = [packVsix(join(scratch(), "flakelens.vsix")), scratch()];
     installExtension(editor, { userData: scratch(), extensions }, vsix);

@@ -19,7 +19,7 @@ export function loopUiOf(app: App): LoopUi {
 }
 
 /** The session, and the ways in which its results are shown. */
-export class LoopUi {
+class LoopUi {
   readonly session: LoopSession;
   readonly view: LoopView;
   private readonly marks: LateMarks;

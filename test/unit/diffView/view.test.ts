@@ -141,6 +141,7 @@ describe("highlights in a string", () => {
       want: ["«one» cat sat on a «mat»", "«two» cat sat on a «rug»"],
     },
     { a: "trailing blank", b: "trailing blank ", want: ["trailing blank", "trailing blank«·»"] },
+    { a: "web", b: "web ", want: ["web", "web«·»"] },
     { a: "no break here", b: "no\u00a0break here", want: ["no«·»break here", "no«‹U+00A0›»break here"] },
     { a: "a long smile 😀", b: "a long smile 😁", want: ["a long smile «😀»", "a long smile «😁»"] },
   ];

@@ -6,7 +6,7 @@ const SHORTEST_FOLD = 2;
 /** An added or removed subtree of more nodes starts closed, lest it push the other changes out of sight. */
 const LARGEST_OPEN_SUBTREE = 12;
 
-export const foldOf = (firstNode: number): number => -1 - firstNode;
+const foldOf = (firstNode: number): number => -1 - firstNode;
 export const isFold = (row: number): boolean => row < 0;
 export const firstNodeOf = (row: number): number => (isFold(row) ? -1 - row : row);
 

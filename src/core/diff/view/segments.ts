@@ -11,8 +11,9 @@ const PICTURES: Record<string, string> = { "\n": "↵", "\t": "⇥", "\r": "␍"
 
 /** Both values, with the characters that the other lacks marked. */
 export function contrast(a: string, b: string): Record<Side, Segment[]> {
-  if (Math.max(a.length, b.length) <= SHORT_VALUE) return { a: [changed(a)], b: [changed(b)] };
   const { start, middleA, middleB, end } = sharedEnds(a, b);
+  const isUnseen = !(middleA + middleB).replace(INVISIBLE, "").trim();
+  if (Math.max(a.length, b.length) <= SHORT_VALUE && !isUnseen) return { a: [changed(a)], b: [changed(b)] };
   const fits = middleA.length + middleB.length <= LONGEST_ALIGNED;
   const parts = fits ? diffWordsWithSpace(middleA, middleB, { maxEditLength: MOST_EDITS }) : undefined;
   const side = (middle: string, other: "added" | "removed"): Segment[] => {
