@@ -83,7 +83,7 @@ function gluedHeadOf(line: Line): Draft | undefined {
 
 function continues(draft: Draft, text: string, indent: number, isHead: boolean): boolean {
   if (text === "") return true;
-  if (isHead) return indent > draft.indent && (draft.indent > 0 || draft.rest.length > 0 || indent > 4);
+  if (isHead) return indent >= draft.indent + 4 && (draft.indent > 0 || draft.rest.length > 0 || indent > 4);
   if (text.startsWith("Error Trace:"))
     return draft.first.trim() === "" && draft.rest.every((line) => isBlank(line.text));
   if (indent > draft.indent || TESTIFY_ROW.test(text)) return true;

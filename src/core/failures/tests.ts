@@ -114,6 +114,7 @@ export class Tests {
     const test = this.open.get(name) ?? new TestRun(name, 0);
     this.open.delete(name);
     this.recent.delete(test);
+    this.lastMessage = undefined;
     test.resultLine = logLine;
     test.resultIndent = indent;
     test.endLine ||= logLine;

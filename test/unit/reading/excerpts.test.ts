@@ -9,6 +9,11 @@ const endOfV2 = "  In [It] at: /src/a_test.go:3 @ 01/02/24 10:11:12.13";
 describe("an excerpt of", () => {
   check([
     [
+      "messages, the first of which lost part of its indentation",
+      ["  a_test.go:1: sent one", failA[1]],
+      ["assertion - a_test.go:3"],
+    ],
+    [
       "a verbose log cut after the parent's result",
       ["=== RUN   TestA", "=== RUN   TestA/b", failA[1], failA[0]],
       ["assertion TestA/b a_test.go:3"],
