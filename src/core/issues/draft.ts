@@ -20,6 +20,7 @@ const MAX_CHANGES = 10;
 const LINE_LENGTH = 6000;
 /** GitHub refuses a body of more than 65,536 characters. */
 const LOG_LENGTH = 40_000;
+const LEAD_IN = /^\w+(?: \w+){0,2}:? ?$|^(?:Timed out|Failed) after \S+$|but got an error:$/;
 const SECRET_FIELD = /passw|secret|token|credential|(?:api|access|private)[-_]?key/i;
 
 /** The title on the first line, as in a folder of issues, and then the body. */
@@ -41,10 +42,16 @@ function titleFor(failure: Failure): string {
   const { kind, message } = failure;
   const { functions } = signatureOf(failure);
   const what =
-    functions.length > 0 ? `${KIND_NAMES[kind]} in ${functions.slice(0, 2).join(" and ")}` : firstLineOf(message);
+    functions.length > 0 ? `${KIND_NAMES[kind]} in ${functions.slice(0, 2).join(" and ")}` : headlineOf(message);
   const title = maskSecrets(`Flaky: ${[titleOf(failure), what.replace(/:\s*$/, "")].filter(Boolean).join(": ")}`);
   // The draft is also shown as Markdown, where these would make links, images and tags.
   return oneLine(title, 160).replaceAll("](", "] (").replaceAll("<", "‹");
+}
+
+/** An assertion library's first line is only a lead-in, such as "Expected". */
+function headlineOf(message: string): string {
+  const first = firstLineOf(message);
+  return LEAD_IN.test(first) ? (message.split("\nDiff:", 1)[0] ?? first) : first;
 }
 
 function sections(failure: Failure, seen: string, { logUrl }: DraftContext): string[] {

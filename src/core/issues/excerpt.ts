@@ -53,7 +53,7 @@ function messageLines(message: Message): string[] {
 function specLines({ test, message, location }: Failure): string[] {
   const place = `${location?.file}:${location?.line}`;
   const text = `[FAILED] ${message}`.split("\n").map((line) => `  ${line}`);
-  return ["• [FAILED] [0.000 seconds]", `[It] ${test}`, place, "", ...text, `  In [It] at: ${place}`, "-".repeat(30)];
+  return ["• [FAILED]", `[It] ${test}`, place, "", ...text, `  In [It] at: ${place}`, "-".repeat(30)];
 }
 
 function checkLines(failure: Failure): string[] {
@@ -71,7 +71,7 @@ function raceLines(accesses: RaceAccess[]): string[] {
   const frames = (stack: Frame[]): string[] =>
     stack.slice(0, MAX_FRAMES).flatMap(({ func, file, line }) => [`  ${func}()`, `      ${file}:${line}`]);
   const headed = accesses.flatMap(({ op, goroutine, stack }, at) => [
-    `${at > 0 ? `Previous ${op}` : op === "read" ? "Read" : "Write"} at 0x0 by ${goroutine}:`,
+    `${at > 0 ? `Previous ${op}` : op === "read" ? "Read" : "Write"} by ${goroutine}:`,
     ...(stack.length > 0 ? frames(stack) : ["  [failed to restore the stack]"]),
     "",
   ]);

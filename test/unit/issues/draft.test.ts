@@ -40,6 +40,15 @@ describe("a draft", () => {
     assert.match(draft, /\nflakelens loop example\.com\/depot\/store --run '\^TestDrain\$'\n/);
   });
 
+  it("puts more than a library's lead-in into the title", () => {
+    const draft = draftIssue(failureIn(spec("Orders", "ship", "Expected\n    <int>: 1\nto equal\n    <int>: 2")));
+    assert.match(draft, /^# Flaky: Orders ship: Expected ‹int>: 1 to equal ‹int>: 2\n/);
+  });
+
+  it("makes up no address or duration", () => {
+    for (const log of [logs.race, logs.spec]) assert.doesNotMatch(draftIssue(failureIn(log)), /0x|seconds/);
+  });
+
   it("masks secrets in the title, the log, the fields and the link", () => {
     const message = `login with password=hunter22 ${cmpDiff('- \tToken: "oldhunter",', '+ \tToken: "newhunter",')}`;
     for (const draft of [draftIssue, draftComment]) {
