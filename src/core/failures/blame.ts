@@ -9,6 +9,7 @@ import { innermost, isBelow } from "./tests";
 const OUTLIVED = /^\w+(?: called)? in goroutine after (\S+) has completed/;
 /** A timeout may list thousands of tests, and each would carry the whole dump. */
 const MAX_GROUPS_IN_ALL = 10_000;
+const MAX_RANKINGS = 100;
 const LOOK_AHEAD = 500;
 
 /** A test that failed, the name of one that has no result, or none. */
@@ -129,7 +130,7 @@ export function timeoutsOf({ failure, groups, listed, running }: Crash): Failure
     const inTestFile = own?.stack.find((frame) => frame.file.endsWith("_test.go") || testOfFrame(frame));
     const frame =
       own && (topUserFrame(own.stack.filter(({ file }) => !/\/(?:pkg\/mod|vendor)\//.test(file))) ?? inTestFile);
-    if (!ranked.has(top)) ranked.set(top, ranked.size < 100 ? rankGoroutines(groups, test) : groups);
+    if (!ranked.has(top)) ranked.set(top, ranked.size < MAX_RANKINGS ? rankGoroutines(groups, test) : groups);
     const others = (ranked.get(top) ?? []).slice(0, MAX_GROUPS_IN_ALL / tests.length).filter((group) => group !== own);
     return {
       ...failure,

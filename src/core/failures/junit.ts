@@ -126,8 +126,8 @@ export class JUnitReader {
     const isOutput = element.startsWith("system-");
     if (!this.case && isOutput) this.readSuiteOutput(text);
     if (this.case?.status !== "FAIL" || text.trim() === "") return;
-    if (isOutput) this.case.output = this.case.output.concat(this.linesOf(text));
-    else if (element === "failure" || element === "error") this.case.lines = this.case.lines.concat(this.linesOf(text));
+    if (!isOutput && element !== "failure" && element !== "error") return;
+    for (const line of this.linesOf(text)) (isOutput ? this.case.output : this.case.lines).push(line);
   }
 
   /** go-junit-report gives a panic to the suite, since it follows the last result. */

@@ -9,6 +9,9 @@ const ORPHANED_COLOURS =
 // Copying from the Actions page turns digits into links to lines of the log, and mail turns import paths into links.
 const LINKS = /\[([^\s[\]]{1,300})\]\(https?:\/\/([^\s()]{1,400})\)/g;
 
+// A web page may turn every space into a no-break one. Beside ordinary ones, or in a diff, they are the program's own.
+const ONLY_NO_BREAK_SPACES = /^ *(?![-+]\xa0|\xa0+\t)[^ \t]+$/;
+
 // A search is fastest where its first character is rare.
 const SIGNS = ["\x1b", "\0", "\ufeff", "\xa0", "\x16", "\x0e", "\x0f", "(http", ";t=", "[0m"];
 
@@ -25,8 +28,7 @@ export class Decorations {
   remove(text: string): string {
     let clean = text.replace(ESCAPES, "");
     if (clean.length !== text.length && text.includes("\x1b[")) this.sawColour = true;
-    // A web page may turn every space into a no-break one. Beside ordinary spaces, they are the program's own.
-    if (clean.includes("\xa0") && !clean.includes(" ")) clean = clean.replaceAll("\xa0", " ");
+    if (clean.includes("\xa0") && ONLY_NO_BREAK_SPACES.test(clean)) clean = clean.replaceAll("\xa0", " ");
     // `[1m` may be a duration, so it only counts as a colour once a reset has been seen.
     if (!this.sawOrphanedColour && clean.includes("[0m")) this.sawOrphanedColour = /\[0m(?![\]\ds])/.test(clean);
     if (this.sawOrphanedColour) clean = clean.replace(ORPHANED_COLOURS, "");

@@ -1,11 +1,13 @@
-import { A, check, event, failA, stack } from "./support";
+import assert from "node:assert/strict";
+import { analyse } from "../../../src/core/failures/reader";
+import { A, check, event, failA, lines, stack } from "./support";
 
 const race = ["WARNING: DATA RACE", "Read at 0x1 by goroutine 8:", "  example.com/a.f()", "      /src/a/a.go:5 +0x1d"];
 const panic = ["panic: boom", ...stack];
 
 describe("a log with", () => {
   check([
-    ["no-break spaces for all of its spaces", failA.map((line) => line.replaceAll(" ", "\xa0")), [A]],
+    ["no-break spaces for all of its spaces", failA.map((line) => line.replace(/(?<=\S) /g, "\xa0")), [A]],
     [
       "an event split in mid-line",
       [event("--- FAIL: Te"), event("stA (0.00s)\n    a_test"), event(".go:3: lost\n")],
@@ -58,6 +60,11 @@ describe("a log with", () => {
     ["dashes that an editor joined", ["— FAIL: TestA (0.00s)", failA[1]], [A]],
     ["a result that is quoted above it", [failA[0], "```", ...failA, "```"], [A]],
   ]);
+
+  it("a no-break space in a diff's value", () => {
+    const row = '-\xa0\t"a\xa0b",';
+    assert.equal(analyse(lines(...failA, `        ${row}`)).failures[0].message, `got 1, want 2\n${row}`);
+  });
 
   const prefixes: Record<string, (n: number) => string> = {
     Drone: (n) => `[test:L${n}:3s] `,

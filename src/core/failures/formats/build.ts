@@ -8,13 +8,18 @@ const HEADER = /^# (?:([\w.~/+-]+)|\[([\w.~/+-]+)\])(?: \[([\w.~/+-]+)\.test\])?
 const REMARK =
   /^(?:package |imports |note: |too many errors|vet: |\S*link(?:\.exe)?: |\S*\bld: |collect2: |go get |pattern |no Go files|found packages|stat |cannot find |no required |build constraints )/;
 
+const MAX_LINES = 500;
+const BAZEL_LOOK_BACK = 50;
+
 export const build: Format = {
   starts: "#c",
   open: (stream) => ({
     read(text, line, indent): boolean {
       // Bazel's rules_go prints no header, and ends with this.
       if (text.startsWith("compilepkg: ")) {
-        const errors = stream.journal.after(line.logLine - 50, 50).filter((each) => BUILD_ERROR.test(each.text));
+        const errors = stream.journal
+          .after(line.logLine - BAZEL_LOOK_BACK)
+          .filter((each) => BUILD_ERROR.test(each.text));
         stream.builds.addErrors(undefined, errors);
         return errors.length > 0;
       }
@@ -24,7 +29,7 @@ export const build: Format = {
       let count = 0;
       const belongs = (next: string, _line: unknown, depth: number): boolean => {
         if (next === "" || next.startsWith("# ") || GO_TEST_LINE.test(next)) return false;
-        if (next.startsWith("compilepkg: ") || ++count > 500) return false;
+        if (next.startsWith("compilepkg: ") || ++count > MAX_LINES) return false;
         return (
           BUILD_ERROR.test(next) ||
           REMARK.test(next) ||

@@ -23,8 +23,10 @@ const REMARK =
   /^(?:\[signal |PC=0x|signal arrived during|runtime stack:|(?:r\w{1,5}|[cfg]s|[xr]\d+|lr|sp|pc|fault) +0x[\da-f]+$)/;
 // Other programs say `fatal error:` too. Without a stack, only the runtime's own words count.
 const RUNTIME_FAULT =
-  /^(?:concurrent map|all goroutines|sync: |stack overflow|(?:runtime: )?out of memory|unexpected signal|checkptr|fault$|runtime: )/;
+  /^(?:SIG|concurrent map|all goroutines|sync: |stack overflow|(?:runtime: )?out of memory|unexpected signal|checkptr|fault$|runtime: )/;
 const MAX_VALUE_LINES = 5000;
+const MAX_NESTED_PANICS = 100;
+const MAX_LISTED_TESTS = 10_000;
 /** Lines of other output after which a dump is taken to have ended. */
 const PATIENCE = 50;
 
@@ -89,7 +91,7 @@ class CrashReport implements Block {
     if (!value || this.valueEnded || looksLogged(line.text)) return false;
     if (this.crash.failure.kind === "timeout") {
       const test = LISTED_TEST.exec(text)?.[1];
-      if (test && this.crash.listed.length < 10_000) this.crash.listed.push(test);
+      if (test && this.crash.listed.length < MAX_LISTED_TESTS) this.crash.listed.push(test);
       return test !== undefined || text === "running tests:";
     }
     const start = START.exec(text);
@@ -97,7 +99,7 @@ class CrashReport implements Block {
     if (start && !this.isPanic) return text.startsWith("fatal error: ");
     if (start && text.startsWith("panic:")) {
       if (indent <= this.indent && !RECOVERED.test(value.at(-1)?.text ?? "")) return false;
-      if (this.values.length < 100) this.values.push([{ ...line, text: text.slice(start[0].length) }]);
+      if (this.values.length < MAX_NESTED_PANICS) this.values.push([{ ...line, text: text.slice(start[0].length) }]);
     } else if (!this.isPanic || value.length >= MAX_VALUE_LINES) return false;
     else value.push({ ...line, text: dedent(line.text, this.indent) });
     return true;
@@ -113,14 +115,8 @@ class CrashReport implements Block {
       stream.record.strayDump ??= crash;
       return;
     }
-    if (
-      !this.isPanic &&
-      crash.groups.length === 0 &&
-      !RUNTIME_FAULT.test(crash.failure.message) &&
-      !crash.failure.message.startsWith("SIG")
-    )
-      return;
-    if (!stream.findings.admits(crash.failure.logLine)) return;
+    const isRuntimes = this.isPanic || crash.groups.length > 0 || RUNTIME_FAULT.test(crash.failure.message);
+    if (!isRuntimes || !stream.findings.admits(crash.failure.logLine)) return;
     if (crash.groups.length === 0 && crash.listed.length === 0) crash.failure.span.end = crash.failure.logLine;
     const { failure, groups, listed } = crash;
     stream.record.crashes.push({ ...crash, ...stream.findings.keep({ failure, groups, listed }) });

@@ -15,6 +15,7 @@ const OPENING =
   /^(?:(?:.{0,2000} |\{)(?:failed|panicked|timedout) )?\[(FAILED|PANICKED!?|TIMEDOUT|INTERRUPTED|ABORTED)\] (?!in \[|\[\d)/;
 const END_OF_OUTPUT = /^(?:<< |Attempt #\d+ Failed)/;
 export const UNSHOWN = "The spec failed; the log does not show its message.";
+const MAX_ATTEMPTS = 100;
 const LABEL_COLOUR = "\x1b[38;5;204m";
 
 export function placeIn(text: string): SourceLocation | undefined {
@@ -110,7 +111,7 @@ export function readFailuresV2(lines: Line[], state: string): Failure[] {
     message.text = message.text.replace(/^Failure recorded during attempt \d+:\n/, "");
     const last = failures.at(-1);
     if (last && !attemptEnded && !isAttempt) last.messages.push(message);
-    else if (failures.length < 100)
+    else if (failures.length < MAX_ATTEMPTS)
       failures.push(withKind(kind, message, kind === "panic" ? lines.slice(index + 1) : []));
     attemptEnded = isAttempt;
   }
