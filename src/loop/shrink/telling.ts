@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import type { Delay, Harness, Run, Schedule, Site } from "../model";
 import { mostPasses } from "../replay/record";
-import { withDelay } from "../schedules";
+import { MOST_LATE_PASSES, withDelay } from "../schedules";
 import type { Trials } from "./trials";
 
 const NEAR_LINES = 3;
@@ -12,13 +12,25 @@ const ALTERNATIVES_FOR_EACH_SCREEN_RUN = 5;
 export async function moveToTellingSites(trials: Trials, schedule: Schedule): Promise<Schedule> {
   let moved = schedule;
   for (const index of schedule.delays.keys()) {
-    for (const better of await trials.sift(alternativesTo(trials, moved, index))) {
-      if (!(await trials.holds(better, trials.effort.screen))) continue;
-      moved = better;
-      break;
-    }
+    moved = (await firstThatHolds(trials, singlePassesOf(trials, moved, index))) ?? moved;
+    moved = (await firstThatHolds(trials, alternativesTo(trials, moved, index))) ?? moved;
   }
   return moved;
+}
+
+async function firstThatHolds(trials: Trials, schedules: Schedule[]): Promise<Schedule | undefined> {
+  for (const schedule of await trials.sift(schedules)) {
+    if (await trials.holds(schedule, trials.effort.screen)) return schedule;
+  }
+  return undefined;
+}
+
+/** Of a delay on every pass, one pass is often all that matters. */
+function singlePassesOf(trials: Trials, schedule: Schedule, index: number): Schedule[] {
+  const delay = schedule.delays[index];
+  if (delay?.pass !== "every") return [];
+  const length = Math.min(MOST_LATE_PASSES, mostPasses(delay.site, trials.scoreOf(schedule).samples));
+  return Array.from({ length }, (_, at) => withDelay(schedule, index, { pass: at + 1 }));
 }
 
 /**

@@ -57,6 +57,15 @@ describe("flakelens loop", () => {
     assert.match(await outputWithPatch(cwd, patch), /Log in goroutine after TestStops has completed|DATA RACE/);
   });
 
+  it("shrinks to the one pass of a loop that matters", async () => {
+    const { replay } = await json(module, "loop", "./rounds");
+    assert.deepEqual(
+      replay.sites.map(({ pass }: any) => pass),
+      [6],
+      replay.summary,
+    );
+  });
+
   it("gives the true rate of a delay that only makes the failure likely", async () => {
     const { replay } = await json(module, "loop", "./toss");
     assert.equal(replay.cause, "schedule");
