@@ -53,7 +53,6 @@ export function samePlace(a: SourceLocation, b: SourceLocation): boolean {
   return a.line === b.line && (a.file === b.file || a.file === baseName(b.file) || b.file === baseName(a.file));
 }
 
-/** Of a path of any system. */
 /** `example.com/a/pool.(*Pool).Free` is in `example.com/a/pool`. The linker escapes dots in the last element. */
 export function splitFunc(func: string): { package: string; name: string } {
   const head = func.split(/[[(]/, 1)[0] ?? "";

@@ -1,7 +1,9 @@
 // Whether the line that a log names is still the line that it meant.
 import { type Clue, splitFunc } from "./clue";
 import { type Call, codeOfLine, type Declaration, declarationAt, type GoFile } from "./goFile";
-import { holdsWords, isInHelper, likenessJudge } from "./printed";
+import { Functions } from "./helpers";
+import { holdsWords, type Likeness, likenessJudge } from "./likeness";
+import { isTest } from "./tests";
 
 export type Fit =
   /** `certain` where the line holds the message's own words, or lies in the stack frame's function. */
@@ -30,7 +32,8 @@ function fitFrame(file: GoFile, line: number, func: string): Fit {
 }
 
 function fitMessage(file: GoFile, { line, test, logged }: Clue, message: string): Fit {
-  const likeness = likenessJudge(file, message, logged);
+  const functions = new Functions(file);
+  const likeness = likenessJudge(file, functions, message, logged);
   const testNames = test?.split("/") ?? [];
   const ownTest = file.declarations.findLast(({ name, receiver }) => name === testNames[receiver ? 1 : 0]);
   const canRun = (at: number): boolean => !isAnotherTest(file, declarationAt(file, at), testNames);
@@ -39,13 +42,13 @@ function fitMessage(file: GoFile, { line, test, logged }: Clue, message: string)
   if (here.some(holdsWords)) return { verdict: "fits", line, certain: true };
 
   const elsewhere = file.calls.filter(
-    (call) => holdsWords(likeness(call)) && canRun(call.line) && !isInHelper(file, declarationAt(file, call.line)),
+    (call) => holdsWords(likeness(call)) && canRun(call.line) && (logged || !functions.isInHelper(call)),
   );
-  const inTest = elsewhere.filter((call) => ownTest && ownTest.line <= call.line && call.line <= ownTest.endLine);
+  const inTest = callsInside(elsewhere, ownTest);
   if (here.includes("delegates") && !inTest.some((call) => likeness(call) === "quotes")) {
     return { verdict: "fits", line, certain: false };
   }
-  const [destination, ...others] = linesOf(inTest.length > 0 ? inTest : elsewhere);
+  const [destination, ...others] = linesOf(inTest.length > 0 ? callsRunBy(file, elsewhere, ownTest) : elsewhere);
   if (destination === undefined) {
     const mayFit = (here.includes("may") && !reportsOtherwise(file, line, likeness)) || runsDeferredCheck(file, line);
     if (mayFit && canRun(line)) return { verdict: "fits", line, certain: false };
@@ -53,8 +56,19 @@ function fitMessage(file: GoFile, { line, test, logged }: Clue, message: string)
   return changed(file, line, canRun(line) ? undefined : ownTest);
 }
 
+function callsInside(calls: Call[], holder: Declaration | undefined): Call[] {
+  return holder ? calls.filter(({ start }) => holder.start < start && start < holder.end) : [];
+}
+
+/** Those in a test, and in the functions that it calls. */
+function callsRunBy(file: GoFile, calls: Call[], test: Declaration | undefined): Call[] {
+  const called = new Set(callsInside(file.calls, test).map(({ name }) => name));
+  const holders = file.declarations.filter((each) => each === test || called.has(each.name));
+  return holders.flatMap((holder) => callsInside(calls, holder));
+}
+
 /** `t.Errorf("other words: %v", describe(x))` holds a call that may fit, but only as an argument of one that cannot. */
-function reportsOtherwise(file: GoFile, line: number, likeness: (call: Call) => string): boolean {
+function reportsOtherwise(file: GoFile, line: number, likeness: (call: Call) => Likeness): boolean {
   const calls = file.calls.filter((call) => call.line === line);
   const outermost = calls.filter((call) => !calls.some((other) => other.start < call.start && call.start < other.end));
   const last = outermost.at(-1);
@@ -64,7 +78,10 @@ function reportsOtherwise(file: GoFile, line: number, likeness: (call: Call) => 
 function isAnotherTest(file: GoFile, holder: Declaration | undefined, testNames: string[]): boolean {
   if (!holder?.name.startsWith("Test") || holder.name === "TestMain") return false;
   if (testNames.length === 0 || testNames.includes(holder.name)) return false;
-  return !file.calls.some((call) => call.name === holder.name);
+  // A package that exports a suite of checks names them so too, with more parameters.
+  if (!isTest(file, holder)) return false;
+  // Another test may call it, or hand it to `t.Run`.
+  return file.code.split(new RegExp(`\\b${holder.name}\\b`), 3).length < 3;
 }
 
 /** A deferred helper is reported at the line on which its function ends. */

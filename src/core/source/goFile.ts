@@ -19,8 +19,11 @@ export interface Call {
   /** Offsets of the two parentheses. */
   start: number;
   end: number;
-  /** Its string literals, but for those inside braces. `direct` ones are in no nested call or index. */
-  literals: { text: string; direct: boolean }[];
+  /**
+   * Its string literals, but for those inside braces. `direct` ones are in no nested call or index,
+   * and `whole` ones are an argument by themselves.
+   */
+  literals: { text: string; direct: boolean; whole: boolean }[];
 }
 
 export interface GoFile {
@@ -38,8 +41,10 @@ export interface GoFile {
 const COMMENT_OR_LITERAL = /\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|`[^`]*`?|["']/g;
 const FUNC_HEAD = /^func[ \t]+(?:\(([^()\n]{0,200})\)[ \t]*)?([\p{L}_][\p{L}\p{N}_]*)/gmu;
 const CALLEE = /(?:([\p{L}\p{N}_]+|[)\]])\.\s*)?([\p{L}_][\p{L}\p{N}_]*)(?:\[[\w.*, ]*\])?$/u;
+const WHOLE_ARGUMENT = /(?<=[(,]\s*)"\s*[,)]/y;
 const KEYWORDS = new Set(["func", "if", "for", "switch", "return", "import", "var", "const", "type", "range", "case"]);
 const LONGEST_CALLEE = 120;
+const LONGEST_ARGUMENTS = 2000;
 const DEEPEST_LITERAL = 4;
 
 export function parseGo(text: string): GoFile {
@@ -56,6 +61,11 @@ export function parseGo(text: string): GoFile {
 export function codeOfLine(file: GoFile, line: number): string {
   const start = file.lineStarts[line - 1];
   return start === undefined ? "" : file.code.slice(start, file.lineStarts[line]).trim();
+}
+
+/** From parenthesis to parenthesis, as `code` has it; only the start of a long list. */
+export function argumentsOf(file: GoFile, call: Call): string {
+  return file.code.slice(call.start, Math.min(call.end + 1, call.start + LONGEST_ARGUMENTS));
 }
 
 export function declarationAt(file: GoFile, line: number): Declaration | undefined {
@@ -152,7 +162,8 @@ function callsOf(code: string, literals: Map<number, string>): Call[] {
       for (let depth = 1; text !== undefined && depth <= DEEPEST_LITERAL; depth++) {
         const holder = open.at(-depth);
         if (holder === undefined || holder === "brace") break;
-        if (holder !== "other") holder.literals.push({ text, direct: depth === 1 });
+        const direct = depth === 1;
+        if (holder !== "other") holder.literals.push({ text, direct, whole: direct && standsAlone(code, index) });
       }
     } else {
       const closed = open.pop();
@@ -160,6 +171,11 @@ function callsOf(code: string, literals: Map<number, string>): Call[] {
     }
   }
   return calls;
+}
+
+function standsAlone(code: string, literal: number): boolean {
+  WHOLE_ARGUMENT.lastIndex = literal;
+  return WHOLE_ARGUMENT.test(code);
 }
 
 function callAt(code: string, start: number, line: number): Call | undefined {

@@ -1,5 +1,5 @@
 // The tests that a Go file declares, and the one that a line belongs to.
-import { type Call, type Declaration, declarationAt, type GoFile, lineAt } from "./goFile";
+import { argumentsOf, type Call, type Declaration, declarationAt, type GoFile, lineAt } from "./goFile";
 
 export interface DeclaredTest {
   /** With its subtests, as `go test` prints it; for a suite's method, without the test that runs the suite. */
@@ -61,7 +61,8 @@ export function suiteHostsIn(file: GoFile, suite: string): { name: string; names
     });
 }
 
-function isTest(file: GoFile, { name, receiver, start }: Declaration): boolean {
+/** Whether `go test`, or testify for a suite, would run it. */
+export function isTest(file: GoFile, { name, receiver, start }: Declaration): boolean {
   if (!TEST_NAME.test(name)) return false;
   const head = file.code.slice(start, start + 500);
   const parameters = head.slice(head.indexOf(`${name}(`) + name.length);
@@ -70,10 +71,6 @@ function isTest(file: GoFile, { name, receiver, start }: Declaration): boolean {
 
 function surrounds(call: Call, line: number, offset: number): boolean {
   return call.line === line || (call.start < offset && offset <= call.end);
-}
-
-function argumentsOf(file: GoFile, call: Call): string {
-  return file.code.slice(call.start, Math.min(call.end + 1, call.start + 1000));
 }
 
 function literalArgument(file: GoFile, call: Call): string | undefined {

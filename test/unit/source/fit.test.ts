@@ -40,17 +40,17 @@ describe("a message's line", () => {
       "unexpected error: EOF",
       "fits",
     ],
-    ["fits testify's assertion", inTest("require.Equalf(t, a, b, `x`) // log"), "Not equal: \nexpected: 1", "fits"],
+    ["fits testify's assertion", inTest("require.Equalf(t, a, b, `x`) // log"), "Not equal: \nMessages: x", "fits"],
     [
       "fits a suite's assertion",
       inTest('s.Require().Error(err, "must refuse") // log'),
-      "An error is expected but got nil.",
+      "An error is expected but got nil.\nMessages: must refuse",
       "fits",
     ],
     [
       "fits testify's assertion in words that are not known",
-      inTest('s.Contains(a, "b") // log'),
-      '"a" does not contain "b"',
+      inTest('s.FileExists("b") // log'),
+      'unable to find file "b"',
       "fits",
     ],
     [
@@ -179,6 +179,134 @@ describe("a message's line", () => {
   it("fits with CRLF line ends", () => {
     check(inTest('t.Fatal("not attached") // log').replaceAll("\n", "\r\n"), { message: "not attached" }, "fits");
   });
+});
+
+/** Each row's body is that of `TestA`, and `rest` follows it. */
+function checkAll(message: string, rows: [behaviour: string, verdict: string, body: string, rest?: string][]) {
+  for (const [behaviour, verdict, body, rest] of rows) {
+    it(behaviour, () => check(inTest(body, rest), { message, test: "TestA" }, verdict));
+  }
+}
+
+describe("a message from a function literal", () => {
+  const fails = 't.Errorf("the queue holds %d, and not %d", n, want)';
+  const helperLiteral = `func(want int) {\nt.Helper()\n${fails}\n}`;
+  checkAll("the queue holds 1, and not 2", [
+    ["fits the call of a local helper", "fits", `wantLen := ${helperLiteral}\nwantLen(2) // log`],
+    [
+      "has moved to that call, not into the helper",
+      "moved",
+      `wantLen := ${helperLiteral}\nn++ // log\nwantLen(2) // now`,
+    ],
+    [
+      "fits a helper whose signature has braces and results",
+      "fits",
+      `wantLen := func(of interface{ Len() int }) (func(), map[int]struct{}) {\nt.Helper()\n${fails}\n}\nwantLen(q) // log`,
+    ],
+    ["fits the call of a table's helper", "fits", `rows := []row{{check: ${helperLiteral}}}\nrow.check(t) // log`],
+    [
+      "has moved into a literal that is no helper",
+      "moved",
+      `wantLen := func() {\n${fails} // now\n}\nwantLen() // log`,
+    ],
+    [
+      "is not another test's literal of the same name",
+      "changed",
+      "wantLen := func(int) {}\nwantLen(2) // log",
+      `func TestB(t *testing.T) {\nwantLen := ${helperLiteral}\n}`,
+    ],
+    [
+      "has moved into a helper's literal, which is no helper itself",
+      "moved",
+      "n++ // log\nwatch(t)",
+      `func watch(t *testing.T) {\nt.Helper()\nt.Cleanup(func() {\n${fails} // now\n})\n}`,
+    ],
+    [
+      "has moved to the caller of a helper whose clean-up is a helper",
+      "moved",
+      "n++ // log\nwatch(t) // now",
+      `func watch(t *testing.T) {\nt.Helper()\nt.Cleanup(func() {\nt.Helper()\n${fails}\n})\n}`,
+    ],
+    [
+      "has moved into a function of which only a literal is a helper",
+      "moved",
+      "setUp(t) // log",
+      `func setUp(t *testing.T) {\nlog := func() { t.Helper() }\n${fails} // now\n}`,
+    ],
+  ]);
+});
+
+describe("a message from outside its test", () => {
+  checkAll("EOF", [
+    [
+      "fits a test that another one runs",
+      "fits",
+      't.Run("b", TestB)',
+      "func TestB(t *testing.T) {\nt.Fatal(err) // log\n}",
+    ],
+    ["fits an exported suite of checks", "fits", "", "func TestStore(t *testing.T, s Store) {\nt.Fatal(err) // log\n}"],
+    ["is in doubt on a deferred call, which runs elsewhere", "changed", "defer server.Close() // log"],
+    ["fits a call whose result is deferred", "fits", "defer setUp(t)() // log"],
+  ]);
+  checkAll("cannot listen: EOF", [
+    [
+      "is in doubt between the test and a function that it calls",
+      "changed",
+      'setUp(t)\nt.Fatalf("cannot listen: %v", err)',
+      'func setUp(t *testing.T) {\nn++ // log\nt.Fatalf("cannot listen: %v", err)\n}',
+    ],
+  ]);
+});
+
+describe("testify's message", () => {
+  checkAll("Received unexpected error:\nEOF\nMessages: second dial", [
+    [
+      "has moved to the assertion with its remark",
+      "moved",
+      'require.NoError(t, err, "first dial") // log\nrequire.NoErrorf(t, err, "%s dial", which) // now',
+    ],
+    ["fits an assertion with a string that is not printed", "fits", 'require.NoError(t, dial("a"+b), why) // log'],
+  ]);
+  checkAll('[]string{"a"} does not contain "b"', [
+    [
+      "has moved past strings.Contains",
+      "moved",
+      'assert.True(t, strings.Contains(s, "b")) // log\nassert.Contains(t, all, "b") // now',
+    ],
+  ]);
+  checkAll('"[a]" should have 2 item(s), but has 1', [
+    ["is in doubt on a value's own Len", "changed", "n := q.Len() // log"],
+  ]);
+});
+
+describe("Gomega's message", () => {
+  checkAll("Timed out after 1.001s.\nExpected\n    <chan int | len:0, cap:0>: 0xc0\nto receive something.", [
+    [
+      "has moved from another matcher",
+      "moved",
+      "Eventually(n).Should(Equal(1)) // log\nEventually(c).Should(Receive(&n)) // now",
+    ],
+    [
+      "has moved from an assertion that does not wait",
+      "moved",
+      "Expect(c).To(Receive()) // log\nEventually(c).\nWithTimeout(d).\nShould(Receive()) // now",
+    ],
+    ["is in doubt on a spec's head", "changed", 'It("drains", func() { // log\n})'],
+    ["fits a matcher that is not known", "fits", "Eventually(c).Should(deliver(1)) // log"],
+  ]);
+  checkAll("Timed out after 1.001s.\nExpected\n    <int>: 1\nto equal\n    <int>: 2", [
+    ["fits the matcher inside Receive", "fits", "Eventually(c).Should(Receive(Equal(2))) // log"],
+  ]);
+  checkAll(
+    "Timed out after 1s.\nThe function passed to Eventually failed at /a/a_test.go:5 with:\nExpected\n    <bool>: false\nto be true",
+    [
+      [
+        "fits the matcher around a function that failed",
+        "fits",
+        "Eventually(func(g Gomega) {\ng.Expect(ok).To(BeTrue())\n}).Should(Succeed()) // log",
+      ],
+    ],
+  );
 });
 
 describe("a frame's line", () => {
