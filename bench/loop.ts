@@ -65,7 +65,7 @@ export async function run(): Promise<void> {
   });
   execFileSync("go", ["test", "-c", "-race", "-o", binary, "./flaky"], { cwd: module });
   const shown = (seconds: number | undefined, limit: number): string =>
-    seconds === undefined || seconds > limit ? `none in ${limit} s` : `${seconds.toFixed(2)} s`;
+    seconds === undefined || seconds === Number.POSITIVE_INFINITY ? `none in ${limit} s` : `${seconds.toFixed(2)} s`;
 
   console.log("| test | cause | shell loop | `-count` | `stress` | Flakelens | its slowest | sooner than `stress` |");
   console.log("| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: |");
@@ -78,7 +78,8 @@ export async function run(): Promise<void> {
     for (let seed = 1; seed <= LIMITS.trials; seed++) ours.push(await secondsOfLoop(test, seed));
     const median = ours.sort((a, b) => a - b)[Math.floor(ours.length / 2)] ?? 0;
 
-    const ratio = `${stressed === undefined ? "over " : ""}${Number(((stressed ?? LIMITS.stress) / median).toPrecision(2))}×`;
+    const factor = Number(((stressed ?? LIMITS.stress) / median).toPrecision(2));
+    const ratio = factor === 0 ? "–" : `${stressed === undefined ? "over " : ""}${factor}×`;
     const peers = [shown(shell, LIMITS.others), shown(counted, LIMITS.others), shown(stressed, LIMITS.stress)];
     const loop = [shown(median, LIMITS.stress), shown(ours.at(-1), LIMITS.stress)];
     console.log(`| ${[test, cause, ...peers, ...loop, ratio].join(" | ")} |`);
