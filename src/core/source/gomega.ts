@@ -42,8 +42,7 @@ const CHAIN_START = /^(?:Expect|Ω|Eventually|Consistently)/;
 /** Judges a call against Gomega's own wording. Undefined where that says nothing of the call. */
 export function gomegaJudge(file: GoFile, { head }: PrintedMessage): (call: Call) => boolean | undefined {
   const failed = WORDINGS.filter(([says]) => says.test(head)).map(([, matcher]) => matcher);
-  if (failed.length === 0) return () => undefined;
-  const failedInside = FAILED_INSIDE.test(head);
+  if (failed.length === 0 || FAILED_INSIDE.test(head)) return () => undefined;
   const poller = POLLERS.find(([says]) => says.test(head))?.[1];
   const endingAt = new Map(file.calls.map((call) => [call.end, call]));
 
@@ -59,9 +58,8 @@ export function gomegaJudge(file: GoFile, { head }: PrintedMessage): (call: Call
     // `Receive(Equal(1))` fails in the words of either.
     const [, outer = "", inner] = /^\(\s*(?:\w+\.)?(\w+)\(\s*(?:\w+\.)?(\w+)?/.exec(argumentsOf(file, call)) ?? [];
     const matchers = outer === "Receive" && inner ? [outer, inner] : [outer];
-    const saysIt = matchers.some((matcher) => failed.includes(matcher));
-    if (failedInside) return saysIt || undefined;
     if (poller && (chainStartOf(call) ?? poller) !== poller) return false;
-    return saysIt || (matchers.every((matcher) => MATCHERS.has(matcher)) ? false : undefined);
+    if (matchers.some((matcher) => failed.includes(matcher))) return true;
+    return matchers.every((matcher) => MATCHERS.has(matcher)) ? false : undefined;
   };
 }
