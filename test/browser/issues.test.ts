@@ -77,6 +77,6 @@ describe("known issues in the editor", () => {
     assert.equal(await editor().clipboard(), "untouched");
     await button("Copy and Open a New Issue").click();
     await opensAddress("https://github.example/acme/fleet/issues/new?title=");
-    await eventually(async () => assert.match(await editor().clipboard(), /^Seen\..*kept its lease/s));
+    await eventually(async () => assert.match(await editor().clipboard(), /^Seen in.*kept its lease/s));
   });
 });

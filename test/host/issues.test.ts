@@ -87,7 +87,7 @@ describe("known issues", () => {
 
   it("drafts a comment, and an issue that then matches", async () => {
     await run("draftComment", ref);
-    assert.match(vscode.window.activeTextEditor!.document.getText(), /^Seen again\..*password=\*\*\*/s);
+    assert.match(vscode.window.activeTextEditor!.document.getText(), /^Seen again in.*password=\*\*\*/s);
     await run("draftIssue", ref);
     const { document } = vscode.window.activeTextEditor!;
     assert.deepEqual([document.isUntitled, document.languageId], [true, "markdown"]);
