@@ -53,6 +53,11 @@ export function samePlace(a: SourceLocation, b: SourceLocation): boolean {
   return a.line === b.line && (a.file === b.file || a.file === baseName(b.file) || b.file === baseName(a.file));
 }
 
+/** The import path of the folder that holds a frame's function. */
+export function packageOf({ func }: Clue): string | undefined {
+  return func && splitFunc(func).package.replace(/_test$/, "");
+}
+
 /** `example.com/a/pool.(*Pool).Free` is in `example.com/a/pool`. The linker escapes dots in the last element. */
 export function splitFunc(func: string): { package: string; name: string } {
   const head = func.split(/[[(]/, 1)[0] ?? "";

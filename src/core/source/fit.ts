@@ -10,8 +10,8 @@ export type Fit =
   | { verdict: "fits"; line: number; certain: boolean }
   /** The line does not fit, and exactly one other does. */
   | { verdict: "moved"; line: number }
-  /** The line does not fit. `line` is the nearest that is worth showing. */
-  | { verdict: "changed"; line: number };
+  /** The line does not fit. `line` is the nearest that is worth showing. `ambiguous` where several others do. */
+  | { verdict: "changed"; line: number; ambiguous: boolean };
 
 export function fitLine(file: GoFile, clue: Clue): Fit {
   if (clue.func) return fitFrame(file, clue.line, clue.func);
@@ -53,7 +53,7 @@ function fitMessage(file: GoFile, { line, test, logged }: Clue, message: string)
     const mayFit = (here.includes("may") && !reportsOtherwise(file, line, likeness)) || runsDeferredCheck(file, line);
     if (mayFit && canRun(line)) return { verdict: "fits", line, certain: false };
   } else if (others.length === 0) return { verdict: "moved", line: destination };
-  return changed(file, line, canRun(line) ? undefined : ownTest);
+  return changed(file, line, canRun(line) ? undefined : ownTest, destination !== undefined);
 }
 
 function callsInside(calls: Call[], holder: Declaration | undefined): Call[] {
@@ -95,7 +95,7 @@ function linesOf(calls: Call[]): number[] {
   return [...new Set(calls.map((call) => call.line))];
 }
 
-function changed(file: GoFile, line: number, expected?: Declaration): Fit {
+function changed(file: GoFile, line: number, expected?: Declaration, ambiguous = false): Fit {
   const outside = expected && (line < expected.line || line > expected.endLine);
-  return { verdict: "changed", line: outside ? expected.line : Math.min(line, file.lineStarts.length) };
+  return { verdict: "changed", line: outside ? expected.line : Math.min(line, file.lineStarts.length), ambiguous };
 }

@@ -1,6 +1,6 @@
 // A place with folders in it, as stacks, the compiler, testify and Ginkgo print one.
 import { dirname, join, sep } from "node:path";
-import { type Clue, type FailureContext, splitFunc } from "../../core/source/clue";
+import { type Clue, type FailureContext, packageOf } from "../../core/source/clue";
 import { isFile, stepsBelow } from "./files";
 import type { Layout } from "./layout";
 import { foldersOfPackage, type Module } from "./modules";
@@ -17,7 +17,7 @@ export async function findByPath(
   clue: Clue,
   context: FailureContext,
 ): Promise<string[]> {
-  const funcPackage = clue.func && splitFunc(clue.func).package.replace(/_test$/, "");
+  const funcPackage = packageOf(clue);
   for (const guesses of await guessesFor(layout, printed, funcPackage)) {
     const found = await keep([...new Set(guesses)], isFile);
     if (found.length > 0) return settleByText(layout, found, clue, context);

@@ -1,4 +1,4 @@
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import type { FailureContext } from "../../core/source/clue";
 import { type FileIndex, indexFiles } from "./fileIndex";
 import { stepsBelow } from "./files";
@@ -45,7 +45,7 @@ export class Layout {
   /** The folders of a package as a log names it: by import path, or as gotestsum and Bazel do, from the module's root. */
   async foldersNamed(printed: string | undefined): Promise<string[]> {
     if (!printed) return [];
-    const name = printed.replace(/ \[.*/, "").replace(/^\/\/([^:]*).*/, "$1");
+    const name = plainPackage(printed);
     const within = async (modules: Module[]): Promise<string[]> => {
       const asImport = [name, name.replace(/_test$/, "")].flatMap((path) => foldersOfPackage(modules, path));
       const asRelative = modules.flatMap((module) => foldersOfPackage([module], `${module.path}/${name}`));
@@ -61,8 +61,23 @@ export class Layout {
   async isHome(folder: string, homes: string[], context: FailureContext): Promise<boolean> {
     if (homes.length > 0) return homes.includes(folder);
     const test = goTestOf(context);
-    return test !== undefined && (await this.packages.at(folder)).tests.has(test);
+    if (test === undefined || !(await this.mayBeRenamed(folder, context.package))) return false;
+    return (await this.packages.at(folder)).tests.has(test);
   }
+
+  /** A fork has another module path, but the same folders. Another project may have a `TestCache` too. */
+  private async mayBeRenamed(folder: string, printed = ""): Promise<boolean> {
+    const steps = plainPackage(printed)
+      .replace(/_test$/, "")
+      .split("/");
+    if (steps.length < 2 || steps.at(-1) === basename(folder)) return true;
+    return ((await this.modules.of(folder))?.directory ?? folder) === folder;
+  }
+}
+
+/** Without the ` [a.test]` of a failed build, and without the `//` and `:target` of a Bazel label. */
+function plainPackage(printed: string): string {
+  return printed.replace(/ \[.*/, "").replace(/^\/\/([^:]*).*/, "$1");
 }
 
 export function goTestOf({ framework, hostTest, test }: FailureContext): string | undefined {

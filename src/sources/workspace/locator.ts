@@ -1,7 +1,7 @@
 // Finds the file that a log means. A log's path is compared with the workspace's, and never opened as it stands.
 import { dirname } from "node:path";
 import type { SourceLocation } from "../../core/model";
-import { clueFor, type FailureContext, framesOf, fullestPath } from "../../core/source/clue";
+import { clueFor, type FailureContext, framesOf, fullestPath, packageOf } from "../../core/source/clue";
 import { findByName } from "./byName";
 import { findByPath } from "./byPath";
 import { goTestOf, Layout } from "./layout";
@@ -28,9 +28,9 @@ export class SourceLocator {
 
   /** Pass the whole failure as `context` where there is one: its messages and stacks settle most ties. */
   async locate(location: SourceLocation & { func?: string }, context: FailureContext = {}): Promise<Lookup> {
-    const printed = readPrintedPath(fullestPath(location, context));
-    if (!printed) return { candidates: [] };
     const clue = clueFor(location, context);
+    const printed = readPrintedPath(fullestPath(location, context), packageOf(clue));
+    if (!printed) return { candidates: [] };
     const isBare = printed.folders.length === 0 && !printed.absolute;
     const found = await (isBare
       ? findByName(this.layout, printed.name, clue, context)

@@ -18,9 +18,12 @@ export interface PrintedPath {
 
 const SOURCE_FILE = /\.(?:go|s|c|h|ya?ml)$/;
 const VERSION = /@v\d[\w.+!-]*$/;
-/** `/usr/local/go`, `/usr/lib/go-1.22`, `hostedtoolcache/go/1.22.1/x64`, a downloaded toolchain, Bazel's SDK. */
+/**
+ * `/usr/local/go`, `Program Files/Go`, `/usr/lib/go-1.22`, `installs/go/1.22.1`, `hostedtoolcache/go/1.22.1/x64`,
+ * a downloaded toolchain, Bazel's SDK.
+ */
 const GOROOT_END =
-  /(?:^|\/)(?:\$?GOROOT|go|golang|go-?\d[\w.-]*|go\/\d[\w.-]*\/\w+|libexec|toolchain@[^/]+|[^/]*go_sdk[^/]*)$/;
+  /(?:^|\/)(?:\$?GOROOT|go|golang|go-?\d[\w.-]*|go\/\d[\w.-]*(?:\/\w+)?|libexec|toolchain@[^/]+|[^/]*go_sdk[^/]*)$/i;
 const STANDARD_ROOTS = new Set(
   `archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go
   hash html image index internal io iter log maps math mime net os path plugin reflect regexp runtime slices sort
@@ -34,8 +37,8 @@ export function isSourceFile(name: string): boolean {
   return SOURCE_FILE.test(name);
 }
 
-/** Undefined for what names no source file. */
-export function readPrintedPath(path: string): PrintedPath | undefined {
+/** Undefined for what names no source file. `funcPackage` is that of the function, where the path is a frame's. */
+export function readPrintedPath(path: string, funcPackage?: string): PrintedPath | undefined {
   if (path.length > LONGEST_PATH || /[\0-\x1f]/.test(path)) return undefined;
   const parts: string[] = [];
   for (const part of path.replace(/^[A-Za-z]:/, "").split(/[\\/]/)) {
@@ -48,7 +51,10 @@ export function readPrintedPath(path: string): PrintedPath | undefined {
   const absolute = /^(?:[A-Za-z]:)?[\\/]/.test(path);
   const source = parts.findIndex(
     (part, at) =>
-      part === "src" && STANDARD_ROOTS.has(parts[at + 1] ?? "") && GOROOT_END.test(parts.slice(0, at).join("/")),
+      part === "src" &&
+      STANDARD_ROOTS.has(parts[at + 1] ?? "") &&
+      // Go can be installed anywhere.
+      (GOROOT_END.test(parts.slice(0, at).join("/")) || parts.slice(at + 1).join("/") === funcPackage),
   );
   if (source >= 0) return { name, folders: parts, absolute, inGoroot: [...parts.slice(source + 1), name] };
 

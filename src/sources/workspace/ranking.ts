@@ -7,7 +7,7 @@ import { readSource } from "./files";
 import { sharedEnd } from "./printedPath";
 
 /** How well a file's text bears out the log. Its own words outweigh being in the test's package. */
-export const TEXT = { certain: 7, moved: 6, possible: 2, none: 0 };
+export const TEXT = { certain: 7, moved: 6, possible: 2, ambiguous: 1, none: 0 };
 export const PLACE = { testsPackage: 4, imported: 3, notVendored: 0.5 };
 export const MOST_FILES_SEEN = 5000;
 export const MOST_FILES_PARSED = 400;
@@ -18,7 +18,8 @@ export async function textScore(file: string, clue: Clue): Promise<number> {
   if (text === undefined) return TEXT.none;
   const fit = fitLine(parseGo(text), clue);
   if (fit.verdict === "fits") return fit.certain ? TEXT.certain : TEXT.possible;
-  return fit.verdict === "moved" ? TEXT.moved : TEXT.none;
+  if (fit.verdict === "moved") return TEXT.moved;
+  return fit.ambiguous ? TEXT.ambiguous : TEXT.none;
 }
 
 /** A quick look for the message's words at the very line, without parsing the rest of the file. */

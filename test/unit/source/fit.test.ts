@@ -173,7 +173,11 @@ describe("a message's line", () => {
   });
 
   it("is in doubt beyond the end of the file", () => {
-    assert.deepEqual(fitLine(parseGo("package p"), { line: 400, message: "EOF" }), { verdict: "changed", line: 1 });
+    assert.deepEqual(fitLine(parseGo("package p"), { line: 400, message: "EOF" }), {
+      verdict: "changed",
+      line: 1,
+      ambiguous: false,
+    });
   });
 
   it("fits with CRLF line ends", () => {

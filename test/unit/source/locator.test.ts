@@ -60,6 +60,10 @@ describe("a path from another machine", () => {
     ["a checkout of another name", "/builds/1234/pkg/cart/cart.go", cart],
     ["a checkout's root", "/src/client.go", ["ws/client.go"]],
     ["GOPATH", "/home/prow/go/src/example.com/shop/pkg/cart/cart.go", cart],
+    ["Go's installer for Windows", "C:/Program Files/Go/src/sync/mutex.go", ["goroot/src/sync/mutex.go"]],
+    ["a version manager's Go", "/home/a/mise/installs/go/1.22.1/src/sync/mutex.go", ["goroot/src/sync/mutex.go"]],
+    ["a Go of any name, by the frame", "/opt/tools/src/sync/mutex.go", ["goroot/src/sync/mutex.go"], "sync.Lock"],
+    ["a checkout named src, by the frame", "/src/sync/mutex.go", ["ws/sync/mutex.go"], "example.com/shop/v2/sync.Lock"],
     ["a GOPATH at /go", "/go/src/example.com/shop/sync/mutex.go", ["ws/sync/mutex.go"]],
     ["-trimpath", "example.com/shop/v2/pkg/cart/cart.go", cart],
     ["Bazel, from the workspace's root", "pkg/cart/cart.go", cart],
@@ -231,6 +235,26 @@ describe("a bare file name", () => {
   it("is found where only a part of the module is open", async () => {
     assert.deepEqual(await find(twenty, name, { package: "example.com/k/pkg/c7" }, ["ws/pkg/c1"]), at(7));
   });
+});
+
+describe("a test's name that several packages have", () => {
+  const files = {
+    "ws/go.mod": mod("example.com/shop"),
+    "ws/cart/store_test.go": code("TestStore", `n++\n${'t.Fatal("the cart is empty")\n'.repeat(2)}`),
+    "ws/till/store_test.go": code("TestStore", "n++"),
+  };
+  const failed = (message: string, more: FailureContext) => said(message, { test: "TestStore", ...more });
+
+  it("is settled by words that have moved, though the line is not", async () =>
+    assert.deepEqual(await find(files, "store_test.go", failed("the cart is empty", {})), ["ws/cart/store_test.go"]));
+
+  it("is settled by a fork's folder", async () =>
+    assert.deepEqual(await find(files, "store_test.go", failed("EOF", { package: "example.org/fork/till" })), [
+      "ws/till/store_test.go",
+    ]));
+
+  it("is not taken for another project's", async () =>
+    assert.deepEqual(await find(files, "store_test.go", failed("EOF", { package: "example.org/db/pages" })), []));
 });
 
 describe("a failure's package", () => {
