@@ -3,6 +3,7 @@ import type { TextDocument } from "vscode-languageserver-textdocument";
 import { UserError } from "../core/userError";
 import { type Page, pageOfLog, pageOfView } from "./features/page";
 import type { Library } from "./logs/library";
+import type { OpenLog } from "./logs/openLog";
 import { signalOf } from "./logs/slices";
 import type { ViewKind } from "./protocol/views";
 import { drawView } from "./views/draw";
@@ -14,12 +15,13 @@ const LONGEST_OPENING_MILLISECONDS = 5000;
 export class Pages {
   private readonly ofLogs = new Map<string, Page>();
   private readonly ofViews = new Map<string, Page>();
+  private readonly lastDrawings = new Map<string, symbol>();
   private readonly changed = new Emitter<string>();
   /** Fires with the URI of a document whose page is new, or gone. */
   readonly onDidChange = this.changed.event;
 
   constructor(
-    private readonly library: Library,
+    private readonly library: Pick<Library, "get" | "onDidChange">,
     private readonly documents: TextDocuments<TextDocument>,
   ) {
     library.onDidChange((log) => this.logChanged(log));
@@ -42,15 +44,20 @@ export class Pages {
   }
 
   async draw(uri: string, logUri: string, view: ViewKind, token: CancellationToken): Promise<string> {
-    const log = this.library.get(logUri);
-    await log?.settled();
-    if (!log?.reading || !log.text) throw new UserError("That log has been closed.");
-    const { analysis, report } = log.reading;
-    const lines = await drawView(view, { name: report.name, analysis, text: log.text }, signalOf(token));
-    const page = pageOfView(uri, lines, report);
-    if (this.library.get(logUri) === log) this.ofViews.set(uri, page);
-    this.changed.fire(uri);
-    return page.lines.join("\n");
+    const drawing = Symbol(uri);
+    this.lastDrawings.set(uri, drawing);
+    try {
+      const log = this.library.get(logUri);
+      const page = await drawPage(uri, log, view, token);
+      // The editor shows the text that it asked for last, whichever drawing ends first.
+      if (this.lastDrawings.get(uri) === drawing && this.library.get(logUri) === log) {
+        this.ofViews.set(uri, page);
+        this.changed.fire(uri);
+      }
+      return page.lines.join("\n");
+    } finally {
+      if (this.lastDrawings.get(uri) === drawing) this.lastDrawings.delete(uri);
+    }
   }
 
   /** The editor asks for links and folds once, as a document opens, which is a moment before its log does. */
@@ -83,4 +90,17 @@ export class Pages {
       if (report.uri === log && this.ofViews.delete(uri)) this.changed.fire(uri);
     }
   }
+}
+
+async function drawPage(
+  uri: string,
+  log: OpenLog | undefined,
+  view: ViewKind,
+  token: CancellationToken,
+): Promise<Page> {
+  await log?.settled();
+  if (!log?.reading || !log.text) throw new UserError("That log has been closed.");
+  const { analysis, report } = log.reading;
+  const lines = await drawView(view, { name: report.name, analysis, text: log.text }, signalOf(token));
+  return pageOfView(uri, lines, report);
 }

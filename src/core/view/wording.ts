@@ -2,8 +2,9 @@
 import { describeChange } from "../diff/describe";
 import type { Change } from "../diff/model";
 import type { KnownIssue } from "../issues/model";
+import { baseName } from "../log/text";
 import type { Analysis, Cause, Failure, FailureKind, GoroutineGroup, RaceAccess, SourceLocation } from "../model";
-import { oneLine } from "./plainText";
+import { clip, oneLine } from "./plainText";
 
 /** A failure with what was worked out about it. */
 export interface Finding {
@@ -27,6 +28,9 @@ export const KIND_NAMES: Record<FailureKind, string> = {
   task: "Failed task",
 };
 
+/** `got`, at the start of a clause, or gocheck's `... obtained T =`. */
+const NAME_OF_SIDE = /(?:^|[:;,.] )(?:got|have|want|wanted|expected|actual)[\s:=]*$|^\.\.\. obtained .*/i;
+
 export function titleOf({ test, kind, package: importPath, location }: Failure): string {
   if (test) return oneLine(test, 200);
   if (kind === "log-error" && location) return `Error at ${placeOf(location)}`;
@@ -39,7 +43,7 @@ export function summaryOf({ failure, changes, changeCount }: Finding): string {
   // `got 3, want 4` needs no gloss.
   const saysItself = first?.path.length === 0 && !first.subtlety && !failure.message.includes("\n");
   if (first && failure.kind === "assertion" && !saysItself) {
-    const lead = oneLine(firstLineOf(failure.message).split("{", 1)[0] ?? "", 80).replace(/[\s:]+$/, "");
+    const lead = leadOf(failure.message);
     const more = changeCount > 1 ? ` and ${count(changeCount - 1, "more change")}` : "";
     return `${lead && `${lead} · `}${describeChange(first)}${more}`;
   }
@@ -50,13 +54,19 @@ export function summaryOf({ failure, changes, changeCount }: Finding): string {
   return oneLine(failure.message, 300) || KIND_NAMES[failure.kind];
 }
 
+/** What a message says before its first dump. */
+function leadOf(message: string): string {
+  const [beforeDump = ""] = oneLine(firstLineOf(message), 200).split(/[\w.*&[\]]*\{/, 1);
+  return clip(beforeDump.replace(NAME_OF_SIDE, "").replace(/[\s:]+$/, ""), 80);
+}
+
 export function firstLineOf(text: string): string {
   return text.trimStart().split("\n", 1)[0] ?? "";
 }
 
 /** `pool.go:40` */
 export function placeOf({ file, line }: SourceLocation): string {
-  return `${file.slice(Math.max(file.lastIndexOf("/"), file.lastIndexOf("\\")) + 1)}:${line}`;
+  return `${baseName(file)}:${line}`;
 }
 
 /** `pool.(*Pool).Free`, without the rest of its import path. */

@@ -2,6 +2,7 @@ import type { DocumentLink } from "vscode-languageserver";
 import type { SourceLocation } from "../../core/model";
 import { locationsIn } from "../../core/view/locations";
 import { commandUri } from "../../core/view/plainText";
+import type { FailureRef } from "../protocol/logs";
 import { type Page, placementAt } from "./page";
 
 /** The editor makes a decoration of each link, and stalls on many more. Past these, a hover offers the same. */
@@ -10,6 +11,7 @@ const MOST_LINKS = 5000;
 const REACH = 30;
 /** VS Code draws no more of a line. */
 const LONGEST_LINE = 10_000;
+const NO_FAILURE = -1;
 
 export function linksOf(page: Page): DocumentLink[] {
   const links: DocumentLink[] = [];
@@ -45,5 +47,7 @@ export function linksOnLine(page: Page, line: number): DocumentLink[] {
 
 function sourceUri(page: Page, line: number, location: SourceLocation): string {
   const near = placementAt(page, line, page.view ? 0 : REACH);
-  return commandUri("flakelens.goToSource", [near?.reported.ref ?? null, location]);
+  // The log is named even so: its commit maps the line, and a tie is settled for each log.
+  const ref: FailureRef = near?.reported.ref ?? { log: page.report.uri, index: NO_FAILURE };
+  return commandUri("flakelens.goToSource", [ref, location]);
 }

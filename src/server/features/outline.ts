@@ -1,7 +1,7 @@
 import { type DocumentSymbol, SymbolKind } from "vscode-languageserver";
 import { topUserFrame } from "../../core/failures/frames";
 import type { Failure } from "../../core/model";
-import { oneLine } from "../../core/view/plainText";
+import { oneLine, withoutIcons } from "../../core/view/plainText";
 import { describeAccess, describeGroup, placeOf, summaryOf, titleOf } from "../../core/view/wording";
 import { type Page, type Placement, rangeOf } from "./page";
 
@@ -10,7 +10,7 @@ const MOST_PARTS = 50;
 
 export function outlineOf(page: Page): DocumentSymbol[] {
   return page.placements.slice(0, MOST_FAILURES).map((placement) => ({
-    name: titleOf(placement.reported.failure),
+    name: symbolName(titleOf(placement.reported.failure)),
     detail: oneLine(summaryOf(placement.reported), 120),
     kind: SymbolKind.Event,
     range: rangeOf(page, placement.start, 0, placement.end),
@@ -19,13 +19,18 @@ export function outlineOf(page: Page): DocumentSymbol[] {
   }));
 }
 
+/** Go to Symbol draws icons, and VS Code drops the whole outline for one name that is empty. */
+function symbolName(text: string): string {
+  return withoutIcons(text) || "No message";
+}
+
 function partSymbols(page: Page, placement: Placement): DocumentSymbol[] {
   const parts = partsOf(placement.reported.failure);
   return (parts.length > 1 ? parts : []).slice(0, MOST_PARTS).flatMap(({ name, detail, logLine }) => {
     const line = placement.lineOf(logLine);
     if (line === undefined || line < placement.start || line > placement.end) return [];
     const range = rangeOf(page, line);
-    return [{ name: oneLine(name, 120) || "No message", detail, kind: SymbolKind.Field, range, selectionRange: range }];
+    return [{ name: symbolName(oneLine(name, 120)), detail, kind: SymbolKind.Field, range, selectionRange: range }];
   });
 }
 

@@ -24,6 +24,7 @@ export class OpenLog {
   fault: unknown;
   private textVersion = 0;
   private readVersion = 0;
+  private analysing: Promise<Analysis> | undefined;
   private readonly refresher = new Refresher((signal) => this.refresh(signal));
   private resolveFirst = (): void => {};
   private readonly first = new Promise<void>((resolve) => {
@@ -48,7 +49,8 @@ export class OpenLog {
   }
 
   issuesChanged(): void {
-    if (this.text) this.refresher.request(0);
+    // A read that is under way has yet to match, and would only start again from the top.
+    if (this.text && !this.analysing) this.refresher.request(0);
   }
 
   /** Waits for the text to arrive and for the read that is due. */
@@ -87,7 +89,11 @@ export class OpenLog {
   }
 
   private async analyse(signal: AbortSignal): Promise<Analysis | undefined> {
-    const analysis = await this.text?.analyse(signal);
+    const analysing = this.text?.analyse(signal);
+    this.analysing = analysing;
+    const analysis = await analysing?.finally(() => {
+      if (this.analysing === analysing) this.analysing = undefined;
+    });
     const cutShort = this.params.origin?.cutShort;
     return analysis && cutShort ? { ...analysis, complete: false, notes: [cutShort, ...analysis.notes] } : analysis;
   }

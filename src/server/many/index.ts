@@ -1,4 +1,4 @@
-import { type CancellationToken, type Connection, LSPErrorCodes, ResponseError } from "vscode-languageserver";
+import type { CancellationToken, Connection } from "vscode-languageserver";
 import { describeRow } from "../../core/triage/describe";
 import type { Ranking } from "../../core/triage/model";
 import { Triage } from "../../core/triage/triage";
@@ -8,6 +8,7 @@ import { LogFinder } from "../../sources/many/findLogs";
 import type { FoundLog, Inputs, LogInput } from "../../sources/many/model";
 import { readEach } from "../../sources/many/readEach";
 import type { IssueService } from "../issues";
+import { signalOf } from "../logs/slices";
 import {
   ForgetRankingRequest,
   type RankedLogs,
@@ -35,10 +36,8 @@ export function serveManyLogs(connection: Connection, issues: IssueService): voi
   connection.onRequest(
     RankLogsRequest,
     withUserErrors(async (params: RankParams, token: CancellationToken) => {
-      const controller = new AbortController();
-      const cancel = (): void => controller.abort(new ResponseError(LSPErrorCodes.RequestCancelled, "Cancelled"));
-      token.onCancellationRequested(cancel);
-      held = await rank(await find(params, controller.signal), connection, controller.signal);
+      const signal = signalOf(token);
+      held = await rank(await find(params, signal), connection, signal);
       return described(held);
     }),
   );

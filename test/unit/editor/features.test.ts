@@ -54,6 +54,20 @@ describe("diagnostics", () => {
     assert.equal(diagnostic!.message, "TestSync: Len() = 3, want 4");
   });
 
+  const leads: [behaviour: string, message: string, summary: string][] = [
+    ["leave out a lead that only names a side", "got {Name:a Ready:1}, want {Name:a Ready:3}", "Ready: 3 → 1"],
+    [
+      "leave a dump's type out of the lead",
+      "wrong pod: got &v1.Pod{Ready:1}, want &v1.Pod{Ready:3}",
+      "wrong pod · Ready: 3 → 1",
+    ],
+  ];
+  for (const [behaviour, message, summary] of leads) {
+    it(behaviour, async () =>
+      assert.equal(diagnosticsOf(await pageOf(failingTest(message)))[0]!.message, `TestSync: ${summary}`),
+    );
+  }
+
   it("lead to both accesses of a race", async () => {
     const page = await pageOf(unitTests);
     const related = diagnosticsOf(page)[2]!.relatedInformation!;
@@ -196,9 +210,12 @@ describe("links", () => {
     });
   });
 
-  it("pass no failure far from any", async () => {
+  it("pass only the log far from any failure", async () => {
     const links = linksOf(await pageOf(`    other_test.go:3: fine\n${"\n".repeat(100)}${failingTest("boom")}`));
-    assert.deepEqual(commandOf(links.at(-1)!.target!).args, [null, { file: "other_test.go", line: 3 }]);
+    assert.deepEqual(commandOf(links.at(-1)!.target!).args, [
+      { log: LOG_URI, index: -1 },
+      { file: "other_test.go", line: 3 },
+    ]);
   });
 
   it("go to the failures first where there are too many, and a hover serves the rest", async () => {
@@ -226,6 +243,10 @@ describe("the outline", () => {
       ["TestBoundPodHasEvent"],
       ["TestTotalsWhileCollecting", "Read by goroutine 121", "Write by goroutine 122"],
     ]);
+  });
+
+  it("draws no icon that a test's name holds", async () => {
+    assert.equal(outlineOf(await pageOf(failingTest("boom", "TestRun/$(bug)")))[0]!.name, "TestRun/$\u200b(bug)");
   });
 
   it("lists a dump as groups, the test's goroutine first", async () => {

@@ -70,6 +70,22 @@ describe("an open log", () => {
     assert.deepEqual([world.reads, log.reading!.report.failures[0]!.knownIssues], [1, [issue()]]);
   });
 
+  it("goes on with a read during which the issues change, and matches against the new ones", async () => {
+    const { log, world } = await opened();
+    const { analysis } = log.reading!;
+    const analyse = async () => {
+      await Promise.resolve();
+      if (++world.reads === 2) {
+        world.issues = [issue()];
+        log.issuesChanged();
+      }
+      return analysis;
+    };
+    log.setText({ chunks: () => [], analyse });
+    await log.settled();
+    assert.deepEqual([world.reads, log.reading!.report.failures[0]!.knownIssues], [2, [issue()]]);
+  });
+
   it("keeps its failures, and says why, when it can no longer be read", async () => {
     const { log, world } = await opened();
     world.fault = new UserError("There is no such file.");
