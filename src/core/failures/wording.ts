@@ -7,9 +7,9 @@ export enum Reading {
   /** A logger's line that the test passed on. */
   Relayed,
   RelayedError,
+  Progress,
   /** It says that nothing is wrong yet: a warning, a retry, an error that was wanted. */
   Harmless,
-  Progress,
   Neutral,
   /** It has a word that failures and remarks both use. */
   Doubtful,
@@ -67,15 +67,18 @@ const HARMLESS = pattern(
   String.raw`^\W{0,3}(?:warn(?:ing)?|note|info|debug|dbg|skip(?:ping)?|PASS|ok)\b|^(?:attempt|try|retry|poll) #?\d`,
   String.raw`\((?:expected|attempt \d|retry \d|may be ok)|\berr(?:or)?[=:] ?<nil>$|[,;] (?:waiting|using|sleeping)\b`,
   anyOf(`will_(?:be_)?(?:re)?tr(?:y|ied) retrying trying_again try_again_in ignor(?:ing|ed) as_(?:expected|planned) non-fatal
-    continuing falling_back yet so_far (?:still|keep)_(?:waiting|polling) (?<!(?:not|n't|to)\\b.{0,40})successfully acceptable tolerat(?:ed|ing)
+    continuing falling_back (?<!(?:not|n't|to)\\b.{0,40})successfully acceptable tolerat(?:ed|ing)
     (?:got|received|saw|returned)_(?:the_|an_)?expected_(?:error|err|failure|panic)`),
   String.raw`^(?:no|0|without) (?:errors?|failures?)\b|^(?:got|received|saw) (?:the |an )?expected\b`,
 );
+/** How a poll speaks. One that has given up may quote its last words. */
+const NOT_YET = pattern(anyOf("yet so_far (?:still|keep)_(?:waiting|polling)"));
 const PROGRESS = pattern(
   String.raw`^(?!missing|nothing|something|string)[a-z]+ing\b[^:]*$|^[=*#>-]{2}|\.\.\.$|^should\b(?! not| have)[^:]*$`,
   `^${anyOf(`step test_case case scenario given when then check verify ensure make_sure wait create start stop restart
     add remove delete run inject kill started stopped created deleted finished done`)} [^:]*$`,
 );
+const SETBACK = /, (?:want|expected|got)\b|\b(?:but|failed|timed out)\b/;
 const TEARDOWN = pattern(
   anyOf("clean(?:ing|ed)?_?up tear(?:ing)?_?down shutting_down stopp(?:ing|ed) closing post-mortem"),
 );
@@ -100,13 +103,8 @@ export function readingOf({ text, location, certainty }: TestMessage): Reading {
     return /\b(?:ERROR|FATAL)\b/.test(headline) ? Reading.RelayedError : Reading.Relayed;
   }
   const ownWords = headline.replace(/"[^"]*"|\{.*/g, '""');
-  if (HARMLESS.test(ownWords) && !/\bg(?:ave|iving) up\b/i.test(ownWords)) return Reading.Harmless;
-  if (
-    text.trim() === headline &&
-    PROGRESS.test(ownWords) &&
-    !/, (?:want|expected|got)\b|\b(?:but|failed|timed out)\b/.test(ownWords)
-  )
-    return Reading.Progress;
+  if (isHarmless(ownWords)) return Reading.Harmless;
+  if (text.trim() === headline && PROGRESS.test(ownWords) && !SETBACK.test(ownWords)) return Reading.Progress;
   if (DUMP_HEADING.test(ownWords) && !TROUBLE.test(ownWords) && !COMPARISON.test(ownWords)) {
     return /^\s*(?:want|expected)\b.{0,30}:/im.test(ends) ? Reading.Clear : Reading.Progress;
   }
@@ -114,6 +112,13 @@ export function readingOf({ text, location, certainty }: TestMessage): Reading {
   const compares = COMPARISON.test(ends) || (text.length > ends.length && comparesFarApart(text));
   const reading = compares || GAVE_UP.test(ownWords) ? Reading.Clear : readingOfWords(headline, ownWords);
   return inHelper && RELAYED.test(headline) ? Math.min(reading, Reading.Doubtful) : reading;
+}
+
+function isHarmless(ownWords: string): boolean {
+  if (/\bg(?:ave|iving) up\b/i.test(ownWords)) return false;
+  const lead = ownWords.split(":", 1)[0] ?? "";
+  const hasGivenUp = GAVE_UP.test(lead) || (/\bfailed\b/i.test(lead) && !NOT_YET.test(lead));
+  return HARMLESS.test(ownWords) || (NOT_YET.test(ownWords) && !hasGivenUp);
 }
 
 function readingOfWords(headline: string, ownWords: string): Reading {
