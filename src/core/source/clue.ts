@@ -1,3 +1,4 @@
+import { packageOfFunction } from "../failures/frames";
 import { baseName } from "../log/text";
 import type { Failure, Frame, SourceLocation } from "../model";
 
@@ -53,15 +54,12 @@ export function samePlace(a: SourceLocation, b: SourceLocation): boolean {
   return a.line === b.line && (a.file === b.file || a.file === baseName(b.file) || b.file === baseName(a.file));
 }
 
-/** The import path of the folder that holds a frame's function. */
+/** The import path of the folder that holds a frame's function. The linker escapes dots in its last element. */
 export function packageOf({ func }: Clue): string | undefined {
-  return func && splitFunc(func).package.replace(/_test$/, "");
-}
-
-/** `example.com/a/pool.(*Pool).Free` is in `example.com/a/pool`. The linker escapes dots in the last element. */
-export function splitFunc(func: string): { package: string; name: string } {
-  const head = func.split(/[[(]/, 1)[0] ?? "";
-  const dot = func.indexOf(".", head.lastIndexOf("/") + 1);
-  if (dot < 0) return { package: "", name: func };
-  return { package: func.slice(0, dot).replaceAll("%2e", "."), name: func.slice(dot + 1) };
+  return (
+    func &&
+    packageOfFunction(func)
+      .replaceAll("%2e", ".")
+      .replace(/_test$/, "")
+  );
 }

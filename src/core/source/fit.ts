@@ -1,5 +1,6 @@
 // Whether the line that a log names is still the line that it meant.
-import { type Clue, splitFunc } from "./clue";
+import { packageOfFunction } from "../failures/frames";
+import type { Clue } from "./clue";
 import { type Call, codeOfLine, type Declaration, declarationAt, type GoFile } from "./goFile";
 import { Functions } from "./helpers";
 import { holdsWords, type Likeness, likenessJudge } from "./likeness";
@@ -22,7 +23,7 @@ export function fitLine(file: GoFile, clue: Clue): Fit {
 
 function fitFrame(file: GoFile, line: number, func: string): Fit {
   // A closure is `Outer.func1`, and one that was inlined has its callers' names in front.
-  const names = splitFunc(func).name.split(/[^\p{L}\p{N}_]+/u);
+  const names: string[] = func.slice(packageOfFunction(func).length).match(/[\p{L}\p{N}_]+/gu) ?? [];
   const isNamed = ({ name, receiver }: Declaration): boolean =>
     names.includes(name) && (!receiver || names.includes(receiver));
   const holder = declarationAt(file, line);

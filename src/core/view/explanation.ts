@@ -4,7 +4,7 @@ import { topUserFrame } from "../failures/frames";
 import type { KnownIssue } from "../issues/model";
 import type { Failure, GoroutineGroup, LoggedEvent, RaceAccess, SourceLocation, TaskResult } from "../model";
 import { nameOfIssue, standingOf, verdictWithout } from "./issueWording";
-import { clip, codeBlock, commandUri, escapeMarkdown, oneLine } from "./plainText";
+import { clip, codeBlock, commandLink, escapeMarkdown, oneLine } from "./plainText";
 import {
   count,
   describeAccess,
@@ -57,7 +57,7 @@ function messageOf({ failure, changeCount }: Finding): string | undefined {
 
 function changesOf({ ref, failure, hasDiff, changes, changeCount }: Explained): string | undefined {
   if (!hasDiff) return undefined;
-  const show = link("Show diff", "showDiff", ref);
+  const show = commandLink("Show diff", "showDiff", ref);
   if (changeCount === 0) return `The printed values do not differ, but for addresses. ${show}`;
   const shown = changes.slice(0, MOST_LISTED).map(describeChange);
   if (changeCount > shown.length) shown.push(`and ${changeCount - shown.length} more`);
@@ -88,7 +88,7 @@ function groupOf(finding: Explained, group: GoroutineGroup): string {
 function issuesOf({ ref, knownIssues }: Explained, issuesChecked: boolean): string[] {
   const describe = (issue: KnownIssue): string => {
     const reasons = listOf(issue.reasons, (reason) => escapeMarkdown(oneLine(reason, 200)));
-    return `**${standingOf(issue)}:** ${link(nameOfIssue(issue, 100), "openIssue", ref, issue.id)}\n\n${reasons}`;
+    return `**${standingOf(issue)}:** ${commandLink(nameOfIssue(issue, 100), "openIssue", ref, issue.id)}\n\n${reasons}`;
   };
   const verdict = verdictWithout(knownIssues, issuesChecked);
   const meaning = issuesChecked ? "No issue reports it." : "The issues have not been synced, so it may be known.";
@@ -112,13 +112,9 @@ function listOf<Item>(items: Item[], describe: (item: Item) => string): string {
 }
 
 function sourceLink({ ref }: Explained, { file, line }: SourceLocation): string {
-  return link(placeOf({ file, line }), "goToSource", ref, { file, line });
+  return commandLink(placeOf({ file, line }), "goToSource", ref, { file, line });
 }
 
 function logLink({ ref }: Explained, text: string, logLine: number): string {
-  return link(text, "revealInLog", { log: ref.log, logLine });
-}
-
-function link(text: string, command: string, ...args: unknown[]): string {
-  return `[${escapeMarkdown(text)}](${commandUri(`flakelens.${command}`, args)})`;
+  return commandLink(text, "revealInLog", { log: ref.log, logLine });
 }

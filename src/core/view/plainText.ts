@@ -38,3 +38,8 @@ export function commandUri(command: string, args: unknown[]): string {
   const json = JSON.stringify(args).replaceAll("%", "\\u0025");
   return `command:${command}?${encodeURIComponent(json).replaceAll("(", "%28").replaceAll(")", "%29")}`;
 }
+
+/** A Markdown link that runs `flakelens.COMMAND`. */
+export function commandLink(text: string, command: string, ...args: unknown[]): string {
+  return `[${escapeMarkdown(text)}](${commandUri(`flakelens.${command}`, args)})`;
+}
