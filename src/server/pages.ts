@@ -38,7 +38,7 @@ export class Pages {
 
   /** The page once the read that is due has been done. */
   async settled(uri: string): Promise<Page | undefined> {
-    if (!this.library.get(uri) && !this.ofViews.has(uri)) await this.opening(uri);
+    if (this.documents.get(uri) && !this.library.get(uri) && !this.ofViews.has(uri)) await this.opening(uri);
     await this.library.get(uri)?.settled();
     return this.get(uri);
   }

@@ -119,6 +119,9 @@ describe("CI logs in the editor", () => {
     await editor().useTheme("light");
     await editor().screenshot("ci-flakes-light");
 
+    await editor().treeRow("known #41: TestScaleUp flakes").click();
+    await editor().activeTab("Issue 41.md").waitFor();
+
     await editor().run("Flakelens: Close the Ranking");
     await editor().treeRow("4× TestScaleUp").waitFor({ state: "hidden" });
   });

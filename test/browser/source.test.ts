@@ -73,6 +73,15 @@ describe("the source of a failure", () => {
     await showsInline();
   });
 
+  it("asks again for a log of that name that is opened later", async () => {
+    await editor().run("View: Close All Editor Groups");
+    await editor().page.locator('.activitybar .badge[aria-label*="failure"]').waitFor({ state: "hidden" });
+    await editor().openFile("logs/more.log");
+    await goToSource(0);
+    await editor().quickPickRow("east").click();
+    await showsInline("the twin is late");
+  });
+
   it("says that a file is not in the workspace", async () => {
     await goToSource(1);
     await editor().notification("elsewhere_test.go is not in this workspace").waitFor();

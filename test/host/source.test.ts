@@ -84,6 +84,38 @@ describe("a failure in the source", () => {
     assert.match(await hoverAt(path, 20), /edited since the log/);
   });
 
+  it("is firm again once a new run has written the log anew", async () => {
+    const path = "rollout/rollout_test.go";
+    await vscode.commands.executeCommand("flakelens.closeLog", { log: report.uri });
+    const text = "--- FAIL: TestSyncCountsNewReplica (0.00s)\n    rollout_test.go:13: wrong rollout after Sync\n";
+    const { uri } = await openLog(text);
+    const log = vscode.window.activeTextEditor!;
+    assert.match(await hoverAt(path, 13), /wrong rollout/);
+    const source = await vscode.window.showTextDocument(inWorkspace(path), { viewColumn: vscode.ViewColumn.Beside });
+    const original = source.document.lineAt(12);
+    const rewrite = async (line: string) => {
+      await source.edit((edit) => edit.replace(source.document.lineAt(12).range, line));
+      await source.document.save();
+    };
+    await rewrite(`${original.text} // checked`);
+    try {
+      assert.match(await hoverAt(path, 13), /edited since the log/);
+      await log.edit((edit) => edit.delete(new vscode.Range(0, 0, 2, 0)));
+      await eventually(() => assert.equal(app.logs.get(uri)!.failures.length, 0));
+      await log.edit((edit) => edit.insert(new vscode.Position(0, 0), text));
+      await eventually(async () => assert.match(await hoverAt(path, 13), /wrong rollout/));
+      assert.doesNotMatch(await hoverAt(path, 13), /since the log/);
+    } finally {
+      await rewrite(original.text);
+    }
+  });
+
+  it("follows a name from the source in the open log", async () => {
+    await vscode.commands.executeCommand("flakelens.goToSource", refOf("TestBoundPodHasEvent"));
+    await vscode.commands.executeCommand("flakelens.followName", "web-0");
+    assert.match(vscode.window.activeTextEditor!.document.getText(), /1 line of unit-tests\.log mentions? web-0/);
+  });
+
   it("says where the statement of an older log has gone", async () => {
     const old = await openLog(
       '--- FAIL: TestPodsTakeNodesInTurn (0.00s)\n    scheduler_test.go:22: NodeOf(web-1) = "", want "node-b"\n',

@@ -127,18 +127,11 @@ function opening({ run, logLine }: Occurrence, runs: RankedLogs["runs"]): vscode
 }
 
 function issueItem(issue: KnownIssue): Item {
-  const { title, reasons, url, local } = issue;
-  // An export can name any scheme, and `command:` would run one.
-  const page = url && /^https?:\/\//i.test(url) ? [vscode.Uri.parse(url)] : undefined;
-  const file = local && [
-    vscode.Uri.file(local.path),
-    { selection: new vscode.Range(local.line - 1, 0, local.line - 1, 0) },
-  ];
-  const target = file ?? page;
+  const { title, reasons } = issue;
   return {
     ...line(`${issueStanding(issue)}: ${title}`, "issues"),
     tooltip: [title, ...reasons].join("\n"),
-    command: target && { title: "Open Known Issue", command: "vscode.open", arguments: target },
+    command: { title: "Open Known Issue", command: "flakelens.showIssue", arguments: [issue] },
   };
 }
 

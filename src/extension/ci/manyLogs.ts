@@ -23,11 +23,16 @@ export class ManyLogs implements vscode.Disposable {
   private readonly view = vscode.window.createTreeView(VIEW, { treeDataProvider: this.tree, showCollapseAll: true });
   private readonly changes: vscode.Disposable;
   private reading: vscode.CancellationTokenSource | undefined;
+  private showProgress: ((read: number, total: number) => void) | undefined;
   /** The logs that never reached the server, and why. Undefined while no ranking is shown. */
   private lost: string[] | undefined;
 
   constructor(private readonly app: App) {
-    this.changes = app.server.onNotification(RankingChangedNotification, (ranked) => this.lost && this.draw(ranked));
+    // The client keeps one handler for each method, so two rankings cannot each have their own.
+    this.changes = vscode.Disposable.from(
+      app.server.onNotification(RankingChangedNotification, (ranked) => this.lost && this.draw(ranked)),
+      app.server.onNotification(RankProgressNotification, ({ read, total }) => this.showProgress?.(read, total)),
+    );
   }
 
   /** `target` is a path, a glob or the explorer's item; `selection` all that is selected there. */
@@ -90,20 +95,16 @@ export class ManyLogs implements vscode.Disposable {
     return vscode.window.withProgress(options, async (progress, token) => {
       token.onCancellationRequested(() => reading.cancel());
       let shown = 0;
-      const listener = this.app.server.onNotification(RankProgressNotification, ({ read, total }) => {
+      this.showProgress = (read, total): void => {
         progress.report({
           message: `${grouped(read)} of ${grouped(total)}`,
           increment: (100 * (read - shown)) / total,
         });
         shown = read;
-      });
-      try {
-        const ranked = await this.app.server.request(RankLogsRequest, params, reading.token);
-        if (reading.token.isCancellationRequested) throw new vscode.CancellationError();
-        onRead(ranked);
-      } finally {
-        listener.dispose();
-      }
+      };
+      const ranked = await this.app.server.request(RankLogsRequest, params, reading.token);
+      if (reading.token.isCancellationRequested) throw new vscode.CancellationError();
+      onRead(ranked);
     });
   }
 

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import type { KnownIssue } from "../../core/issues/model";
 import type { App } from "../app";
 import { EXPORTED_SCHEME, ExportedIssues } from "./exported";
 import { IssueLoader } from "./loader";
@@ -15,6 +16,7 @@ export function activate(app: App): void {
   app.command("openIssue", async (of: unknown, id?: string) =>
     (await import("./open")).openIssue(app, exported, of, id),
   );
+  app.command("showIssue", async (issue: KnownIssue) => (await import("./open")).showIssue(exported, issue));
   app.command("syncIssues", async () => (await import("./sync")).syncCommand(app, loader));
   app.command("confirmMatch", async (of: unknown, id?: string) =>
     (await import("./decide")).confirmMatch(app, loader, of, id),

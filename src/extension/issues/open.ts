@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { issueLabel } from "../../core/issues/model";
+import { issueLabel, type KnownIssue } from "../../core/issues/model";
 import { UserError } from "../../core/userError";
 import type { App } from "../app";
 import type { ExportedIssues } from "./exported";
@@ -7,7 +7,10 @@ import { chooseMatch } from "./pick";
 
 export async function openIssue(app: App, exported: ExportedIssues, argument: unknown, id?: unknown): Promise<void> {
   const { issue } = (await chooseMatch(app, argument, id, "Open which issue?")) ?? {};
-  if (!issue) return;
+  if (issue) await showIssue(exported, issue);
+}
+
+export async function showIssue(exported: ExportedIssues, issue: KnownIssue): Promise<void> {
   const { local, url } = issue;
   if (!local) {
     if (!url) throw new UserError(`Issue ${issueLabel(issue)} has no address to open.`);

@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { nameAt } from "../../core/failures/mentions";
 import { UserError } from "../../core/userError";
 import { LOG_LANGUAGE } from "../../core/view/names";
+import { withoutIcons } from "../../core/view/plainText";
 import type { App } from "../app";
 import type { FailuresView } from "../failures/view";
 import type { OpenLogs } from "./openLogs";
@@ -44,7 +45,8 @@ export function addLogCommands(app: App, logs: OpenLogs, failures: FailuresView)
   });
 
   app.command("followName", async (given?: unknown) => {
-    const log = activeLog();
+    const log = await logToSearch(logs);
+    if (!log) return;
     const name = (typeof given === "string" ? given : (nameAtCursor() ?? (await askForName())))?.trim();
     if (name) await logs.showView(log, { kind: "mentions", name }, { viewColumn: vscode.ViewColumn.Beside });
   });
@@ -76,6 +78,16 @@ function activeLog(): string {
   const active = activeTextTab();
   if (!active) throw new UserError("No log is showing.", { hint: "Open one with Flakelens: Open Log." });
   return logUriOf(active.uri);
+}
+
+/** A name can be selected in the source too, and is then followed in an open log. */
+async function logToSearch(logs: OpenLogs): Promise<string | undefined> {
+  const open = logs.all();
+  const language = vscode.window.activeTextEditor?.document.languageId ?? LOG_LANGUAGE;
+  if (open.length === 0 || language === LOG_LANGUAGE) return activeLog();
+  const items = open.map(({ name, uri }) => ({ label: withoutIcons(name), uri }));
+  return (items.length === 1 ? items[0] : await vscode.window.showQuickPick(items, { placeHolder: "In which log?" }))
+    ?.uri;
 }
 
 function nameAtCursor(): string | undefined {

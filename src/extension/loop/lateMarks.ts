@@ -1,14 +1,13 @@
 import * as vscode from "vscode";
 import { parseGo } from "../../core/source/goFile";
 import { findStatement } from "../../core/source/statement";
-import { escapeMarkdown, oneLine, withoutIcons } from "../../core/view/plainText";
+import { commandLink, escapeMarkdown, oneLine, withoutIcons } from "../../core/view/plainText";
 import { placeOf, shortFunction } from "../../core/view/wording";
 import type { LateSite } from "../../loop/events";
 import { VERDICT_PHRASES } from "../../loop/verify/markdown";
 import { followLine } from "../../sources/ci/commitLines";
 import type { App } from "../app";
 import { type LineMark, LineMarks } from "../source/lineMarks";
-import { commandLink } from "../source/markText";
 import { isDocumentOf } from "../source/showSource";
 import { callersOf } from "./rows";
 import type { LoopSession } from "./session";

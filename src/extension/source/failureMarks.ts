@@ -5,7 +5,7 @@ import { marksOf } from "../../core/source/marks";
 import type { App } from "../app";
 import { type LineMark, LineMarks, type Look } from "./lineMarks";
 import { hoverText, inlineText, type PlacedMark, SOURCE_HOVER_COMMANDS } from "./markText";
-import { placeIn } from "./placements";
+import { forgetPlacements, placeIn } from "./placements";
 import { isDocumentOf } from "./showSource";
 import { questionOf, sourcesOf, type WorkspaceSources } from "./workspaceSources";
 
@@ -19,20 +19,33 @@ export class FailureMarks implements vscode.Disposable {
   private readonly disposable: vscode.Disposable;
   private readonly lookups = new Map<string, Promise<string[]>>();
   private byFileName: Map<string, LoggedMark[]> | undefined;
+  private failureCounts = new Map<string, number>();
 
   constructor(private readonly app: App) {
     this.sources = sourcesOf(app);
     const lines = new LineMarks(app, (document) => this.marksIn(document), SOURCE_HOVER_COMMANDS);
     const forget = (): void => {
+      this.forgetEndedLogs();
       this.byFileName = undefined;
       this.lookups.clear();
       lines.refresh();
     };
     this.disposable = vscode.Disposable.from(lines, app.logs.onDidChange(forget), this.sources.onDidChange(forget));
+    this.forgetEndedLogs();
   }
 
   dispose(): void {
     this.disposable.dispose();
+  }
+
+  /** A log that loses failures is being written again by a new run, and a closed one's name may be used again. */
+  private forgetEndedLogs(): void {
+    const counts = new Map(this.app.logs.all().map(({ uri, failures }) => [uri, failures.length]));
+    for (const [log, before] of this.failureCounts) {
+      if ((counts.get(log) ?? -1) < before) forgetPlacements(log);
+      if (!counts.has(log)) this.sources.forgetChoices(log);
+    }
+    this.failureCounts = counts;
   }
 
   private async marksIn(document: vscode.TextDocument): Promise<LineMark[]> {

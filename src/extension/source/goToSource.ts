@@ -3,8 +3,8 @@ import * as vscode from "vscode";
 import { baseName } from "../../core/log/text";
 import type { SourceLocation } from "../../core/model";
 import type { FailureContext } from "../../core/source/clue";
-import { marksOf } from "../../core/source/marks";
 import { UserError } from "../../core/userError";
+import { sourceOf } from "../../core/view/actions";
 import { oneLine, withoutIcons } from "../../core/view/plainText";
 import { placeOf } from "../../core/view/wording";
 import type { App } from "../app";
@@ -20,9 +20,9 @@ export async function goToSource(app: App, argument: unknown, given?: SourceLoca
   const ref = refIn(argument);
   if (location && !(ref && app.logs.find(ref))) return showLocation(app, ref?.log ?? "", location, {});
 
-  const chosen = await app.logs.choose(argument, ({ failure }) => marksOf(failure).length > 0);
+  const chosen = await app.logs.choose(argument, ({ failure }) => sourceOf(failure) !== undefined);
   if (!chosen) return;
-  const target = location ?? chosen.failure.location ?? marksOf(chosen.failure)[0]?.location;
+  const target = location ?? sourceOf(chosen.failure);
   if (!target) throw new UserError("The log names no source line for this failure.");
   await showLocation(app, chosen.ref.log, target, chosen.failure);
 }

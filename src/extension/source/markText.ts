@@ -4,7 +4,7 @@ import type { RaceAccess, SourceLocation } from "../../core/model";
 import { loopArgumentsOf } from "../../core/reproduce";
 import type { Mark } from "../../core/source/marks";
 import { HOVER_COMMANDS } from "../../core/view/names";
-import { clip, codeBlock, commandUri, escapeMarkdown, oneLine } from "../../core/view/plainText";
+import { clip, codeBlock, commandLink, escapeMarkdown, oneLine } from "../../core/view/plainText";
 import { count, describeAccess, KIND_NAMES, placeOf, shortFunction, titleOf } from "../../core/view/wording";
 import type { ReportedFailure } from "../../server/protocol/logs";
 import type { Placed } from "./placement";
@@ -58,10 +58,6 @@ export function hoverText(marks: PlacedMark[]): string {
   return sections.join("\n\n---\n\n");
 }
 
-export function commandLink(title: string, command: string, ...args: unknown[]): string {
-  return `[${escapeMarkdown(title)}](${commandUri(`flakelens.${command}`, args)})`;
-}
-
 function gistOf({ reported: { failure, changes, changeCount }, mark }: PlacedMark): string {
   if (mark.role === "origin") return `racing ${mark.access.goroutine} began here`;
   if (mark.role === "access") {
@@ -90,7 +86,7 @@ function section(alike: PlacedMark[]): string {
   const actions = [
     commandLink("Show in log", "revealInLog", { log: ref.log, logLine: mark.logLine }),
     hasDiff && commandLink("Show diff", "showDiff", ref),
-    issue && commandLink(`${issueKind}: ${oneLine(issue.title, 50)}`, "openIssue", ref),
+    issue && commandLink(`${issueKind}: ${oneLine(issue.title, 50)}`, "openIssue", ref, issue.id),
     loopArgumentsOf(failure) && commandLink("Loop until it fails", "loop", ref),
   ];
   return [

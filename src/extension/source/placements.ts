@@ -8,6 +8,10 @@ import { type Placed, Placement } from "./placement";
 /** For each open log. They outlive its analyses, so that a log that grows does not undo what edits have moved. */
 const known = new Map<string, Map<string, Promise<Placement>>>();
 
+export function forgetPlacements(log: string): void {
+  known.delete(log);
+}
+
 /** Where a log's location is in a document now. */
 export async function placeIn(
   app: App,
@@ -16,9 +20,8 @@ export async function placeIn(
   location: SourceLocation,
   failure: FailureContext,
 ): Promise<Placed> {
-  for (const each of known.keys()) if (!app.logs.get(each)) known.delete(each);
   const ofLog = known.get(log) ?? new Map<string, Promise<Placement>>();
-  known.set(log, ofLog);
+  if (app.logs.get(log)) known.set(log, ofLog);
 
   const path = document.uri.fsPath;
   const clue = path.endsWith(".go") ? clueFor(location, failure) : { line: location.line };

@@ -74,6 +74,10 @@ export class WorkspaceSources implements vscode.Disposable {
     this.changes.fire();
   }
 
+  forgetChoices(log: string): void {
+    this.chosenFolders.delete(log);
+  }
+
   dispose(): void {
     this.disposable.dispose();
   }

@@ -32,6 +32,12 @@ describe("a marked line", () => {
     assert.deepEqual(JSON.parse(decodeURIComponent(query)), [{ log: "file:///a.log", logLine: 3 }]);
   });
 
+  it("links to the issue that it names", () => {
+    const hover = hoverText(marksIn("--- FAIL: TestA (0.00s)\n    a_test.go:7: got 1, want 2\n", "TestA flakes"));
+    const query = /openIssue\?([^)\s]+)/.exec(hover)![1]!;
+    assert.equal(JSON.parse(decodeURIComponent(query))[1], "1");
+  });
+
   it("counts repeats of a failure once in its hover", () => {
     const marks = marksIn("--- FAIL: TestA (0.00s)\n    a_test.go:7: got 1, want 2\n".repeat(3));
     assert.equal(inlineText(marks), "got 1, want 2 (+2 more)");
