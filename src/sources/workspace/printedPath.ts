@@ -26,8 +26,8 @@ const GOROOT_END =
   /(?:^|\/)(?:\$?GOROOT|go|golang|go-?\d[\w.-]*|go\/\d[\w.-]*(?:\/\w+)?|libexec|toolchain@[^/]+|[^/]*go_sdk[^/]*)$/i;
 const STANDARD_ROOTS = new Set(
   `archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go
-  hash html image index internal io iter log maps math mime net os path plugin reflect regexp runtime slices sort
-  strconv strings sync syscall testing text time unicode unique unsafe vendor weak`.split(/\s+/),
+  hash html image index internal io iter log maps math mime net os path plugin reflect regexp runtime simd slices sort
+  strconv strings structs sync syscall testing text time unicode unique unsafe uuid vendor weak`.split(/\s+/),
 );
 /** `com_github_a_b`, behind `gazelle++go_deps+` where Bazel's modules are used. */
 const BAZEL_REPOSITORY = /(?:^|[~+])((?:com|org|net|io|in|dev|tools)_\w+)$/;

@@ -47,6 +47,7 @@ describe("a path from another machine", () => {
     "ws/playbooks/site.yml": "- hosts: all\n",
     "cache/github.com/!azure/sdk@v1.2.0/Auth/client.go": code("Add"),
     "goroot/src/sync/mutex.go": code("Lock"),
+    "goroot/src/simd/add.go": code("Add"),
     "secret.go": "package secret\n",
     "ws/.env": "TOKEN=1\n",
   };
@@ -64,6 +65,7 @@ describe("a path from another machine", () => {
     ["a version manager's Go", "/home/a/mise/installs/go/1.22.1/src/sync/mutex.go", ["goroot/src/sync/mutex.go"]],
     ["a Go of any name, by the frame", "/opt/tools/src/sync/mutex.go", ["goroot/src/sync/mutex.go"], "sync.Lock"],
     ["a checkout named src, by the frame", "/src/sync/mutex.go", ["ws/sync/mutex.go"], "example.com/shop/v2/sync.Lock"],
+    ["a new standard package", "/usr/local/go/src/simd/add.go", ["goroot/src/simd/add.go"]],
     ["a GOPATH at /go", "/go/src/example.com/shop/sync/mutex.go", ["ws/sync/mutex.go"]],
     ["-trimpath", "example.com/shop/v2/pkg/cart/cart.go", cart],
     ["Bazel, from the workspace's root", "pkg/cart/cart.go", cart],
