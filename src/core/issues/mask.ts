@@ -15,8 +15,9 @@ const VOLATILE: [RegExp, string][] = [
   [/\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/gi, MASK],
   [/\[[\da-f]{0,4}(?::[\da-f]{0,4}){2,7}\](?=:\d)|\blocalhost(?=:\d)/gi, MASK],
   [/\b(?:[\da-f]{2}:){5}[\da-f]{2}\b/gi, MASK],
-  [/\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? (?=\d|[A-Z][a-z]{2} )/g, ""],
+  [/\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day),? (?=\d|[A-Z][a-z]{2} )/g, ""],
   [/\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) (?=\d)/g, ""],
+  [/(?<=\d) (?:(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber)\b/g, ""],
   [/(?<=\d) (?:UTC|GMT|[A-Z]{1,3}[SD]?T)\b(?: m=[+-][\d.]{1,30})?/g, ""],
   // Kubernetes' generated suffixes have no vowels, and need not have a digit.
   [/(?<=\w[-_])[bcdfghj-np-tv-xz2-9]{5,10}\b/g, MASK],

@@ -39,6 +39,7 @@ const STOCK_WEIGHTS = new Map([
   ...weighed(COMMON_ERRORS, 0.4),
 ]);
 
+const ERROR_WORDS = new Set(splitWords(COMMON_ERRORS));
 const FILLER = new Set(splitWords(`${ASSERTION} ${GRAMMAR} ${QUALIFIERS} time`));
 
 /** The masked text's words, in lower case and without their endings. */
@@ -59,6 +60,10 @@ export function isFiller(word: string): boolean {
   return FILLER.has(word);
 }
 
+export function isErrorWord(word: string): boolean {
+  return ERROR_WORDS.has(word);
+}
+
 export function isReversing(word: string): boolean {
   return REVERSING.has(word);
 }
@@ -75,5 +80,7 @@ function weighed(words: string, weight: number): [string, number][] {
 /** Just enough to let a title's "leaks" meet a log's "leaked". */
 function stem(word: string): string {
   const ending = ["ing", "ed", "es", "e", "s"].find((end) => word.endsWith(end) && word.length - end.length >= 3);
-  return ending && !word.endsWith("ss") ? word.slice(0, -ending.length) : word;
+  const root = ending && !/(?:ss|eed)$/.test(word) ? word.slice(0, -ending.length) : word;
+  // "stopped" and "occurred" double a letter.
+  return root.length > 3 && /([glmnprt])\1$/.test(root) ? root.slice(0, -1) : root;
 }

@@ -25,7 +25,8 @@ export function acrossTests(a: Evidence, b: Evidence, pair: Pair, weigh: Weigh):
   if (distinction + Math.min(1, sharedFields(a, b).length) / 2 >= distinctionNeeded(a, b, pair, weigh)) {
     return same("message", score, ...reasons, ...where);
   }
-  const inOneHelper = sameFile && share >= ALIKE && (distinction > 0 || HELPER_FILE.test(ours.file ?? ""));
+  const inOneFile = sameFile && (distinction > 0 || HELPER_FILE.test(ours.file ?? ""));
+  const inOneHelper = share >= ALIKE && (inOneFile || (ours.wording.borrowed && distinction >= DISTINCTIVE));
   const worthSaying =
     distinction >= 1.5 || (share >= ALIKE && (theirs.file === ours.file || (inPackage && distinction > 0)));
   return worthSaying
@@ -45,8 +46,8 @@ function distinctionNeeded(a: Evidence, b: Evidence, { ours, share, sameFile, dr
     return !inHelper && (drift <= DRIFT.inPlace || (saysSomething && !waited && !a.cause)) ? 0 : 1 + waited / 2;
   }
   if (inHelper && share >= EQUAL && SURROUNDINGS.test(a.cause ?? "")) return 0.5;
-  if (a.cause === "deadline" && !inHelper) return Number.POSITIVE_INFINITY;
+  if ((a.cause === "deadline" || ours.wording.borrowed) && !inHelper) return Number.POSITIVE_INFINITY;
   // Another package has its own bugs, even where its tests were copied from this one.
-  const far = inPackage === false ? !inHelper : !sameFile && !inPackage;
+  const far = inPackage === false && !inHelper;
   return DISTINCTIVE + waited + Number(far);
 }

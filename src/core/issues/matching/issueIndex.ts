@@ -101,10 +101,10 @@ export class IssueIndex {
 }
 
 /** What two failures must share exactly, unless their messages tell. */
-function namesOf({ kind, test, sites, complaints, package: where }: Evidence): string[] {
+function namesOf({ kind, test, sites, deadlocked = [], complaints, package: where }: Evidence): string[] {
   const file = complaints[0]?.file;
   const subject = test ? [test.key || test.printed] : [`${kind} in ${where?.split("/").at(-1) ?? file}`];
-  return [...subject, ...sites.slice(0, kind === "leak" ? 10 : 2).map(({ name }) => name)];
+  return [...subject, ...[...sites.slice(0, kind === "leak" ? 10 : 2), ...deadlocked].map(({ name }) => name)];
 }
 
 /** What many issues may share: the cause, and a stock message in one file. */

@@ -25,7 +25,9 @@ const SHORTEST_TEMPLATE = 6;
 const SUBSTANTIAL = 0.7;
 
 export function likenessOf(first: Wording, second: Wording, weigh: Weigh): Likeness {
-  const [a, b] = [withoutNames(first, second), withoutNames(second, first)];
+  const [one, two] = [awaited(first), awaited(second)];
+  const [x, y] = one && two ? [one, two] : [first, second];
+  const [a, b] = [withoutNames(x, y, isWait(first)), withoutNames(y, x, isWait(second))];
   const [ours, theirs] = [new Set(proseWords(a)), new Set(proseWords(b))];
   const weightOf = (words: Iterable<string>): number => [...words].reduce((sum, word) => sum + weigh(word), 0);
   const shared = weightOf([...ours].filter((word) => theirs.has(word)));
@@ -57,8 +59,15 @@ export function likenessOf(first: Wording, second: Wording, weigh: Weigh): Liken
   };
 }
 
+/** What a wait was for, without the stock words for giving up, which change with the polling library. */
+function awaited(wording: Wording): Wording | undefined {
+  const clauses = wording.clauses.filter((clause) => !(isWait({ clauses: [clause] }) && clause.words.every(isStock)));
+  const tells = clauses.length < wording.clauses.length && !proseWords({ clauses }).every(isStock);
+  return tells ? { ...wording, clauses } : undefined;
+}
+
 /** Takes for a value the one word in which a long sentence differs from the other's, however it is spelled. */
-function withoutNames(wording: Wording, other: Wording): Wording {
+function withoutNames(wording: Wording, other: Wording, isWaiting: boolean): Wording {
   const values = [...wording.values];
   const clauses = wording.clauses.map((clause, at) => {
     const [ours, theirs = []] = [clause.words, other.clauses[at]?.words];
@@ -66,7 +75,7 @@ function withoutNames(wording: Wording, other: Wording): Wording {
     const [name, ...more] = ours.filter((word, place) => word !== theirs[place]);
     const kept = ours.filter((word) => word !== name);
     // What a wait was for is all that tells it from the next one.
-    if (!name || more.length > 0 || isStock(name) || kept.every(isStock) || isWait(wording)) return clause;
+    if (!name || more.length > 0 || isStock(name) || kept.every(isStock) || isWaiting) return clause;
     values.push(name);
     return { ...clause, words: kept };
   });

@@ -4,7 +4,7 @@ import type { Profile } from "../reading/profile";
 import type { Mention } from "../reading/subject";
 import { phraseOf, relateTests, samePackage, type TestName } from "../reading/testName";
 import { isWait, proseWords } from "../reading/wording";
-import { splitWords } from "../words";
+import { isErrorWord, splitWords } from "../words";
 import { type Finding, related, same, type Verdict, type Weigh } from "./finding";
 import { distinctionOf } from "./likeness";
 
@@ -53,7 +53,7 @@ function nameVerdict(evidence: Evidence, profile: Profile, { test, isSubject }: 
     (word) => !ownName.has(word) && profile.passages.some(({ words }) => words.includes(` ${word} `)),
   );
   // People paraphrase an assertion, and one row of a table seldom fails in two ways. Nobody leaves out a crash.
-  const isParaphrase = evidence.kind === "assertion" && !profile.quotesError;
+  const isParaphrase = evidence.kind === "assertion" && !profile.quotesError && !symptom.every(isErrorWord);
   const mayFit = isParaphrase && (echoed.length > 0 || test.row || !tellsItsOwnStory(evidence, weigh));
   if (symptom.length >= 2 && !saysKind && !mayFit && distinctionOf(inProse, weigh) < 1.5) {
     return related(1.8, reason, "but describes something else");
@@ -66,9 +66,10 @@ function coversRow({ row }: TestName, failing: TestName | undefined): boolean {
   return row === "" || `${failing?.row}/`.startsWith(`${row}/`);
 }
 
-/** "got 4, want 5" fits any description. */
+/** "swept 11 loans, want 12" fits any description. */
 function tellsItsOwnStory({ cause, fields, complaints: [first] }: Evidence, weigh: Weigh): boolean {
-  return Boolean(cause) || fields.length > 0 || (!!first && distinctionOf(proseWords(first.wording), weigh) >= 2);
+  const words = first ? proseWords(first.wording) : [];
+  return Boolean(cause) || fields.length > 0 || (!words.includes("want") && distinctionOf(words, weigh) >= 2);
 }
 
 /** A spec's text, whole or from some container on, in the title or on a line of its own. */

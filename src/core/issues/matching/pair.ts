@@ -46,6 +46,7 @@ export function differenceOf(a: Evidence, b: Evidence, pair: Pair): string | und
     return `but there ${listed(b.fields)} changed, and here ${listed(a.fields)}`;
   }
   if (a.status && b.status && a.status !== b.status) return `but there the HTTP status is ${b.status}`;
+  if (a.stage && b.stage && a.stage !== b.stage) return `but there the error came while ${b.stage}`;
   if (a.reordered === false && b.reordered) return "but there only the order differs";
   if (a.reordered && b.reordered === false) return "but here only the order differs";
   return undefined;

@@ -33,6 +33,8 @@ export interface Evidence extends StackEvidence {
   wanted?: string;
   /** An HTTP error that was answered. All of the 500s count as one. */
   status?: string;
+  /** For a network error: whether it came before there was a connection, or on one. */
+  stage?: "connecting" | "connected";
   cause?: string;
 }
 
@@ -40,7 +42,9 @@ const MAX_COMPLAINTS = 4;
 const MAX_FIELDS = 40;
 const CONSTANT = /^(?:\d{1,3}|[A-Za-z_]{3,30})$/;
 const KEYED_DATA = /^map\[[\w.]+\](?!interface|any\b)/;
-const HTTP_ERROR = /(?:status|code|HTTP)\W{1,4}(4[0-2]\d|50\d)\b/i;
+const HTTP_ERROR =
+  /(?<=(?:status|code|HTTP)\W{1,4})(?:4[0-2]\d|50\d)\b|\b(?:4[0-2]\d|50\d)(?= (?:bad|conflict|forbidden|gateway|internal|not found|service|too many|unauthorized)\b)/i;
+const NETWORK_CALL = /\b(dial|read|write) (?:tcp|udp|unix)/;
 
 export function evidenceOf(failure: Failure): Evidence {
   const { hungTest, ...stacks } = stackEvidenceOf(failure);
@@ -51,6 +55,7 @@ export function evidenceOf(failure: Failure): Evidence {
     package: failure.package ?? folderOfTest(failure),
     complaints: complaintsOf(failure),
     ...changesOf(failure),
+    stage: stageOf(failure),
     cause: failure.cause?.id,
     ...stacks,
   };
@@ -96,8 +101,14 @@ function changesOf(failure: Failure): Pick<Evidence, "fields" | "reordered" | "w
     fields: [...fields],
     reordered: first && changes.every(({ subtlety }) => subtlety === "order"),
     wanted: first?.path.length === 0 && CONSTANT.test(first.a ?? "") ? (first.a ?? undefined) : undefined,
-    status: HTTP_ERROR.exec(answered)?.[1]?.replace(/^5../, "5xx"),
+    status: HTTP_ERROR.exec(answered)?.[0]?.replace(/^5../, "5xx"),
   };
+}
+
+function stageOf({ message }: Failure): Evidence["stage"] {
+  const call = NETWORK_CALL.exec(message.slice(0, 2000))?.[1];
+  if (!call) return undefined;
+  return call === "dial" ? "connecting" : "connected";
 }
 
 /** The keys of a map of one type are data, like the indexes of a list. */

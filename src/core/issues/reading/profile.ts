@@ -7,6 +7,7 @@ import type { Issue } from "../model";
 import { parseScript, type Rule } from "../rules/parse";
 import { wordsOf } from "../words";
 import { complaintOf, type Evidence, evidenceOf } from "./evidence";
+import { pastedLines } from "./paste";
 import { disowning, duplicateOf } from "./references";
 import { withoutContrasts } from "./sentences";
 import { type ProseLine, packagesIn, type Subject, subjectOf } from "./subject";
@@ -85,20 +86,21 @@ function readPart({ text: whole, firstLine, isComment: inComment }: IssuePart): 
   sightings: Sighting[];
   prose: ProseLine[];
 } {
-  const text = whole.slice(0, PART_LENGTH);
+  const lines = pastedLines(whole.slice(0, PART_LENGTH));
+  const text = lines.map((line) => line.text).join("\n");
   const failures = MAY_HOLD_FAILURE.test(text) ? analyse(text).failures.slice(0, MAX_SIGHTINGS) : [];
   const sightings = failures.map((failure) => ({
     evidence: pastedEvidence(failure),
-    line: firstLine + failure.logLine - 1,
+    line: firstLine + (lines[failure.logLine - 1]?.at ?? 0),
     inComment,
   }));
   const prose: ProseLine[] = [];
-  for (const [at, raw] of text.split("\n").entries()) {
+  for (const [at, pasted] of lines.entries()) {
     if (prose.length === MAX_PROSE_LINES) break;
-    const shown = raw.slice(0, LINE_LENGTH).trimEnd();
+    const shown = pasted.text.slice(0, LINE_LENGTH).trimEnd();
     if (shown === "" || failures.some(({ span }) => span.start <= at + 1 && at < span.end) || NOT_PROSE.test(shown))
       continue;
-    const line = firstLine + at;
+    const line = firstLine + pasted.at;
     const loose = failures.some(isTestFailure) ? undefined : looseEvidence(shown);
     if (loose) sightings.push({ evidence: loose, line, inComment });
     else prose.push({ text: shown, line, inComment });

@@ -64,6 +64,9 @@ const KINDS: [FailureKind, RegExp][] = [
   ["timeout", /\bhang(?:s|ing)?\b|\bhung\b|deadlock|(?<![-.])\btim(?:es?|ed|ing) ?outs?\b/i],
   ["leak", /goleak|goroutine leak|leak\w* (?:a )?goroutine/i],
 ];
+/** "… fails in the merge queue", "… is flaky since the upgrade": when it fails, and not how. */
+const CIRCUMSTANCE =
+  /(?<=\b(?:fail|flak)\w{0,6}(?: again)?) (?:in|on|under|after|since|when|during|around)\b(?:(?! with | because )[^:"`(])*$/i;
 const THE_TIME_LIMIT = /\b(?:the|its) (?:\w+ ){0,2}time-?outs?\b/gi;
 /** A title's ways of saying that, when and where a test fails, without saying how. */
 const SAYS_ONLY_FLAKY = new Set(
@@ -120,7 +123,9 @@ function subjectsOfBody(body: ProseLine[], mentions: Mention[]): Mention[] {
     const at = body.findIndex((other) => other.line === line);
     const text = body[at]?.text ?? "";
     const standsAlone = text.length < test.printed.length + 8;
-    return standsAlone || FAILS.test(text) || FORM_QUESTION.test(`${body[at - 1]?.text} ${text}`);
+    // "Found while fixing the flaky TestX (#5)" leaves that test to the other issue.
+    const saidToFail = FAILS.test(text) && !text.includes(`${test.printed} (#`);
+    return standsAlone || saidToFail || FORM_QUESTION.test(`${body[at - 1]?.text} ${text}`);
   });
 }
 
@@ -154,7 +159,10 @@ function quotedErrors(text: string): string[] {
 }
 
 function symptomOf(title: string, body: string): string[] {
-  const said = [title.replace(/^(?:[\w./-]+: )+|\[[^[\]]*\]|\S*\/\S*/g, " "), ...quotedErrors(body)].join(" ");
+  const said = [
+    title.replace(CIRCUMSTANCE, "").replace(/^(?:[\w./-]+: )+|\[[^[\]]*\]|\S*\/\S*/g, " "),
+    ...quotedErrors(body),
+  ].join(" ");
   const words = wordsOf(said.replace(MENTION, " ").replace(/\b(?:in|on|under) [\w-]+$/, ""));
   return [...new Set(words)].filter((word) => !SAYS_ONLY_FLAKY.has(word) && !isFiller(word));
 }

@@ -3,7 +3,7 @@
 //   starting receiver: listen udp 127.0.0.1:43783: address already in use
 //   └── wrapping ───┘  └─────── wrapping ───────┘  └─────── final ──────┘
 import { maskVolatile } from "../mask";
-import { splitWords } from "../words";
+import { isErrorWord, splitWords } from "../words";
 
 export interface Clause {
   words: string[];
@@ -19,6 +19,8 @@ export interface Wording {
   sequence: string[];
   /** Gomega's, such as `to have length`. */
   matcher?: string;
+  /** The error was worded by Go or by a well-known library, so that any test may meet it. */
+  borrowed: boolean;
 }
 
 const SCANNED_LINES = 2000;
@@ -34,6 +36,7 @@ const VALUE = new RegExp(
     String.raw`\{[^{}]*\}|(?<!^)\[[^[\]]*\]|<[^<>]*>`,
     String.raw`\\?"[^\s"]*"|'[^\s']*'`,
     String.raw`(?<![^\s=(])[^\s/=(]*\/\S*[^\s:]`,
+    String.raw`(?<![\w.])[\w.]+@[\w.-]+`,
     String.raw`(?<=\w=)[^\s"]+`,
     // A name of many parts is one thing, and its end may be random.
     String.raw`(?<=\w[-.])[a-z]{2,}\b(?!\()|(?<=\b[a-z]{2,5}[-_])[A-Za-z]{6,}\b`,
@@ -42,6 +45,10 @@ const VALUE = new RegExp(
   ].join("|"),
   "g",
 );
+/** A quoted phrase or a closing aside. Every quotation matches, so that one's end is not taken for the next one's start. */
+const PHRASE = /"(?:[^"\\]|\\.)*"| \([^()]*\)$/g;
+/** What stands before a phrase that is in the test's source, or is an error. */
+const OWN_PHRASE = /\b(?:want(?:ed)?|expected|contains?|err(?:or)?|desc|msg)\W{0,3}$/i;
 const WAITS = ["timeout", "timed out", "deadline exceeded", "never satisfied"];
 const WAITED = new RegExp(WAITS.map((phrase) => ` ${splitWords(phrase).join(" ")} `).join("|"));
 /** What Windows says for the errors of the other systems. */
@@ -56,29 +63,42 @@ const WINDOWS_ERRORS: [RegExp, string][] = [
 const GOMEGA_ACTUAL = /^(Expected\n +<[^\n*>]{1,200}>: )([^\n{[]{1,200})$/m;
 const GOMEGA_MATCHER = /^(?:not )?to [a-z]+(?: (?:length|key|true|false|nil|empty|substring|element))?/m;
 const GOMEGA_PREAMBLE = /^The function passed to \w+ .*\n/m;
+const LIBRARY_ERROR =
+  /(?:^|\s)(?:sql|driver|pq|pgx|sqlite3?|redis|nats|kafka|etcdserver|mvcc|grpc|transport|http2?|tls|x509|json|yaml|proto|websocket|bufio|io|os|exec|signal): |SQLSTATE|invalid character '|end of JSON input|database (?:table )?is locked|Error response from daemon/;
 const TEST_NAME = /\bTest[A-Z_]\w*/g;
 
 export function wordingOf(message: string): Wording {
   const lines = proseLines(message.replace(GOMEGA_PREAMBLE, "").replace(GOMEGA_ACTUAL, "$1{$2}")).map(normalised);
   const values = new Set<string>();
-  const takeValues = (text: string): string =>
-    text.replace(VALUE, (value) => {
-      for (const word of splitWords(value)) values.add(word);
-      return "#";
-    });
+  const take = (value: string): string => {
+    for (const word of splitWords(value)) values.add(word);
+    return "#";
+  };
+  const takePhrases = (line: string): string =>
+    line.replace(PHRASE, (phrase, at: number) => (isData(phrase, line, at) ? take(phrase) : phrase));
+  const takeValues = (text: string): string => text.replace(VALUE, take);
   // Twice, for a value that holds another.
-  const clauses = lines.flatMap((line) => clausesOf(takeValues(takeValues(line))));
+  const clauses = lines.flatMap((line) => clausesOf(takeValues(takeValues(takePhrases(line)))));
   const matcher = /^Expected$/m.test(message) ? GOMEGA_MATCHER.exec(message)?.[0] : undefined;
-  return { clauses, values: [...values].slice(0, MAX_VALUES), sequence: lines.flatMap(splitWords), matcher };
+  const borrowed = lines.some((line) => LIBRARY_ERROR.test(line));
+  return { clauses, values: [...values].slice(0, MAX_VALUES), sequence: lines.flatMap(splitWords), matcher, borrowed };
 }
 
-export function proseWords({ clauses }: Wording): string[] {
+export function proseWords({ clauses }: Pick<Wording, "clauses">): string[] {
   return clauses.flatMap(({ words }) => words);
 }
 
 /** Whether it says that something did not happen in time. */
-export function isWait(wording: Wording): boolean {
+export function isWait(wording: Pick<Wording, "clauses">): boolean {
   return WAITED.test(` ${proseWords(wording).join(" ")} `);
+}
+
+/** A title, a query or some output, as opposed to a logger's message, a wanted text or an error. */
+function isData(phrase: string, line: string, at: number): boolean {
+  const isLogged = at === 0 && /^(?:$| [\w.]+=)/.test(line.slice(phrase.length));
+  const words = splitWords(phrase);
+  const isError = words.filter(isErrorWord).length * 3 >= words.length || /^".*: /.test(phrase);
+  return !isLogged && !isError && !OWN_PHRASE.test(line.slice(Math.max(0, at - 12), at));
 }
 
 function normalised(line: string): string {
@@ -105,7 +125,7 @@ function proseLines(message: string): string[] {
 
 function clausesOf(line: string): Clause[] {
   const clauses = line
-    .split(/[:;] |" \w+="|\\n/)
+    .split(/[:;] |" \w+="| "(?=[^"]*"$)|\\n/)
     .map((text) => [...new Set(splitWords(text))])
     .filter((words) => words.length > 0);
   return clauses.map((words, at) => ({ words, final: at === clauses.length - 1 }));

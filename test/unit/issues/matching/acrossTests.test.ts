@@ -112,3 +112,21 @@ check("logged errors", [
     "new",
   ],
 ]);
+
+const SERIALIZE = "pq: could not serialize access due to read/write dependencies among transactions";
+const inFill = (message: string, pkg = "store") => fails("TestFill", message, { at: "fill_test.go:90", pkg });
+check("another file's test", [
+  ["takes no library's error for a sign", inFill(SERIALIZE), [fails("TestDrain", SERIALIZE)], "related 1"],
+  [
+    "takes a library's error that is said to strike any test",
+    inFill(SERIALIZE),
+    [{ title: "Any test can lose a transaction", body: fails("TestDrain", SERIALIZE) }],
+    "same 1",
+  ],
+  [
+    "takes a renamed test whose paste has no package line",
+    inFill("pallet 4 was given to two forklifts on shift"),
+    [fails("TestDrain", "pallet 9 was given to two forklifts on shift", { pkg: "" })],
+    "same 1",
+  ],
+]);

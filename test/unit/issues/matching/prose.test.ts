@@ -162,6 +162,30 @@ check("an issue with no log", [
     "related 1",
   ],
   [
+    "takes the circumstances of a failure for no symptom",
+    lease,
+    [{ title: "TestDrain failed again after the dependency bump" }],
+    "same 1",
+  ],
+  [
+    "takes a symptom that a comparison cannot contradict",
+    inDrain("swept 11 stale crates, want 12"),
+    [{ title: "TestDrain is off by one around midnight" }],
+    "same 1",
+  ],
+  [
+    "takes no comparison for the error in a title",
+    inDrain("swept 11 stale crates, want 12"),
+    [{ title: "TestDrain: connection refused" }],
+    "related 1",
+  ],
+  [
+    "leaves a test to the issue that is cited for it",
+    inDrain("got 4, want 5"),
+    [{ title: "Labels lose their margin", body: "Found while fixing the flaky TestDrain (#5)." }],
+    "related 1",
+  ],
+  [
     "takes a mention of the time limit for no symptom",
     lease,
     [{ ...named, body: "Since the timeout was raised." }],
