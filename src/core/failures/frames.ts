@@ -2,7 +2,7 @@ import type { Frame } from "../model";
 
 type Call = Pick<Frame, "func" | "file">;
 
-const STANDARD_ROOTS = new Set(
+export const STANDARD_ROOTS = new Set(
   `archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go
   hash html image index internal io iter log maps math mime net os path plugin reflect regexp runtime simd slices sort
   strconv strings structs sync syscall testing text time unicode unique unsafe uuid vendor weak`.split(/\s+/),

@@ -125,6 +125,21 @@ describe("a log with", () => {
     ],
   ]);
 
+  it("a race in a test's own goroutine, which TestMain did not begin", () => {
+    const log = lines(
+      "WARNING: DATA RACE",
+      "Read at 0x1 by goroutine 8:",
+      ...stack.slice(2),
+      "Goroutine 8 (running) created at:",
+      "  testing.tRunner()",
+      "      /usr/local/go/src/testing/testing.go:1 +0x1",
+      "  example.com/a.TestMain()",
+      "      /src/a/a_test.go:9 +0x1",
+    );
+    const [{ origin, originStack }] = analyse(log).failures[0].accesses!;
+    assert.deepEqual([origin, originStack.length], [undefined, 2]);
+  });
+
   it("a test that never ends", () =>
     assert.deepEqual(analyse(lines("ok  \tp\t0.1s", "=== RUN   TestA")).unfinishedTests, ["TestA"]));
 

@@ -86,7 +86,7 @@ class RaceReport implements Block {
     const accesses = this.accesses.map((access) => ({
       ...access,
       frame: topUserFrame(access.stack),
-      origin: topUserFrame(access.originStack),
+      origin: originIn(access.originStack),
     }));
     const frame = accesses.find((access) => access.frame)?.frame;
     // The two swap places between runs, so the message has them in an order of its own.
@@ -99,6 +99,12 @@ class RaceReport implements Block {
     });
     this.stream.record.races.push({ ...this.incident, failure });
   }
+}
+
+/** Below `testing.tRunner` lies what runs every test, such as a `TestMain`, and not what began this goroutine. */
+function originIn(stack: Frame[]): Frame | undefined {
+  const runner = stack.findIndex(({ func }) => func === "testing.tRunner");
+  return topUserFrame(runner < 0 ? stack : stack.slice(0, runner));
 }
 
 function describe({ op, frame, stack }: RaceAccess): string {
