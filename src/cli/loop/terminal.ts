@@ -20,6 +20,8 @@ type Block = string | undefined | false;
 
 const MOST_FAILURES = 3;
 const MOST_ROWS = 12;
+/** With fewer, the bound on a rate is too wide to say anything. */
+const LEAST_RUNS_FOR_A_BOUND = 10;
 
 export function describeLoop(result: LoopResult, hunting: boolean, screen: Screen): string {
   const { outcome, runs, seconds, seed, plain, replay, rates, neededDelays, cancelled } = result;
@@ -31,7 +33,7 @@ export function describeLoop(result: LoopResult, hunting: boolean, screen: Scree
   if (outcome === "passed") {
     const what = hunting ? "The hunted failure did not come" : "No failure";
     const bound =
-      plain.runs > 0 &&
+      plain.runs >= LEAST_RUNS_FOR_A_BOUND &&
       `${grouped(plain.runs)} of them had no delays, so its plain rate is ${describeCleanRuns(plain.runs)}.`;
     return page([
       rateRows.length > 0 && paint.bold("Other failures came:"),
