@@ -85,26 +85,27 @@ describe("a failure in the source", () => {
   });
 
   it("is firm again once a new run has written the log anew", async () => {
-    const path = "rollout/rollout_test.go";
+    const path = "scheduler/scheduler_test.go";
     await vscode.commands.executeCommand("flakelens.closeLog", { log: report.uri });
-    const text = "--- FAIL: TestSyncCountsNewReplica (0.00s)\n    rollout_test.go:13: wrong rollout after Sync\n";
+    const text =
+      '--- FAIL: TestBoundPodHasEvent (0.00s)\n    scheduler_test.go:17: pod "web-0" is bound but has no Scheduled event\n';
     const { uri } = await openLog(text);
     const log = vscode.window.activeTextEditor!;
-    assert.match(await hoverAt(path, 13), /wrong rollout/);
+    assert.match(await hoverAt(path, 17), /no Scheduled event/);
     const source = await vscode.window.showTextDocument(inWorkspace(path), { viewColumn: vscode.ViewColumn.Beside });
-    const original = source.document.lineAt(12);
+    const original = source.document.lineAt(16);
     const rewrite = async (line: string) => {
-      await source.edit((edit) => edit.replace(source.document.lineAt(12).range, line));
+      await source.edit((edit) => edit.replace(source.document.lineAt(16).range, line));
       await source.document.save();
     };
     await rewrite(`${original.text} // checked`);
     try {
-      assert.match(await hoverAt(path, 13), /edited since the log/);
+      assert.match(await hoverAt(path, 17), /edited since the log/);
       await log.edit((edit) => edit.delete(new vscode.Range(0, 0, 2, 0)));
       await eventually(() => assert.equal(app.logs.get(uri)!.failures.length, 0));
       await log.edit((edit) => edit.insert(new vscode.Position(0, 0), text));
-      await eventually(async () => assert.match(await hoverAt(path, 13), /wrong rollout/));
-      assert.doesNotMatch(await hoverAt(path, 13), /since the log/);
+      await eventually(async () => assert.match(await hoverAt(path, 17), /no Scheduled event/));
+      assert.doesNotMatch(await hoverAt(path, 17), /since the log/);
     } finally {
       await rewrite(original.text);
     }

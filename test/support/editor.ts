@@ -83,13 +83,12 @@ export class Editor {
     }
   }
 
-  private async pick(query: string, row: string) {
-    await this.find(query, row);
-    await this.quickPickRow(row).click();
+  private pick(query: string, row: string) {
+    return this.find(query, row, "click");
   }
 
-  /** The list is made when it opens, so one that opened before the extension was loaded needs another try. */
-  private async find(query: string, row: string) {
+  /** A list that opened before the extension was loaded lacks its rows, and an editor that takes the focus shuts it. */
+  private async find(query: string, row: string, then: "click" | "waitFor" = "waitFor") {
     let timeout = 2000;
     await eventually(async () => {
       timeout *= 2;
@@ -97,6 +96,7 @@ export class Editor {
       await this.page.keyboard.press("F1");
       await this.quickInput.fill(query, { timeout });
       await this.quickPickRow(row).waitFor({ timeout });
+      if (then === "click") await this.quickPickRow(row).click({ timeout: 15_000, noWaitAfter: true });
     });
   }
 
