@@ -9,7 +9,7 @@ const ANY_REFERENCE = new RegExp(REFERENCE);
 const MARKED_DUPLICATE = new RegExp(String.raw`^\/?duplicate(?: of)? ${REFERENCE}`, "i");
 const RETRACTED = /\bnot (?:a |really a )?dup|^\/reopen/im;
 const DISOWNS =
-  /\b(?:something else|(?:different|separate|unrelated) (?:failure|issue|problem|bug|error|flake|cause|one)|not the same (?:failure|issue|problem|bug|error|flake)|(?:is|looks|seems|that's) (?:unrelated|different)(?:[.:;,]| from this| to this)|its own issue|wrong issue|nothing to do with|(?:not|n't) belong here)/i;
+  /\b(?:something else|(?:different|separate|unrelated) (?:failure|issue|problem|bug|error|flake|cause|one|assertion|symptom)|(?:file|report) (?:it|that|this) separately|not the same (?:failure|issue|problem|bug|error|flake)|(?:is|looks|seems|that's) (?:unrelated|different)(?:[.:;,]| from this| to this)|its own issue|wrong issue|nothing to do with|(?:not|n't) belong here)/i;
 const REFILED = new RegExp(
   String.raw`\b(?:(?:filed|opened|raised|created)(?: (?:it|that|this|as|issue))*|(?:split|moved)(?: \w+){0,3} (?:to|into|as)) ${REFERENCE}`,
   "i",

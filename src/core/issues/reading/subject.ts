@@ -1,7 +1,7 @@
 // What an issue is about, by its title, labels and prose.
 import type { FailureKind } from "../../model";
 import type { Issue } from "../model";
-import { isFiller, splitWords, wordsOf } from "../words";
+import { isErrorWord, isFiller, isStock, splitWords, wordsOf } from "../words";
 import { statementsIn } from "./sentences";
 import { type TestName, testNameOf } from "./testName";
 
@@ -33,7 +33,7 @@ export interface Subject {
   isAboutAnyTest: boolean;
   /** What its title, or an error quoted in its body, says goes wrong. */
   symptom: string[];
-  /** Its title gives an error word for word. */
+  /** Its title or body gives an error word for word. */
   quotesError: boolean;
 }
 
@@ -57,7 +57,7 @@ const NO_PACKAGE = /^(?:linux|windows|darwin|kind|sig|area|ci|and)\/|\.\w{2,4}$/
 const TITLE_PREFIX = /^([a-z][\w.-]*(?:\/[\w.-]+)+): /;
 const FORM_QUESTION = /which tests?\b|(?:failing|flak\w+) tests?:|test name/i;
 const QUOTED_ERROR = /"([^"]{12,200})"|`([^`]{12,200})`/g;
-const COMMAND = /^(?:go|make|stress|bazel|gotestsum|ginkgo)\b|\s-{1,2}\w|^\S+$/;
+const CODE = /^(?:go|make|stress|bazel|gotestsum|ginkgo)\b|\s-{1,2}\w|^\S+$|^[\w.]+\(.*\)$/;
 const KINDS: [FailureKind, RegExp][] = [
   ["race", /data[- ]race|race detect/i],
   ["panic", /\bpanic|nil pointer|segfault|SIGSEGV|fatal error|\bcrash/i],
@@ -100,6 +100,7 @@ export function subjectOf(issue: Issue, prose: ProseLine[], showsLog: boolean): 
     mention.package ??= inBody.find((other) => other.package && other.test.key === mention.test.key)?.package;
     mention.package ??= titlePackage;
   }
+  const errors = body.flatMap(({ text }) => errorsIn(text));
   const inComments = prose.filter(({ inComment }) => inComment).flatMap(mentionsIn);
   return {
     isReport,
@@ -107,8 +108,8 @@ export function subjectOf(issue: Issue, prose: ProseLine[], showsLog: boolean): 
     mentions: [...inTitle, ...inBody, ...inComments].slice(0, MAX_MENTIONS),
     kinds: kindsIn(title) ?? kindsIn(statementsIn(bodyText).join("\n").replace(THE_TIME_LIMIT, "")) ?? [],
     isAboutAnyTest: [title, ...prose.map(({ text }) => text)].some((text) => ANY_TEST.test(text)),
-    quotesError: quotedErrors(title).length > 0,
-    symptom: symptomOf(withTestPrefix(title), bodyText),
+    quotesError: errors.length > 0 || quotedErrors(title).length > 0,
+    symptom: symptomOf(withTestPrefix(title), errors),
   };
 }
 
@@ -155,14 +156,21 @@ function kindsIn(text: string): FailureKind[] | undefined {
 }
 
 function quotedErrors(text: string): string[] {
-  return [...text.matchAll(QUOTED_ERROR)].map(([, a, b]) => a ?? b ?? "").filter((quoted) => !COMMAND.test(quoted));
+  return [...text.matchAll(QUOTED_ERROR)].map(([, a, b]) => a ?? b ?? "").filter((quoted) => !CODE.test(quoted));
 }
 
-function symptomOf(title: string, body: string): string[] {
-  const said = [
-    title.replace(CIRCUMSTANCE, "").replace(/^(?:[\w./-]+: )+|\[[^[\]]*\]|\S*\/\S*/g, " "),
-    ...quotedErrors(body),
-  ].join(" ");
+/** What a line says the test fails with, or the line itself where it is nothing but a stock error. */
+function errorsIn(line: string): string[] {
+  const quoted = quotedErrors(line);
+  if (quoted.length > 0) return quoted;
+  const words = wordsOf(line);
+  return words.every(isStock) && words.filter(isErrorWord).length >= 2 && !/flak|fail/i.test(line) ? [line] : [];
+}
+
+function symptomOf(title: string, errors: string[]): string[] {
+  const said = [title.replace(CIRCUMSTANCE, "").replace(/^(?:[\w./-]+: )+|\[[^[\]]*\]|\S*\/\S*/g, " "), ...errors].join(
+    " ",
+  );
   const words = wordsOf(said.replace(MENTION, " ").replace(/\b(?:in|on|under) [\w-]+$/, ""));
   return [...new Set(words)].filter((word) => !SAYS_ONLY_FLAKY.has(word) && !isFiller(word));
 }

@@ -180,6 +180,36 @@ check("an issue with no log", [
     "related 1",
   ],
   [
+    "takes no other error than the body quotes",
+    inDrain("got 4, want 5"),
+    [{ ...named, body: 'It fails with "ramp angle is not monotonic" once in 50 runs.' }],
+    "related 1",
+  ],
+  [
+    "takes quoted code for no error",
+    inDrain("got 4, want 5"),
+    [{ ...named, body: "I blame the `time.Sleep(50 * time.Millisecond)` in its setup." }],
+    "same 1",
+  ],
+  [
+    "takes no other error than a form's answer gives",
+    inDrain("got 4, want 5"),
+    [{ ...named, body: "### Reason for failure\n\ncontext deadline exceeded" }],
+    "related 1",
+  ],
+  [
+    "takes the error that a form's answer gives",
+    inDrain("context deadline exceeded"),
+    [{ ...named, body: "### Reason for failure\n\ncontext deadline exceeded" }],
+    "same 1",
+  ],
+  [
+    "takes no paste that a maintainer sends elsewhere",
+    lease,
+    [{ body: fenced(inDrain(POLL)), comments: [fenced(lease), "Please file that separately."] }],
+    "related 1",
+  ],
+  [
     "leaves a test to the issue that is cited for it",
     inDrain("got 4, want 5"),
     [{ title: "Labels lose their margin", body: "Found while fixing the flaky TestDrain (#5)." }],
