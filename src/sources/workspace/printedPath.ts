@@ -1,4 +1,5 @@
 // A path as a log of any machine prints it. It is only ever compared, or joined below a known folder.
+import { STANDARD_ROOTS } from "../../core/failures/frames";
 
 export interface PrintedPath {
   name: string;
@@ -24,11 +25,6 @@ const VERSION = /@v\d[\w.+!-]*$/;
  */
 const GOROOT_END =
   /(?:^|\/)(?:\$?GOROOT|go|golang|go-?\d[\w.-]*|go\/\d[\w.-]*(?:\/\w+)?|libexec|toolchain@[^/]+|[^/]*go_sdk[^/]*)$/i;
-const STANDARD_ROOTS = new Set(
-  `archive bufio bytes cmp compress container context crypto database debug embed encoding errors expvar flag fmt go
-  hash html image index internal io iter log maps math mime net os path plugin reflect regexp runtime simd slices sort
-  strconv strings structs sync syscall testing text time unicode unique unsafe uuid vendor weak`.split(/\s+/),
-);
 /** `com_github_a_b`, behind `gazelle++go_deps+` where Bazel's modules are used. */
 const BAZEL_REPOSITORY = /(?:^|[~+])((?:com|org|net|io|in|dev|tools)_\w+)$/;
 const LONGEST_PATH = 4096;
