@@ -1,4 +1,4 @@
-// Bundles the four programs into dist/. Plain JavaScript, because npm runs it when installing from git.
+// Bundles the programs into dist/. Plain JavaScript, because npm runs it when installing from git.
 import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { noticesFor } from "./notices.mjs";
@@ -10,7 +10,15 @@ const node = { ...common, platform: "node", target: "node20", mainFields: ["modu
 const bundles = [
   { ...node, entryPoints: { cli: "src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } },
   { ...node, entryPoints: { server: "src/server/main.ts" } },
-  { ...node, entryPoints: { extension: "src/extension/main.ts" }, external: ["vscode"] },
+  {
+    ...node,
+    entryPoints: { extension: "src/extension/main.ts" },
+    // Activation loads neither side of the protocol's library. Only `require` reaches `vscode` in every release.
+    alias: { "vscode-languageserver": "./src/extension/protocolNames.ts" },
+    external: ["vscode", "./languageClient"],
+    supported: { "dynamic-import": false },
+  },
+  { ...node, entryPoints: { languageClient: "src/extension/languageClient.ts" }, external: ["vscode"] },
   { ...common, entryPoints: { webview: "src/webview/main.tsx" }, target: "es2022", loader: { ".ttf": "file" } },
 ];
 

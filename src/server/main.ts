@@ -12,7 +12,7 @@ const documents = new TextDocuments(TextDocument);
 const issues = createIssueService(connection);
 const library = new Library(connection, documents, issues);
 servePages(connection, new Pages(library, documents), library);
-serveDiffs(connection);
+serveDiffs(connection, library);
 serveManyLogs(connection, issues);
 
 connection.onInitialize(() => ({ capabilities }));

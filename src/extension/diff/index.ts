@@ -9,7 +9,7 @@ import type { DiffPanels } from "./panels";
 const VIEW_TYPE = "flakelens.diff";
 
 export function activate(app: App): void {
-  // Loaded at first use: both pull in the protocol's library, which activation does without.
+  // Loaded at first use, which keeps activation cheap.
   let panels: Promise<DiffPanels> | undefined;
   const loadPanels = (): Promise<DiffPanels> =>
     (panels ??= import("./panels").then(({ DiffPanels }) => new DiffPanels(app, VIEW_TYPE)));

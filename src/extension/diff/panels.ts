@@ -8,6 +8,8 @@ import { DiffPanel } from "./panel";
 import { type ShownDiff, ShownDiffs } from "./shownDiffs";
 import { TextDiffs } from "./textDiff";
 
+const FIRST_DRAW_MILLISECONDS = 300;
+
 export class DiffPanels {
   private readonly open = new Map<string, vscode.WebviewPanel>();
   private readonly shownDiffs: ShownDiffs;
@@ -31,12 +33,13 @@ export class DiffPanels {
     }
     // Beside the log, or with the other diffs, so that the columns do not multiply.
     const column = [...this.open.values()].at(-1)?.viewColumn ?? besideColumn();
-    this.shownDiffs.keep(name, shown);
-    this.adopt(
-      name,
-      shown,
-      vscode.window.createWebviewPanel(this.viewType, `Diff: ${oneLine(shown.title, 40)}`, column),
-    );
+    const panel = vscode.window.createWebviewPanel(this.viewType, `Diff: ${oneLine(shown.title, 40)}`, column);
+    this.adopt(name, shown, panel);
+    // Storing megabytes would hold up the page, so it waits until the page has loaded.
+    const firstMessage = panel.webview.onDidReceiveMessage(() => {
+      firstMessage.dispose();
+      setTimeout(() => this.open.has(name) && this.shownDiffs.keep(name, shown), FIRST_DRAW_MILLISECONDS);
+    });
   }
 
   restore(panel: vscode.WebviewPanel, saved: SavedPage | undefined): void {

@@ -51,6 +51,10 @@ export class Library {
     return this.logs.get(uri);
   }
 
+  all(): OpenLog[] {
+    return [...this.logs.values()];
+  }
+
   private async open(params: OpenLogParams): Promise<null> {
     const log = this.logs.get(params.uri) ?? this.add(params);
     await log.settled();

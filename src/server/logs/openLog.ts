@@ -1,8 +1,9 @@
 import { realChanges } from "../../core/diff/describe";
-import { diffsOf } from "../../core/diff/diffsOf";
+import type { ObjectDiff } from "../../core/diff/model";
 import { fingerprintOf } from "../../core/issues/signature";
 import type { Analysis, Failure } from "../../core/model";
 import { describeError } from "../../core/userError";
+import { LargestDiffs } from "../diffs/largestDiffs";
 import type { IssueService } from "../issues";
 import type { LogReport, OpenLogParams, ReportedFailure } from "../protocol/logs";
 import { Refresher } from "./refresher";
@@ -22,6 +23,7 @@ export class OpenLog {
   reading: Reading | undefined;
   /** Why the last read failed. */
   fault: unknown;
+  largestDiffs = new LargestDiffs();
   private textVersion = 0;
   private readVersion = 0;
   private analysing: Promise<Analysis> | undefined;
@@ -102,9 +104,14 @@ export class OpenLog {
     const { uri, name, origin } = this.params;
     const pause = slicer(signal);
     const failures: ReportedFailure[] = [];
+    if (!kept) this.largestDiffs = new LargestDiffs();
     for (const [index, failure] of analysis.failures.entries()) {
       await pause();
-      const described = kept?.failures[index] ?? { ref: { log: uri, index }, failure, ...describe(failure) };
+      const described = kept?.failures[index] ?? {
+        ref: { log: uri, index },
+        failure,
+        ...describe(failure, this.largestDiffs.compute(failure)),
+      };
       failures.push({ ...described, knownIssues: this.issues.match(failure) });
     }
     signal.throwIfAborted();
@@ -113,8 +120,10 @@ export class OpenLog {
   }
 }
 
-function describe(failure: Failure): Pick<ReportedFailure, "fingerprint" | "hasDiff" | "changes" | "changeCount"> {
-  const diffs = diffsOf(failure);
+function describe(
+  failure: Failure,
+  diffs: ObjectDiff[],
+): Pick<ReportedFailure, "fingerprint" | "hasDiff" | "changes" | "changeCount"> {
   const changes = realChanges(diffs);
   return {
     fingerprint: fingerprintOf(failure),
