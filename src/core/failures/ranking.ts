@@ -1,6 +1,6 @@
 // Which of a test's messages failed it, by how each reads and where it stands among the others.
 import type { TestMessage } from "./messages";
-import { givesUp, Reading, readingOf } from "./wording";
+import { givesUp, isFromHelper, ownsFailure, Reading, readingOf, tellsOfSuccess, tellsOfTeardown } from "./wording";
 
 export const RACE_COMPLAINT = /^race detected during execution of (?:test|benchmark)/;
 export const FAILED_ITS_PARENT = /subtest may have called FailNow on a parent test/;
@@ -36,16 +36,45 @@ function candidatesOf(messages: TestMessage[], { least = Reading.Relayed, unfini
   const counts = new Map<string, number>();
   for (const message of messages) counts.set(siteOf(message), (counts.get(siteOf(message)) ?? 0) + 1);
   const repeats = (message: TestMessage): boolean => counts.get(siteOf(message)) !== 1;
-  // One line that speaks again and again before a timeout is the body of a poll.
+  const candidates = messages.map((message) => ({ message, reading: readingOf(message), repeats: repeats(message) }));
+  // One line that speaks again and again before a timeout, or before a success, is the body of a poll.
   const pollEnd = unfinished ? messages.length : messages.findLastIndex((each) => !repeats(each) && givesUp(each));
-  return messages
-    .map((message, index) => {
-      let reading = readingOf(message);
-      if (index < pollEnd && repeats(message) && reading < Reading.Certain)
-        reading = Math.min(reading, Reading.Harmless);
-      return { message, reading, repeats: repeats(message) };
-    })
-    .filter(({ reading }) => reading >= least);
+  const recovery = messages.slice(0, -1).findLastIndex((each) => !repeats(each) && tellsOfSuccess(each));
+  for (const [index, candidate] of candidates.entries()) {
+    const { reading } = candidate;
+    const polled = (index < pollEnd && reading < Reading.Certain) || (index < recovery && reading < Reading.Clear);
+    if (polled && candidate.repeats) candidate.reading = Math.min(reading, Reading.Harmless);
+  }
+  const lastWord = candidates.findLastIndex(
+    ({ message, reading }) => !isFromHelper(message) && reading >= Reading.Neutral,
+  );
+  if (lastWord >= 0) {
+    discountAftermath(candidates.slice(lastWord));
+    // With another reason to fail, the last word may be innocent, and then proves nothing.
+    if (least === Reading.Relayed) discountNotedErrors(candidates.slice(0, lastWord));
+  }
+  return candidates.filter(({ reading }) => reading >= least);
+}
+
+/** Once the test's own file has had its last word, what helpers add is their teardown, unless it reads worse. */
+function discountAftermath([lastWord, ...aftermath]: Candidate[]): void {
+  let settled = (lastWord as Candidate).reading >= Reading.Likely;
+  for (const later of aftermath) {
+    if (later.reading <= (settled ? Reading.Likely : Reading.Doubtful)) {
+      later.reading = Math.min(later.reading, Reading.Remark);
+    }
+    settled ||= tellsOfTeardown(later.message);
+  }
+}
+
+/** An error that the test only noted before it took its next step. */
+function discountNotedErrors(beforeLastWord: Candidate[]): void {
+  const nextStep = beforeLastWord.findLastIndex(
+    ({ message, reading }) => reading === Reading.Progress && !tellsOfTeardown(message),
+  );
+  for (const earlier of beforeLastWord.slice(0, Math.max(nextStep, 0))) {
+    if (earlier.reading === Reading.Likely && !ownsFailure(earlier.message)) earlier.reading = Reading.Neutral;
+  }
 }
 
 function guess(candidates: Candidate[]): Candidate[] {

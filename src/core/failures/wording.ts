@@ -10,6 +10,8 @@ export enum Reading {
   Progress,
   /** It says that nothing is wrong yet: a warning, a retry, an error that was wanted. */
   Harmless,
+  /** It states a setting, a figure or a step taken, and nothing against it. */
+  Remark,
   Neutral,
   /** It has a word that failures and remarks both use. */
   Doubtful,
@@ -60,16 +62,23 @@ const TROUBLE = pattern(
     canceled duplicate twice no_such too_(?:many|few|long|short|slow|high|low|large|small|early|late|soon|quickly)
     (?:did|does|do|was|is|are|were|has|have|should|must)(?:_not|n't) not_(?:found|\\w+ed|\\d+)`),
 );
-const DOUBT = pattern(anyOf("not no should(?:n't)? must expected still already instead extra only but time_?out"));
+const DOUBT = pattern(
+  anyOf(`not no without should(?:n't)? must expected still already instead extra only but time_?out unreachable unhealthy unknown
+    diverged dropped missed stalled stale deadlock(?:ed)? violated inconsistent out_of_order prematurely`),
+);
 /** `doing something: the error`, which is how most `t.Fatalf` calls read. */
 const WRAPPED_ERROR = /^[^:]{1,80}: [a-zA-Z][^:]*(?: [a-z]|: )/;
 const HARMLESS = pattern(
   String.raw`^\W{0,3}(?:warn(?:ing)?|note|info|debug|dbg|skip(?:ping)?|PASS|ok)\b|^(?:attempt|try|retry|poll) #?\d`,
   String.raw`\((?:expected|attempt \d|retry \d|may be ok)|\berr(?:or)?[=:] ?<nil>$|[,;] (?:waiting|using|sleeping)\b`,
-  anyOf(`will_(?:be_)?(?:re)?tr(?:y|ied) retrying trying_again try_again_in ignor(?:ing|ed) as_(?:expected|planned) non-fatal
+  anyOf(`will_(?:be_)?(?:re)?tr(?:y|ied) retrying (?:was|were)_retried trying_again try_again_in ignor(?:ing|ed) as_(?:expected|planned|intended|it_should) on_purpose
+    deliberately intentionally (?<!(?:not|n't|to)\\b.{0,40})correctly non-fatal
     continuing falling_back (?<!(?:not|n't|to)\\b.{0,40})successfully acceptable tolerat(?:ed|ing)
     (?:got|received|saw|returned)_(?:the_|an_)?expected_(?:error|err|failure|panic)`),
   String.raw`^(?:no|0|without) (?:errors?|failures?)\b|^(?:got|received|saw) (?:the |an )?expected\b`,
+);
+const SUCCESS = pattern(
+  anyOf("succeeded successful(?:ly)? recovered (?:re)?connected is_(?:now_)?(?:ready|up|healthy)"),
 );
 /** How a poll speaks. One that has given up may quote its last words. */
 const NOT_YET = pattern(anyOf("yet so_far (?:still|keep)_(?:waiting|polling)"));
@@ -78,12 +87,31 @@ const PROGRESS = pattern(
   `^${anyOf(`step test_case case scenario given when then check verify ensure make_sure wait create start stop restart
     add remove delete run inject kill started stopped created deleted finished done`)} [^:]*$`,
 );
+/** What follows is a case's name, or advice to the reader. */
+const CAPTION =
+  /^(?:(?:running )?(?:test ?case|scenario|subtest)(?: #?\d+)?: [^:]*$|to (?:reproduce|re-?run|debug)\b|hint:|this test (?:takes|needs|requires|may|can|is)\b|(?:clean-?up|teardown): [a-z]+ing [^:]*$)/i;
+/** `0 failed`, `errors=0`, `fault injection`: a word for trouble that reports none. */
+const NO_TROUBLE =
+  /(?<=^|[,;(] ?|with )0 (?:failed|failures|errors|lost|missing)\b|\b(?:err(?:ors?)?|fail(?:ed|ures)|lost|missing)(?:=|: )(?:0|none|nil|<nil>|false)(?=$|[ ,;)])|\b(?:error|failure) injection\b/gi;
+const REMARK = pattern(
+  // `final size: 1`, `state=leader term=4`
+  String.raw`^[\w-]{1,30}(?: [\w-]{1,30}){0,2}: ?(?:[-\d"[][^a-z]*[a-zµ]{0,2}|\S*)$|^(?:[\w -]{1,40}:? )?[\w.]+=\S+(?: [\w.]+=\S+)*$`,
+  String.raw`^(?:[\w ]{0,30} )?(?:summary|stats|statistics|totals?|profile|seed)(?::| is| \d)`,
+  String.raw`^[a-z]+ #?\d+(?:/\d+)?$|\b(?:finished|completed|done) in \d[\w.µ]*$`,
+  `^(?!.*${anyOf("before after while without to")}).*${anyOf("ok started stopped terminated shut_down (?:dis)?connected finished completed? succeeded done passed removed deleted")}\\.?$`,
+  `^${anyOf("wrote saved restarted computed tested (?:test_)?took elapsed")}|${anyOf("listening_(?:on|at)")}`,
+);
 const SETBACK = /, (?:want|expected|got)\b|\b(?:but|failed|timed out)\b/;
 const TEARDOWN = pattern(
   anyOf("clean(?:ing|ed)?_?up tear(?:ing)?_?down shutting_down stopp(?:ing|ed) closing post-mortem"),
+  anyOf("(?:collecting|dumping|gathering|printing|saving)_.{0,40}(?:logs|diagnostics|events|artifacts|state)"),
 );
 /** What follows such a line is another program's text. */
 const DUMP_HEADING = /\b(?:logs?|output|stdout|stderr|dump|events)\b[^:\n]{0,60}:? ?$/i;
+const QUOTES_OUTPUT = /^(?:(?:server|client|container|pod|process|command|cmd) )?(?:(?:error )?logs?|stdout|stderr):/i;
+/** How a test words a failure of its own, unlike an error that it merely notes. */
+const OWN_FAILURE =
+  /^(?:failed|unable|could(?: not|n't)|can(?:not|'t)|error [a-z]+ing|wrong|incorrect|bad|invalid|missing)\b/i;
 const RELAYED = /^(?:\S{1,20} )?[\w/.-]{1,200}\.go:\d+:? /;
 /** Long dumps are searched only at their ends. */
 const SEARCHED = 350;
@@ -93,18 +121,25 @@ export function givesUp({ text }: TestMessage): boolean {
   return GAVE_UP.test(headline) || headline.includes("deadline exceeded");
 }
 
-export function readingOf({ text, location, certainty }: TestMessage): Reading {
+/** With `t.Helper`, a helper's assertion has its caller's place, so what other files say is mostly narration. */
+export function isFromHelper({ location }: TestMessage): boolean {
+  return location !== undefined && !location.file.endsWith("_test.go");
+}
+
+export function readingOf(message: TestMessage): Reading {
+  const { text, location, certainty } = message;
   const ends = text.length > 2 * SEARCHED ? `${text.slice(0, SEARCHED)} ${text.slice(-SEARCHED)}` : text;
   if (certainty || LIBRARY_FORMS.some((form) => form.test(ends))) return Reading.Certain;
   const headline = headlineOf(text);
   const file = location?.file ?? "";
-  const inHelper = !file.endsWith("_test.go");
+  const inHelper = isFromHelper(message);
   if (looksLogged(headline) || (inHelper && /log[^/]*$/i.test(file) && file !== "logic.go")) {
     return /\b(?:ERROR|FATAL)\b/.test(headline) ? Reading.RelayedError : Reading.Relayed;
   }
-  const ownWords = headline.replace(/"[^"]*"|\{.*/g, '""');
+  const ownWords = headline.replace(/"[^"]*"|\{.*/g, '""').replace(NO_TROUBLE, "n=0");
   if (isHarmless(ownWords)) return Reading.Harmless;
-  if (text.trim() === headline && PROGRESS.test(ownWords) && !SETBACK.test(ownWords)) return Reading.Progress;
+  const narrates = PROGRESS.test(ownWords) || CAPTION.test(ownWords);
+  if (text.trim() === headline && narrates && !SETBACK.test(ownWords)) return Reading.Progress;
   if (DUMP_HEADING.test(ownWords) && !TROUBLE.test(ownWords) && !COMPARISON.test(ownWords)) {
     return /^\s*(?:want|expected)\b.{0,30}:/im.test(ends) ? Reading.Clear : Reading.Progress;
   }
@@ -121,11 +156,31 @@ function isHarmless(ownWords: string): boolean {
   return HARMLESS.test(ownWords) || (NOT_YET.test(ownWords) && !hasGivenUp);
 }
 
+export function tellsOfTeardown({ text }: TestMessage): boolean {
+  return inTeardown(headlineOf(text));
+}
+
+function inTeardown(words: string): boolean {
+  return TEARDOWN.test(words.split(":", 1)[0] ?? "");
+}
+
+export function ownsFailure({ text }: TestMessage): boolean {
+  return OWN_FAILURE.test(text);
+}
+
+/** Whether it says that what was tried has worked. */
+export function tellsOfSuccess({ text }: TestMessage): boolean {
+  const headline = headlineOf(text);
+  return SUCCESS.test(headline) && !DOUBT.test(headline) && !TROUBLE.test(headline);
+}
+
 function readingOfWords(headline: string, ownWords: string): Reading {
-  const inTeardown = TEARDOWN.test(ownWords.split(":", 1)[0] ?? "");
-  if (TROUBLE.test(ownWords)) return inTeardown ? Reading.Neutral : Reading.Likely;
-  if (inTeardown && !WRAPPED_ERROR.test(headline)) return Reading.Progress;
-  return DOUBT.test(headline) || WRAPPED_ERROR.test(headline) ? Reading.Doubtful : Reading.Neutral;
+  if (QUOTES_OUTPUT.test(ownWords)) return Reading.Remark;
+  if (TROUBLE.test(ownWords)) return inTeardown(ownWords) ? Reading.Remark : Reading.Likely;
+  if (inTeardown(ownWords) && !WRAPPED_ERROR.test(headline)) return Reading.Progress;
+  if (DOUBT.test(headline)) return Reading.Doubtful;
+  if (REMARK.test(ownWords)) return Reading.Remark;
+  return WRAPPED_ERROR.test(headline) ? Reading.Doubtful : Reading.Neutral;
 }
 
 function headlineOf(text: string): string {

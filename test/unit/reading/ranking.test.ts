@@ -25,6 +25,19 @@ const rankings = [
   ["*the job did not end successfully", "Removing the job"],
   ['Running "an unexpected key is refused"', "*Put returned nil"],
   ["(dbg) exit status 80: unexpected error", "*failed to start the node"],
+  ["*the reply came from the old shard", "cache stats: hits=2 errors=0"],
+  ["*the slowest call was over budget", "summary: 36 ok, 0 failed"],
+  ["*the token is still valid", "final size: 1"],
+  ["*exit status 1", "stderr: error: unknown flag"],
+  ["*both sessions hold the lock", "To reproduce, run with SEED=7"],
+  ["*both sessions hold the lock", "iteration 18", "session 2 disconnected"],
+  ["*Close: file already closed", "cleanup: removing the socket"],
+  ["*the condition is False", "Test failed, collecting diagnostics"],
+  ["Test case: a missing header is an error", "*the handler returned nil"],
+  ["the dial failed, as it should: connection refused", "*the breaker stayed closed"],
+  ["read error: permission denied", "verifying the writes", "*a write went through"],
+  ["*failed to read: permission denied", "verifying the writes", "a write went through"],
+  ["*item 3 began before item 2 finished", "depth: 3"],
 ];
 
 describe("the failing line", () => {
@@ -35,6 +48,29 @@ describe("the failing line", () => {
       assert.deepEqual(found(log), [`assertion TestA a_test.go:${failing + 1}`]);
     });
   }
+
+  it("is not a repeated error that a success put right", () => {
+    const poll = "    a_test.go:1: sync returned an error";
+    const log = lines(failA[0], poll, poll, "    a_test.go:2: sync succeeded", "    a_test.go:3: a finalizer was left");
+    assert.deepEqual(found(log), [A]);
+  });
+
+  const aftermaths = [
+    ["two leaders in term 4", "node 1 was a leader in term 4"],
+    ["the pool did not become ready", "failed to delete the namespace"],
+    ["the key came back", "closing the store", "background error: context canceled"],
+  ];
+  for (const [own, ...later] of aftermaths) {
+    it(`is the test's last word, not a helper's "${later.at(-1)}"`, () => {
+      const helpers = later.map((text, n) => `    harness.go:${n + 10}: ${text}`);
+      assert.deepEqual(found(lines(failA[0], `    a_test.go:3: ${own}`, ...helpers)), [A]);
+    });
+  }
+
+  it("is a helper's trouble after the test's plain words", () => {
+    const log = lines(failA[0], "    a_test.go:3: the leader is node 2", "    harness.go:9: cannot reach node 2");
+    assert.deepEqual(found(log), ["assertion TestA harness.go:9"]);
+  });
 
   it("is a poll's timeout, not its repeated complaint", () => {
     const poll = "    a_test.go:2: got 1 replicas, want 2";
