@@ -7,7 +7,6 @@ import { analyse } from "../src/core/failures/reader";
 import { ViewLineRequest } from "../src/server/protocol/views";
 import { Editor } from "../test/support/editor";
 import { scratch } from "../test/support/files";
-import { openWindow } from "../test/support/window";
 import { type RunningServer, startServer } from "./editorServer";
 
 const quick = Boolean(process.env.FLAKELENS_BENCH_QUICK);
@@ -25,7 +24,8 @@ export async function run(): Promise<void> {
   } finally {
     server.stop();
   }
-  if (!quick) rows.push(await activation(), await keystrokes());
+  if (!quick)
+    rows.push(await activation("in an idle window"), await activation("as the window starts"), await keystrokes());
   console.log("| | measured | in the same run |\n| --- | --- | --- |");
   for (const row of rows) console.log(`| ${row.join(" | ")} |`);
 }
@@ -87,22 +87,21 @@ async function typing(server: RunningServer): Promise<Row[]> {
   ];
 }
 
-/** As the editor reports it, which includes loading the code. */
-async function activation(): Promise<Row> {
-  const window = await openWindow({ folder: examples, file: join(examples, "logs", "unit-tests.log") });
+/** As the editor reports it, which includes loading the code. A window that is starting keeps the cores busy. */
+async function activation(when: "as the window starts" | "in an idle window"): Promise<Row> {
+  const [log, isIdle] = ["logs/unit-tests.log", when === "in an idle window"];
+  const editor = await Editor.open({ folder: examples, file: isIdle ? undefined : log });
   try {
-    const { page } = window;
-    await page.locator(".codelens-decoration a").first().waitFor({ timeout: 120_000 });
-    await page.keyboard.press("F1");
-    await page.keyboard.type("Developer: Show Running Extensions");
-    await page.locator(".quick-input-list .monaco-list-row", { hasText: "Show Running Extensions" }).first().click();
+    if (isIdle) await sleep(10_000).then(() => editor.openFile(log));
+    await editor.lens("Go to source").waitFor();
+    await editor.run("Developer: Show Running Extensions");
     const timeOf = async (name: RegExp): Promise<string> => {
-      const row = page.locator(".extension", { has: page.locator(".name", { hasText: name }) });
+      const row = editor.page.locator(".extension", { has: editor.page.locator(".name", { hasText: name }) });
       return `${/\d+/.exec(await row.locator(".activation-time").innerText())} ms`;
     };
-    return ["Activation", await timeOf(/^Flakelens$/), `the built-in Emmet takes ${await timeOf(/^Emmet$/)}`];
+    return [`Activation ${when}`, await timeOf(/^Flakelens$/), `the built-in Emmet takes ${await timeOf(/^Emmet$/)}`];
   } finally {
-    await window.close();
+    await editor.close();
   }
 }
 
