@@ -1,29 +1,39 @@
-// Bundles the programs into dist/. Plain JavaScript, because npm runs it when installing from git.
-import { cpSync, rmSync, writeFileSync } from "node:fs";
-import { build } from "esbuild";
+// Bundles the four programs into dist/. Plain JavaScript, because npm runs it when installing from git.
+import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { build, transform } from "esbuild";
 import { noticesFor } from "./notices.mjs";
 
 const minify = !process.env.FLAKELENS_DEBUG_BUILD;
 const common = { bundle: true, minify, outdir: "dist", metafile: true, logLevel: "warning" };
 const node = { ...common, platform: "node", target: "node20", mainFields: ["module", "main"] };
 
-const bundles = [
-  { ...node, entryPoints: { cli: "src/cli/main.ts" }, banner: { js: "#!/usr/bin/env node" } },
-  { ...node, entryPoints: { server: "src/server/main.ts" } },
-  {
-    ...node,
-    entryPoints: { extension: "src/extension/main.ts" },
-    // Activation loads neither side of the protocol's library. Only `require` reaches `vscode` in every release.
-    alias: { "vscode-languageserver": "./src/extension/protocolNames.ts" },
-    external: ["vscode", "./languageClient"],
-    supported: { "dynamic-import": false },
-  },
-  { ...node, entryPoints: { languageClient: "src/extension/languageClient.ts" }, external: ["vscode"] },
-  { ...common, entryPoints: { webview: "src/webview/main.tsx" }, target: "es2022", loader: { ".ttf": "file" } },
-];
+/**
+ * What is behind an `import()` goes to a file of its own, since merely parsing it all would double the time to start.
+ * esbuild splits only ES modules, and VS Code 1.99 loads only CommonJS, so each file is converted afterwards.
+ */
+async function buildInParts(name, options, banner) {
+  const split = { format: "esm", splitting: true, write: false, chunkNames: `${name}-[hash]` };
+  const result = await build({ ...node, ...split, entryPoints: { [name]: `src/${name}/main.ts` }, ...options });
+  const asCommonJs = { format: "cjs", target: node.target, minify, supported: { "dynamic-import": false } };
+  for (const { path, text } of result.outputFiles) {
+    const isEntry = path.endsWith(`${name}.js`);
+    const { code } = await transform(text, { ...asCommonJs, banner: isEntry ? banner : undefined });
+    writeFileSync(path, code, { mode: isEntry && banner ? 0o755 : 0o644 });
+  }
+  return result;
+}
 
 rmSync("dist", { recursive: true, force: true });
-const results = await Promise.all(bundles.map(build));
+mkdirSync("dist");
+const results = await Promise.all([
+  buildInParts("cli", {}, "#!/usr/bin/env node"),
+  buildInParts("extension", {
+    external: ["vscode"],
+    alias: { "vscode-languageserver": "./src/extension/protocolNames.ts" },
+  }),
+  build({ ...node, entryPoints: { server: "src/server/main.ts" } }),
+  build({ ...common, entryPoints: { webview: "src/webview/main.tsx" }, target: "es2022", loader: { ".ttf": "file" } }),
+]);
 cpSync("src/loop/go", "dist/go", { recursive: true, filter: (path) => !/(_test\.go|testdata)$/.test(path) });
 const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(inputs));

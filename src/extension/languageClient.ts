@@ -1,4 +1,4 @@
-// The only file that loads vscode-languageclient, which is too slow to load during activation. A bundle of its own.
+// The only file that loads vscode-languageclient, which is too slow to load during activation.
 import type * as vscode from "vscode";
 import {
   CloseAction,
