@@ -15,6 +15,8 @@ interface Candidate {
 export interface Evidence {
   /** Set where the test has another reason to fail: no message counts that reads as less. */
   least?: Reading;
+  /** Where a subtest failed. Before it a parent mostly tells of its set-up, as its helpers do throughout. */
+  childLine?: number;
   /** The test never ended, so a line that kept speaking was still polling. */
   unfinished?: boolean;
 }
@@ -32,7 +34,8 @@ function siteOf({ location }: TestMessage): string {
   return `${location?.file}:${location?.line}`;
 }
 
-function candidatesOf(messages: TestMessage[], { least = Reading.Relayed, unfinished }: Evidence): Candidate[] {
+function candidatesOf(messages: TestMessage[], evidence: Evidence): Candidate[] {
+  const { least = Reading.Relayed, childLine, unfinished } = evidence;
   const counts = new Map<string, number>();
   for (const message of messages) counts.set(siteOf(message), (counts.get(siteOf(message)) ?? 0) + 1);
   const repeats = (message: TestMessage): boolean => counts.get(siteOf(message)) !== 1;
@@ -53,7 +56,9 @@ function candidatesOf(messages: TestMessage[], { least = Reading.Relayed, unfini
     // With another reason to fail, the last word may be innocent, and then proves nothing.
     if (least === Reading.Relayed) discountNotedErrors(candidates.slice(0, lastWord));
   }
-  return candidates.filter(({ reading }) => reading >= least);
+  const isSetUp = (message: TestMessage): boolean =>
+    childLine !== undefined && (message.logLine <= childLine || isFromHelper(message));
+  return candidates.filter(({ message, reading }) => reading >= (isSetUp(message) ? Reading.Clear : least));
 }
 
 /** Once the test's own file has had its last word, what helpers add is their teardown, unless it reads worse. */
@@ -67,13 +72,14 @@ function discountAftermath([lastWord, ...aftermath]: Candidate[]): void {
   }
 }
 
-/** An error that the test only noted before it took its next step. */
+/** An error that a helper only noted, or the test itself before it took its next step. */
 function discountNotedErrors(beforeLastWord: Candidate[]): void {
   const nextStep = beforeLastWord.findLastIndex(
     ({ message, reading }) => reading === Reading.Progress && !tellsOfTeardown(message),
   );
-  for (const earlier of beforeLastWord.slice(0, Math.max(nextStep, 0))) {
-    if (earlier.reading === Reading.Likely && !ownsFailure(earlier.message)) earlier.reading = Reading.Neutral;
+  for (const [index, earlier] of beforeLastWord.entries()) {
+    const noted = (index < nextStep || isFromHelper(earlier.message)) && !ownsFailure(earlier.message);
+    if (noted && earlier.reading === Reading.Likely) earlier.reading = Reading.Neutral;
   }
 }
 

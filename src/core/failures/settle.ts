@@ -8,7 +8,7 @@ import { firstFrom } from "./lists";
 import { plainMessage, readMessages } from "./messages";
 import { adopt, failuresOfOrphans } from "./orphans";
 import type { Crash, FailedTest, ProcessRecord, Scene } from "./process";
-import { FAILED_ITS_PARENT } from "./ranking";
+import { type Evidence, FAILED_ITS_PARENT } from "./ranking";
 import { ancestorsOf } from "./tests";
 import { Reading } from "./wording";
 
@@ -109,22 +109,22 @@ function failuresOfTests(failed: FailedTest[], reports: Report[], { record, find
       .map(({ name }) => ancestorsOf(name)[0]),
   );
   /** How much like a failure a message must read, where the test has another reason to fail. */
-  const leastFor = (test: FailedTest, onlyListed: boolean): Reading | undefined => {
-    if (hosts.has(test)) return Reading.Clear;
+  const evidenceFor = (test: FailedTest, onlyListed: boolean): Evidence => {
+    if (hosts.has(test)) return { least: Reading.Clear };
     if (test.hasFailedChild) {
-      if (failedByChild.has(test.name)) return Reading.Progress;
-      // Before its subtests a parent mostly tells of its set-up.
-      return (test.messages.at(-1)?.logLine ?? 0) > test.childLine ? Reading.Likely : Reading.Clear;
+      return failedByChild.has(test.name)
+        ? { least: Reading.Progress }
+        : { least: Reading.Likely, childLine: test.childLine };
     }
-    if (test.duration === "unknown") return Reading.Clear;
-    return blamed.has(test) || complainsOfRace(test) || onlyListed ? Reading.Likely : undefined;
+    if (test.duration === "unknown") return { least: Reading.Clear };
+    return blamed.has(test) || complainsOfRace(test) || onlyListed ? { least: Reading.Likely } : {};
   };
   const resultOf = ({ name, duration }: FailedTest): string => `${name} ${duration}`;
   for (const test of failed) if (test.messages.length > 0 || blamed.has(test)) findings.explained.add(resultOf(test));
   return failed.flatMap((test) => {
     // Scripts list the results again, and people quote one above the log.
     const onlyListed = test.messages.length === 0 && test.startLine === 0 && findings.explained.has(resultOf(test));
-    return failuresOfTest(test, { least: leastFor(test, onlyListed), unfinished: test.duration === "unknown" });
+    return failuresOfTest(test, { ...evidenceFor(test, onlyListed), unfinished: test.duration === "unknown" });
   });
 }
 

@@ -59,21 +59,23 @@ const GAVE_UP = pattern(
 const TROUBLE = pattern(
   anyOf(`fail(?:ed|ure|s)? err(?:or)? fatal cannot can't could(?:_not|n't) unable wrong incorrect(?:ly)? invalid bad missing
     bogus illegal malformed refused denied broken corrupt(?:ed)? stuck hung leaked lost panic(?:ked)? EOF exceed(?:s|ed)
-    canceled duplicate twice no_such too_(?:many|few|long|short|slow|high|low|large|small|early|late|soon|quickly)
+    canceled i/o_timeout reset_by_peer duplicate twice no_such
+    too_(?:many|few|long|short|slow|high|low|large|small|early|late|soon|quickly)
     (?:did|does|do|was|is|are|were|has|have|should|must)(?:_not|n't) not_(?:found|\\w+ed|\\d+)`),
 );
 const DOUBT = pattern(
-  anyOf(`not no without should(?:n't)? must expected still already instead extra only but time_?out unreachable unhealthy unknown
-    diverged dropped missed stalled stale deadlock(?:ed)? violated inconsistent out_of_order prematurely`),
+  anyOf(`not no without should(?:n't)? must expected still already instead extra only but time_?out unreachable unknown
+    unhealthy diverged dropped missed stalled stale deadlock(?:ed)? violated inconsistent out_of_order prematurely`),
 );
 /** `doing something: the error`, which is how most `t.Fatalf` calls read. */
 const WRAPPED_ERROR = /^[^:]{1,80}: [a-zA-Z][^:]*(?: [a-z]|: )/;
 const HARMLESS = pattern(
   String.raw`^\W{0,3}(?:warn(?:ing)?|note|info|debug|dbg|skip(?:ping)?|PASS|ok)\b|^(?:attempt|try|retry|poll) #?\d`,
   String.raw`\((?:expected|attempt \d|retry \d|may be ok)|\berr(?:or)?[=:] ?<nil>$|[,;] (?:waiting|using|sleeping)\b`,
-  anyOf(`will_(?:be_)?(?:re)?tr(?:y|ied) retrying (?:was|were)_retried trying_again try_again_in ignor(?:ing|ed) as_(?:expected|planned|intended|it_should) on_purpose
-    deliberately intentionally (?<!(?:not|n't|to)\\b.{0,40})correctly non-fatal
-    continuing falling_back (?<!(?:not|n't|to)\\b.{0,40})successfully acceptable tolerat(?:ed|ing)
+  anyOf(`will_(?:be_)?(?:re)?tr(?:y|ied) retrying (?:was|were)_retried trying_again try_again_in continuing falling_back
+    ignoring (?<=^|[(,;:-]_?|be_|errors?_)ignored (?:may|will)_be_skipped non-fatal acceptable tolerat(?:ed|ing)
+    (?:this|which|that)_is_(?:expected|fine|ok|normal) as_(?:expected|planned|intended|it_should)
+    on_purpose deliberately intentionally (?<!(?:not|n't|to)\\b.{0,40})(?:successfully|correctly)
     (?:got|received|saw|returned)_(?:the_|an_)?expected_(?:error|err|failure|panic)`),
   String.raw`^(?:no|0|without) (?:errors?|failures?)\b|^(?:got|received|saw) (?:the |an )?expected\b`,
 );
@@ -82,25 +84,42 @@ const SUCCESS = pattern(
 );
 /** How a poll speaks. One that has given up may quote its last words. */
 const NOT_YET = pattern(anyOf("yet so_far (?:still|keep)_(?:waiting|polling)"));
+/** In `Delete returned early`, the first word is a method and no instruction. */
+const METHOD_DID = anyOf("returned succeeded blocked hung panicked left did does was never");
 const PROGRESS = pattern(
   String.raw`^(?!missing|nothing|something|string)[a-z]+ing\b[^:]*$|^[=*#>-]{2}|\.\.\.$|^should\b(?! not| have)[^:]*$`,
   `^${anyOf(`step test_case case scenario given when then check verify ensure make_sure wait create start stop restart
-    add remove delete run inject kill started stopped created deleted finished done`)} [^:]*$`,
+    add remove delete run inject kill started stopped created deleted finished done`)} (?!${METHOD_DID})[^:]*$`,
 );
 /** What follows is a case's name, or advice to the reader. */
-const CAPTION =
-  /^(?:(?:running )?(?:test ?case|scenario|subtest)(?: #?\d+)?: [^:]*$|to (?:reproduce|re-?run|debug)\b|hint:|this test (?:takes|needs|requires|may|can|is)\b|(?:clean-?up|teardown): [a-z]+ing [^:]*$)/i;
-/** `0 failed`, `errors=0`, `fault injection`: a word for trouble that reports none. */
-const NO_TROUBLE =
-  /(?<=^|[,;(] ?|with )0 (?:failed|failures|errors|lost|missing)\b|\b(?:err(?:ors?)?|fail(?:ed|ures)|lost|missing)(?:=|: )(?:0|none|nil|<nil>|false)(?=$|[ ,;)])|\b(?:error|failure) injection\b/gi;
-const REMARK = pattern(
-  // `final size: 1`, `state=leader term=4`
-  String.raw`^[\w-]{1,30}(?: [\w-]{1,30}){0,2}: ?(?:[-\d"[][^a-z]*[a-zµ]{0,2}|\S*)$|^(?:[\w -]{1,40}:? )?[\w.]+=\S+(?: [\w.]+=\S+)*$`,
-  String.raw`^(?:[\w ]{0,30} )?(?:summary|stats|statistics|totals?|profile|seed)(?::| is| \d)`,
-  String.raw`^[a-z]+ #?\d+(?:/\d+)?$|\b(?:finished|completed|done) in \d[\w.µ]*$`,
-  `^(?!.*${anyOf("before after while without to")}).*${anyOf("ok started stopped terminated shut_down (?:dis)?connected finished completed? succeeded done passed removed deleted")}\\.?$`,
-  `^${anyOf("wrote saved restarted computed tested (?:test_)?took elapsed")}|${anyOf("listening_(?:on|at)")}`,
+const CAPTION = pattern(
+  String.raw`^(?:running )?(?:test ?case|scenario|subtest)(?: #?\d+)?: [^:]*$|^(?:clean-?up|teardown): [a-z]+ing [^:]*$`,
+  `^hint:|^${anyOf("to_(?:reproduce|re-?run|debug) this_test_(?:takes|needs|requires|may|can|is)")}`,
 );
+/** `0 failed`, `errors=0`, `error injection`: a word for trouble that reports none. */
+const NO_TROUBLE = new RegExp(
+  pattern(
+    String.raw`(?<=^|[,;(] ?|with )0 (?:[a-z]+ )?(?:failed|failures|errors|lost|missing)\b`,
+    String.raw`\b(?:err(?:ors?)?|fail(?:ed|ures)|lost|missing)(?:=|: )(?:0|none|nil|<nil>|false)(?=$|[ ,;)])`,
+    anyOf("(?:error|failure)_injection"),
+  ),
+  "gi",
+);
+const STEP_TAKEN = anyOf(`ok started stopped exited terminated shut_down (?:dis)?connected finished completed? succeeded
+  done passed removed deleted`);
+const REMARK = pattern(
+  // `final size: 1`, `state=leader term=4`, `retries: 2, conflicts: 1`, `iteration 7`
+  String.raw`^[\w-]{1,30}(?: [\w-]{1,30}){0,2}: ?(?:[-\d"[][^a-z]*[a-zµ]{0,2}|\S*)$`,
+  String.raw`^(?:[\w -]{1,40}:? )?[\w.]+=\S+(?: [\w.]+=\S+)*$`,
+  String.raw`^(?:[\w -]{1,30}: \d[\w.]{0,20}(?:, |$)){2,}$|^[a-z]+ #?\d+(?:/\d+)?$`,
+  String.raw`^(?:[\w ]{0,30} )?(?:summary|stats|statistics|totals?|profile|seed)(?::| is| \d)|^goroutine \d+ \[`,
+  String.raw`\b(?:finished|completed|done) in \d[\w.µ]*$|\blistening (?:on|at)\b`,
+  `^(?!.*${anyOf("before after while without to")}).*${STEP_TAKEN}\\.?$`,
+  `^${anyOf("wrote saved sent removed restarted computed tested (?:test_)?took elapsed")}`,
+);
+/** What a test says once it knows that it has failed. */
+const POSTSCRIPT =
+  /^(?:the )?(?:sub)?tests? (?:has |have )?failed(?:[,;.] [a-z]+ing\b|\.?$)|^\d+ (?:of \d+ )?(?:sub)?(?:test|step|case)s? failed\.?$/i;
 const SETBACK = /, (?:want|expected|got)\b|\b(?:but|failed|timed out)\b/;
 const TEARDOWN = pattern(
   anyOf("clean(?:ing|ed)?_?up tear(?:ing)?_?down shutting_down stopp(?:ing|ed) closing post-mortem"),
@@ -140,7 +159,8 @@ export function readingOf(message: TestMessage): Reading {
   if (isHarmless(ownWords)) return Reading.Harmless;
   const narrates = PROGRESS.test(ownWords) || CAPTION.test(ownWords);
   if (text.trim() === headline && narrates && !SETBACK.test(ownWords)) return Reading.Progress;
-  if (DUMP_HEADING.test(ownWords) && !TROUBLE.test(ownWords) && !COMPARISON.test(ownWords)) {
+  const introduces = text.trim() !== headline || /[:=-]$/.test(headline);
+  if (introduces && DUMP_HEADING.test(ownWords) && !TROUBLE.test(ownWords) && !COMPARISON.test(ownWords)) {
     return /^\s*(?:want|expected)\b.{0,30}:/im.test(ends) ? Reading.Clear : Reading.Progress;
   }
   if (ONE_SIDE.test(text)) return Reading.Doubtful;
@@ -175,7 +195,7 @@ export function tellsOfSuccess({ text }: TestMessage): boolean {
 }
 
 function readingOfWords(headline: string, ownWords: string): Reading {
-  if (QUOTES_OUTPUT.test(ownWords)) return Reading.Remark;
+  if (QUOTES_OUTPUT.test(ownWords) || POSTSCRIPT.test(ownWords)) return Reading.Remark;
   if (TROUBLE.test(ownWords)) return inTeardown(ownWords) ? Reading.Remark : Reading.Likely;
   if (inTeardown(ownWords) && !WRAPPED_ERROR.test(headline)) return Reading.Progress;
   if (DOUBT.test(headline)) return Reading.Doubtful;

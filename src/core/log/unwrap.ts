@@ -1,5 +1,6 @@
 // Lines as saved, to lines as printed.
 import { Decorations } from "./decorations";
+import { splitJoinedLines } from "./joinedLines";
 import { type Line, lineOf, MAX_LINE_LENGTH, type RawLineSink } from "./lines";
 import { Prefixes } from "./prefixes";
 import { TestEvents } from "./testJson";
@@ -102,6 +103,11 @@ export class Unwrapper implements RawLineSink {
     if (this.isPadding(text) || (this.prefixes.sawBuildKit && this.isBuildKitRecap(text))) return;
     this.previous = text;
     this.stream = this.prefixes.stream;
+    const joined = splitJoinedLines(text);
+    if (joined) {
+      for (const part of joined) this.sink.line(lineOf(part, line.logLine), this.stream, undefined);
+      return;
+    }
     const mayBeEvent = text.charAt(skipBlanks(text)) === "{";
     if (!mayBeEvent || !this.events.read(text, line.logLine)) this.unglue(line, undefined, decorated);
   }

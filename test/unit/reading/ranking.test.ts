@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { A, failA, found, lines } from "./support";
+import { A, check, failA, found, lines } from "./support";
 
 // The failing message has a star.
 const rankings = [
@@ -37,6 +37,13 @@ const rankings = [
   ["the dial failed, as it should: connection refused", "*the breaker stayed closed"],
   ["read error: permission denied", "verifying the writes", "*a write went through"],
   ["*failed to read: permission denied", "verifying the writes", "a write went through"],
+  ["the second batch is on its way", "*events came in reverse"],
+  ["got an error (this is expected): not found", "*Delete returned early"],
+  ["*the counter is 7993", "retries: 12, conflicts: 7"],
+  ["*the child outlived its parent", "sent SIGKILL to the child"],
+  ["*reading the reply: i/o timeout", "the proxy is idle"],
+  ["*the child ignored the signal", "the child exited"],
+  ["unable to find a GPU; some checks will be skipped", "*the claim should be bound"],
   ["*item 3 began before item 2 finished", "depth: 3"],
 ];
 
@@ -67,6 +74,15 @@ describe("the failing line", () => {
     });
   }
 
+  it("is the test's last word, not an error that a helper noted before it", () => {
+    const log = lines(
+      failA[0],
+      "    server.go:9: write failed: broken pipe",
+      "    a_test.go:3: the stream ended early",
+    );
+    assert.deepEqual(found(log), [A]);
+  });
+
   it("is a helper's trouble after the test's plain words", () => {
     const log = lines(failA[0], "    a_test.go:3: the leader is node 2", "    harness.go:9: cannot reach node 2");
     assert.deepEqual(found(log), ["assertion TestA harness.go:9"]);
@@ -76,4 +92,22 @@ describe("the failing line", () => {
     const poll = "    a_test.go:2: got 1 replicas, want 2";
     assert.deepEqual(found(lines(failA[0], poll, poll, "    a_test.go:3: timed out waiting for the condition")), [A]);
   });
+});
+
+describe("the parent of a failed subtest", () => {
+  const child = ["    --- FAIL: TestA/b (0.00s)", "        a_test.go:3: lost"];
+  const B = "assertion TestA/b a_test.go:3";
+  check([
+    [
+      "does not fail by its set-up or its postscript",
+      [failA[0], "    a_test.go:1: cluster not found", ...child, "    a_test.go:9: Test failed, keeping the cluster"],
+      [B],
+    ],
+    ["does not fail by a helper's remark", [failA[0], ...child, "    server.go:9: accept error: closed"], [B]],
+    [
+      "fails by trouble of its own afterwards",
+      [failA[0], ...child, "    a_test.go:9: the file is missing"],
+      [B, "assertion TestA a_test.go:9"],
+    ],
+  ]);
 });

@@ -35,6 +35,11 @@ describe("a log with", () => {
       ],
       [A],
     ],
+    [
+      "its lines joined into one paragraph",
+      [`=== RUN TestA ${failA[1].trim()} ${failA[0]} --- FAIL: TestB (0.00s) util.go:8: lost FAIL exit status 1`],
+      [A, "assertion TestB util.go:8"],
+    ],
     ["colours that lost their ESC", [`[31m${failA[0]}[0m`, failA[1]], [A]],
     [
       "links from the Actions page",
@@ -82,4 +87,19 @@ describe("a log with", () => {
       ["panic - a.go:5"],
     ]),
   );
+});
+
+describe("a package's name", () => {
+  it("is read from a paragraph of joined lines", () => {
+    const [failure] = analyse(lines(`${failA.join(" ")} FAIL FAIL example.com/a 0.01s FAIL`)).failures;
+    assert.deepEqual([failure.package, failure.message], ["example.com/a", "got 1, want 2"]);
+  });
+
+  it("is read from a header under gotestsum's errors", () => {
+    const log = lines("=== Errors", "# example.com/a", "a/a.go:7:2: undefined: x", "", "DONE 0 tests, 1 error in 1s");
+    assert.deepEqual(
+      analyse(log).failures.map((failure) => [failure.kind, failure.package]),
+      [["build", "example.com/a"]],
+    );
+  });
 });

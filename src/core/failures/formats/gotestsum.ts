@@ -48,7 +48,8 @@ function readSummary(stream: Stream, text: string, line: Line): boolean {
         undefined,
         lines.filter(({ text }) => !isBlank(text)),
       );
-    collect(stream, line, (next) => !DONE.test(next.trimEnd()), read);
+    // Errors that kept their `# pkg` header are the build format's.
+    collect(stream, line, (next) => !DONE.test(next.trimEnd()) && !next.startsWith("# "), read);
   }
   return true;
 }
