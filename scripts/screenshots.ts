@@ -1,5 +1,7 @@
 // `npm run screenshots`: retakes the pictures of the README and the walkthrough, in the real editor on examples/.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { decode, encode, toRGBA8 } from "upng-js";
 import { copyOfExamples, Editor } from "../test/support/editor";
 import { eventually } from "../test/support/eventually";
 import { mustRun, projectRoot, runScript } from "./project";
@@ -8,6 +10,8 @@ const SCENES: Record<string, (editor: Editor) => Promise<void>> = {
   async diff(editor): Promise<void> {
     await editor.lens("Show diff").click();
     await editor.webview.locator(".row.changed").waitFor();
+    await editor.webview.getByRole("treeitem", { name: /equal fields: ObservedGeneration/ }).click();
+    await editor.webview.getByRole("tree").press("n");
   },
   async overview(editor): Promise<void> {
     await editor.lens("Go to source").click();
@@ -29,6 +33,12 @@ function showsInline(editor: Editor, text: RegExp): Promise<void> {
   });
 }
 
+/** 256 colours take under half the bytes, and the package holds these pictures. */
+function withPalette(png: Buffer): Buffer {
+  const image = decode(new Uint8Array(png).buffer);
+  return Buffer.from(encode(toRGBA8(image), image.width, image.height, 256));
+}
+
 runScript(async () => {
   mustRun(process.execPath, ["scripts/build.mjs"]);
   const settings = { "editor.fontSize": 13, "breadcrumbs.enabled": false, "workbench.layoutControl.enabled": false };
@@ -48,7 +58,8 @@ runScript(async () => {
         await editor.page.mouse.move(700, 790);
         // Webviews and hovers follow a moment later.
         await editor.page.waitForTimeout(1500);
-        await editor.page.screenshot({ path: join(projectRoot, "media", "screenshots", `${name}-${theme}.png`) });
+        const file = join(projectRoot, "media", "screenshots", `${name}-${theme}.png`);
+        writeFileSync(file, withPalette(await editor.page.screenshot()));
       }
     }
   } finally {

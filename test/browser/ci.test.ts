@@ -61,7 +61,11 @@ describe("CI logs in the editor", () => {
   it("shows a download's progress, and cancels it", async () => {
     let closed = false;
     const url = github.storage.on("/slow.log", (response) => {
-      response.on("close", () => (closed = true)).write("step\n".repeat(100_000));
+      const drip = setInterval(() => response.write("step\n".repeat(2000)), 200);
+      response.on("close", () => {
+        closed = true;
+        clearInterval(drip);
+      });
     });
     await paste(url);
     await editor()
