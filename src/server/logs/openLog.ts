@@ -124,7 +124,8 @@ function describe(
   failure: Failure,
   diffs: ObjectDiff[],
 ): Pick<ReportedFailure, "fingerprint" | "hasDiff" | "changes" | "changeCount"> {
-  const changes = realChanges(diffs);
+  // The first change stands on the source line, where a UID or a time stamp says least.
+  const changes = realChanges(diffs).toSorted((one, other) => Number(one.volatile ?? 0) - Number(other.volatile ?? 0));
   return {
     fingerprint: fingerprintOf(failure),
     hasDiff: diffs.length > 0,

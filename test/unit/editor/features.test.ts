@@ -15,6 +15,7 @@ import {
   issue,
   LOG_URI,
   pageOf,
+  read,
   timeoutLog,
 } from "./support";
 
@@ -30,6 +31,17 @@ const hoverOn = (page: Page, text: string) => {
 };
 /** A hover as it reads. */
 const asRead = (markdown: string) => markdown.replace(/\]\(command:[^)]*\)/g, "]").replace(/\\(.)/g, "$1");
+
+describe("a failure's listed changes", () => {
+  it("begin with one that is no resource version", async () => {
+    const dump = (n: number) => JSON.stringify({ resourceVersion: `4${n}`, ready: n });
+    const { report } = await read(`--- FAIL: TestA (0.00s)\n    a_test.go:7: got ${dump(1)}, want ${dump(2)}\n`);
+    assert.deepEqual(
+      report.failures[0]!.changes.map(({ path }) => path.join()),
+      ["ready", "resourceVersion"],
+    );
+  });
+});
 
 describe("diagnostics", () => {
   it("mark the failing line, not the warning before it, and begin after CI's prefix", async () => {
