@@ -183,7 +183,7 @@ describe("a failure's details", () => {
     );
     assert.deepEqual(
       [details[1]!.label, details[3]!.label, details[4]!.label],
-      ["ResourceVersion: 41 → 42", "Cause: conflict", "Known: #417 TestSync is flaky"],
+      ["Finalizers[0]: example.com/snapshots → (absent)", "Cause: conflict", "Known: #417 TestSync is flaky"],
     );
   });
 
