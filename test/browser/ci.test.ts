@@ -68,11 +68,15 @@ describe("CI logs in the editor", () => {
       });
     });
     await paste(url);
+    await eventually(() => assert.ok(github.storage.requests.some(({ path }) => path.includes("slow.log"))));
+    // The editor shows at most three toasts in 800 ms, and the test before has had its share.
+    await editor().run("Notifications: Show Notifications");
     await editor()
       .notification(/Downloading slow\.log: \d\.\d MB/)
       .getByText("Cancel")
       .click();
     await eventually(() => assert.ok(closed));
+    await editor().run("Notifications: Clear All Notifications");
   });
 
   it("offers this branch's failed checks, and fetches another service's only once it is chosen", async () => {
