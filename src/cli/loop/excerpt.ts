@@ -1,6 +1,8 @@
 // The late line in its surroundings, and who called it.
+
 import { readFileSync } from "node:fs";
 import { isStandardLibrary } from "../../core/failures/frames";
+import { indentOf } from "../../core/values/lines";
 import { clip } from "../../core/view/plainText";
 import type { LateSite } from "../../loop/events";
 import { describeMicros, ordinal } from "../../loop/quantities";
@@ -47,10 +49,6 @@ export function describeSite(site: LateSite, { paint, width }: Screen): string {
 
 export function shown(path: string): string {
   return pathInside(process.cwd(), path) || path;
-}
-
-function indentOf(text: string): number {
-  return text.length - text.trimStart().length;
 }
 
 /** The file may have gone since the build. */

@@ -1,4 +1,4 @@
-// `reconciler_test.go:472`, as the testing package and klog print a place.
+// `pool_test.go:40`, as the testing package and klog print a place.
 import { join } from "node:path";
 import type { Clue, FailureContext } from "../../core/source/clue";
 import { isFile } from "./files";
