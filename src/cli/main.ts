@@ -15,7 +15,8 @@ async function main(): Promise<void> {
     .showHelpAfterError("Add --help to see the options.")
     .exitOverride();
   for (const add of [addExplainCommand, addLoopCommands, addSyncCommand]) add(program);
-  await program.parseAsync();
+  // Desktop VS Code forks this under Electron, where commander would take the script for the first argument.
+  await program.parseAsync(process.argv, { from: "node" });
 }
 
 // A reader that stops early, such as `head`, is no fault.
