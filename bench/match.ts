@@ -6,7 +6,7 @@ import { analyse } from "../src/core/failures/reader";
 import { IssueIndex } from "../src/core/issues/matching/issueIndex";
 import { matchFailure } from "../src/core/issues/matching/match";
 import type { Issue } from "../src/core/issues/model";
-import { profilesOf } from "../src/sources/issues/profileCache";
+import { profilesOf } from "../src/io/issues/profileCache";
 
 const QUERIES = 300;
 const VOCABULARY = 6000;

@@ -3,9 +3,9 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { glob } from "tinyglobby";
+import type { FailureContext } from "../src/core/gocode/clue";
 import type { SourceLocation } from "../src/core/model";
-import type { FailureContext } from "../src/core/source/clue";
-import { SourceLocator } from "../src/sources/workspace/locator";
+import { SourceLocator } from "../src/io/workspace/locator";
 
 const SIZES = process.env.FLAKELENS_BENCH_QUICK ? [2_000] : [25_000, 250_000];
 const FILES_IN_PACKAGE = 5;

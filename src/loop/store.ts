@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { UserError } from "../core/userError";
-import { cachePath } from "../sources/cacheDirectory";
+import { cachePath } from "../io/cacheDirectory";
 import type { Run } from "./model";
 import { formatReplay, type Replay } from "./replay/file";
 

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { DEFAULT_LIMITS } from "../../sources/ci/model";
+import { DEFAULT_LIMITS } from "../../io/ci/model";
 import type { ExplainOptions } from "./model";
 
 const EXAMPLES = `

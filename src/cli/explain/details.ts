@@ -2,7 +2,7 @@
 import { describeChange, realChanges } from "../../core/diff/describe";
 import { diffsOf } from "../../core/diff/diffsOf";
 import type { ObjectDiff } from "../../core/diff/model";
-import { isUserFrame } from "../../core/failures/frames";
+import { isUserFrame } from "../../core/failures/stacks/frames";
 import { isOwnFrame } from "../../core/issues/sites";
 import type { Failure, Frame, GoroutineGroup, RaceAccess, TaskResult } from "../../core/model";
 import { oneLine } from "../../core/view/plainText";

@@ -1,8 +1,8 @@
 import { UserError } from "../../core/userError";
-import { isAddress } from "../../sources/ci/address";
-import { readLogStream } from "../../sources/logs/read";
-import { LogFinder } from "../../sources/many/findLogs";
-import type { Inputs } from "../../sources/many/model";
+import { isAddress } from "../../io/ci/address";
+import { readLogStream } from "../../io/logs/read";
+import { LogFinder } from "../../io/many/findLogs";
+import type { Inputs } from "../../io/many/model";
 import type { ExplainOptions } from "./model";
 
 /** The logs that the command line names, in its order. */

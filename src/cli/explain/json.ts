@@ -1,8 +1,8 @@
 // The contract's projection of the model. Its field names are for ever.
 import { diffsOf } from "../../core/diff/diffsOf";
 import type { Change } from "../../core/diff/model";
+import { fingerprintOf } from "../../core/identity/signature";
 import type { KnownIssue } from "../../core/issues/model";
-import { fingerprintOf } from "../../core/issues/signature";
 import type { Failure, FailureKind, SourceLocation } from "../../core/model";
 
 export interface FailureJson {

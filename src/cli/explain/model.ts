@@ -1,7 +1,7 @@
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
 import type { Ranking } from "../../core/triage/model";
-import type { FoundLog } from "../../sources/many/model";
+import type { FoundLog } from "../../io/many/model";
 
 export interface ExplainOptions {
   issues?: string;

@@ -2,15 +2,15 @@
 
 import { shellCommand } from "../../core/reproduce";
 import { UserError } from "../../core/userError";
-import { withoutUser } from "../../sources/ci/address";
-import { download } from "../../sources/ci/downloads";
-import { branchLogs } from "../../sources/ci/github/branch";
-import type { RemoteLogs, Session } from "../../sources/ci/model";
-import { remoteLogs } from "../../sources/ci/remoteLogs";
-import { tokenFor } from "../../sources/github/token";
-import { readLogStream } from "../../sources/logs/read";
-import type { LogFinder } from "../../sources/many/findLogs";
-import { unreadable } from "../../sources/many/model";
+import { withoutUser } from "../../io/ci/address";
+import { download } from "../../io/ci/downloads";
+import { branchLogs } from "../../io/ci/github/branch";
+import type { RemoteLogs, Session } from "../../io/ci/model";
+import { remoteLogs } from "../../io/ci/remoteLogs";
+import { tokenFor } from "../../io/github/token";
+import { readLogStream } from "../../io/logs/read";
+import type { LogFinder } from "../../io/many/findLogs";
+import { unreadable } from "../../io/many/model";
 import type { ExplainOptions } from "./model";
 import { warn } from "./screen";
 

@@ -1,7 +1,7 @@
 // The late line in its surroundings, and who called it.
 
 import { readFileSync } from "node:fs";
-import { isStandardLibrary } from "../../core/failures/frames";
+import { isStandardLibrary } from "../../core/failures/stacks/frames";
 import { indentOf } from "../../core/values/lines";
 import { clip } from "../../core/view/plainText";
 import type { LateSite } from "../../loop/events";

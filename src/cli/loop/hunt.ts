@@ -6,8 +6,8 @@ import { flagNameOf, loopArgumentsOf, topLevelTestOf } from "../../core/reproduc
 import { UserError } from "../../core/userError";
 import { oneLine } from "../../core/view/plainText";
 import { titleOf } from "../../core/view/wording";
+import { readLogFile, readLogStream } from "../../io/logs/read";
 import { sameFailure } from "../../loop/schedules";
-import { readLogFile, readLogStream } from "../../sources/logs/read";
 import { printable } from "../explain/screen";
 
 const MOST_LISTED = 10;

@@ -1,6 +1,7 @@
 // The JSON of the loop's commands. Its field names are for ever.
+
+import { signatureOf } from "../../core/identity/signature";
 import { maskSecrets } from "../../core/issues/secrets";
-import { signatureOf } from "../../core/issues/signature";
 import type { Failure } from "../../core/model";
 import { oneLine } from "../../core/view/plainText";
 import type { LoopResult, ReplayResult, VerifyResult } from "../../loop/events";

@@ -1,8 +1,8 @@
 import { UserError } from "../../core/userError";
-import { fullName } from "../../sources/github/repository";
-import { tokenFor } from "../../sources/github/token";
-import { repositoriesFor } from "../../sources/issues/scope";
-import { describeSync, type SyncResult, syncIssues } from "../../sources/issues/sync";
+import { fullName } from "../../io/github/repository";
+import { tokenFor } from "../../io/github/token";
+import { repositoriesFor } from "../../io/issues/scope";
+import { describeSync, type SyncResult, syncIssues } from "../../io/issues/sync";
 
 export interface SyncFlags {
   repo?: string[];

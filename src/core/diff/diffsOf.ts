@@ -7,7 +7,7 @@ import { realChanges } from "./describe";
 import type { Cell, DiffNode, ObjectDiff } from "./model";
 import { PRINTERS } from "./printers";
 import { readHandWritten } from "./printers/handWritten/read";
-import { rejoinSplitMessages } from "./printers/splitMessages";
+import { rejoinSplitMessages } from "./printers/parts/splitMessages";
 import { changesIn } from "./tree";
 
 const MOST_DIFFS = 200;

@@ -3,13 +3,13 @@ import { type Line, LineSplitter, MAX_LINE_LENGTH } from "../log/lines";
 import { copyOf } from "../log/text";
 import { Unwrapper } from "../log/unwrap";
 import type { Analysis, TestPass } from "../model";
-import { Builds } from "./builds";
-import { Findings } from "./findings";
-import { JUnitReader } from "./junit";
-import { LogErrors } from "./logErrors";
-import { PassingTests, passesIn } from "./passingTests";
-import { Scanner } from "./scanner";
-import { Stream } from "./stream";
+import { JUnitReader } from "./formats/junit";
+import { LogErrors } from "./formats/logErrors";
+import { PassingTests, passesIn } from "./scan/passingTests";
+import { Scanner } from "./scan/scanner";
+import { Stream } from "./scan/stream";
+import { Builds } from "./settle/builds";
+import { Findings } from "./settle/findings";
 
 export interface ReaderOptions {
   /** Called once the pass's package is known, so not always in log order. */

@@ -1,5 +1,5 @@
+import { type Signature, signatureKey, signatureOf } from "../identity/signature";
 import type { Failure } from "../model";
-import { type Signature, signatureKey, signatureOf } from "./signature";
 
 /** What a person said about a flake and an issue. */
 export interface Decision {

@@ -1,6 +1,7 @@
 // Markdown for a person to read and send. Text from the log stands only in code, where it cannot mention or link.
 import { describeChange, realChanges } from "../diff/describe";
 import { diffsOf } from "../diff/diffsOf";
+import { signatureOf } from "../identity/signature";
 import type { Failure } from "../model";
 import { reproduceCommandOf } from "../reproduce";
 import { clip, codeBlock, oneLine } from "../view/plainText";
@@ -8,7 +9,6 @@ import { firstLineOf, KIND_NAMES, titleOf } from "../view/wording";
 import { excerptOf } from "./excerpt";
 import { issueLabel, type KnownIssue } from "./model";
 import { maskSecrets } from "./secrets";
-import { signatureOf } from "./signature";
 
 export interface DraftContext {
   /** The CI job that printed the log. */

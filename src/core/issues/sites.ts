@@ -1,5 +1,5 @@
 // Which functions of a stack say where a failure is, by names that survive another Go version or checkout.
-import { isUserFrame } from "../failures/frames";
+import { isUserFrame } from "../failures/stacks/frames";
 import { baseName } from "../log/text";
 import type { Frame, GoroutineGroup, RaceAccess } from "../model";
 

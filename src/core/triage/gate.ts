@@ -1,6 +1,7 @@
 // `--fail-on new`: may a red job count as green? Only where all that went wrong is seen, and is a known flake.
+
+import { fingerprintOf } from "../identity/signature";
 import { issueLabel, type KnownIssue } from "../issues/model";
-import { fingerprintOf } from "../issues/signature";
 import type { Analysis, Failure } from "../model";
 import { titleOf } from "../view/wording";
 

@@ -1,4 +1,4 @@
-import { causeKeyOf, fingerprintOf } from "../issues/signature";
+import { causeKeyOf, fingerprintOf } from "../identity/signature";
 import { copyOf } from "../log/text";
 import type { Analysis, Failure, TestPass } from "../model";
 import type { Flake, NamedLog, Ranking, Row, Tally } from "./model";

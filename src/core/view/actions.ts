@@ -1,5 +1,5 @@
 // Which actions apply to a failure. The lens, the hover and the Failures view offer these and no others.
-import { topUserFrame } from "../failures/frames";
+import { topUserFrame } from "../failures/stacks/frames";
 import type { Failure, SourceLocation } from "../model";
 import { loopArgumentsOf } from "../reproduce";
 import type { Finding } from "./wording";

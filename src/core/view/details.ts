@@ -1,6 +1,6 @@
 // What is listed under a failure in the Failures view.
 import { describeChange } from "../diff/describe";
-import { topUserFrame } from "../failures/frames";
+import { topUserFrame } from "../failures/stacks/frames";
 import type { KnownIssue } from "../issues/model";
 import type {
   Failure,

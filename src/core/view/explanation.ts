@@ -1,6 +1,6 @@
 // A failure explained in Markdown, for a hover or a tooltip. Nothing from a log or an issue goes in unescaped.
 import { describeChange } from "../diff/describe";
-import { topUserFrame } from "../failures/frames";
+import { topUserFrame } from "../failures/stacks/frames";
 import type { KnownIssue } from "../issues/model";
 import type { Failure, GoroutineGroup, LoggedEvent, RaceAccess, SourceLocation, TaskResult } from "../model";
 import { nameOfIssue, standingOf, verdictWithout } from "./issueWording";

@@ -3,9 +3,9 @@ import { describeTime } from "../../core/triage/wording";
 import { describeError, UserError } from "../../core/userError";
 import { withoutIcons, withoutLinks } from "../../core/view/plainText";
 import { count } from "../../core/view/wording";
+import { isAddress } from "../../io/ci/address";
+import type { RemoteLog, RemoteLogs } from "../../io/ci/model";
 import type { SavedLog } from "../../server/protocol/many";
-import { isAddress } from "../../sources/ci/address";
-import type { RemoteLog, RemoteLogs } from "../../sources/ci/model";
 import type { ManyLogs } from "./manyLogs";
 import { EditorSession } from "./session";
 
@@ -20,7 +20,7 @@ export class CiLogs {
   async openAddress(given?: string): Promise<void> {
     const address = given ?? (await askForAddress());
     if (!address) return;
-    const { remoteLogs } = await import("../../sources/ci/remoteLogs");
+    const { remoteLogs } = await import("../../io/ci/remoteLogs");
     const session = new EditorSession();
     await this.offer(await session.step("Finding the logs", () => remoteLogs(address, session)), session);
   }
@@ -33,7 +33,7 @@ export class CiLogs {
     }
     const folder = await chooseFolder();
     if (!folder) return;
-    const { branchLogs } = await import("../../sources/ci/github/branch");
+    const { branchLogs } = await import("../../io/ci/github/branch");
     const session = new EditorSession();
     await this.offer(await session.step("Finding the failed checks", () => branchLogs(folder, session)), session);
   }
@@ -98,7 +98,7 @@ export class CiLogs {
 }
 
 async function save(log: RemoteLog, session: EditorSession): Promise<SavedLog> {
-  const { download } = await import("../../sources/ci/downloads");
+  const { download } = await import("../../io/ci/downloads");
   const { path, cutShort } = await download(log, session.onBytes);
   const { name, url, commit, time } = log;
   return { name, url, commit, time, cutShort, place: { path } };

@@ -2,6 +2,7 @@ import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import { UserError } from "../../core/userError";
 import { count, grouped } from "../../core/view/wording";
+import type { LogPlace } from "../../io/many/model";
 import {
   ForgetRankingRequest,
   type RankedLogs,
@@ -11,7 +12,6 @@ import {
   RankProgressNotification,
   type SavedLog,
 } from "../../server/protocol/many";
-import type { LogPlace } from "../../sources/many/model";
 import type { App } from "../app";
 import { FlakesTree } from "./flakesTree";
 
@@ -119,10 +119,7 @@ export class ManyLogs implements vscode.Disposable {
 /** A log inside a zip is copied to the cache. */
 async function fileOf({ path, entry }: LogPlace): Promise<string> {
   if (entry === undefined) return path;
-  const [{ listZip }, { download }] = await Promise.all([
-    import("../../sources/many/zip"),
-    import("../../sources/ci/downloads"),
-  ]);
+  const [{ listZip }, { download }] = await Promise.all([import("../../io/many/zip"), import("../../io/ci/downloads")]);
   const file = (await listZip(path)).find((each) => each.path === entry);
   if (!file) throw new UserError(`${path} no longer holds ${entry}.`);
   return (await download({ name: entry, url: path, bytes: file.bytes })).path;

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 import { withoutLinks } from "../../core/view/plainText";
-import { DEFAULT_LIMITS, type Session } from "../../sources/ci/model";
+import { DEFAULT_LIMITS, type Session } from "../../io/ci/model";
 import { editorTokenFor } from "../issues/signIn";
 
 const REPORT_MS = 150;

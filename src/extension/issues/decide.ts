@@ -1,12 +1,12 @@
 import * as vscode from "vscode";
+import { signatureOf } from "../../core/identity/signature";
 import type { Decision } from "../../core/issues/decisions";
 import { type Issue, issueKey, issueLabel, type KnownIssue } from "../../core/issues/model";
-import { signatureOf } from "../../core/issues/signature";
 import { UserError } from "../../core/userError";
 import { withoutLinks } from "../../core/view/plainText";
+import { decisionsFileOf, recordDecision } from "../../io/issues/decisionsFile";
 import { FindIssueRequest } from "../../server/protocol/issues";
 import type { ReportedFailure } from "../../server/protocol/logs";
-import { decisionsFileOf, recordDecision } from "../../sources/issues/decisionsFile";
 import type { App } from "../app";
 import type { IssueLoader } from "./loader";
 import { chooseMatch, type IssueItem, issueItem } from "./pick";

@@ -1,7 +1,7 @@
 // What Sync Issues offers where no git remote is on GitHub and no setting says where the issues are.
 import * as vscode from "vscode";
 import { UserError } from "../../core/userError";
-import { fullName, GITHUB_COM, parseRepository, type Repository, repositoryUrl } from "../../sources/github/repository";
+import { fullName, GITHUB_COM, parseRepository, type Repository, repositoryUrl } from "../../io/github/repository";
 import { foldersOnDisk, SECTION } from "./settings";
 
 const CHOICES = [

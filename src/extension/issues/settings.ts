@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { hostOf } from "../../sources/github/repository";
-import type { TrackerOptions } from "../../sources/issues/scope";
+import { hostOf } from "../../io/github/repository";
+import type { TrackerOptions } from "../../io/issues/scope";
 
 export const SECTION = "flakelens.issues";
 export const ENTERPRISE_SECTION = "github-enterprise";

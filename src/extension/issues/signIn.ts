@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { GITHUB_COM, type GitHubHost } from "../../sources/github/repository";
-import { tokenFor } from "../../sources/github/token";
+import { GITHUB_COM, type GitHubHost } from "../../io/github/repository";
+import { tokenFor } from "../../io/github/token";
 import { enterpriseHost } from "./settings";
 
 /** GitHub has no narrower scope that reads a private repository. */

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { nameAt } from "../../core/failures/mentions";
+import { nameAt } from "../../core/log/mentions";
 import { UserError } from "../../core/userError";
 import { LOG_LANGUAGE } from "../../core/view/names";
 import { withoutIcons } from "../../core/view/plainText";

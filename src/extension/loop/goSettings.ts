@@ -4,8 +4,8 @@ import { homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { UserError } from "../../core/userError";
-import { isFile } from "../../sources/workspace/files";
-import { defaultLibraries } from "../../sources/workspace/libraries";
+import { isFile } from "../../io/workspace/files";
+import { defaultLibraries } from "../../io/workspace/libraries";
 
 export interface GoSetup {
   /** The absolute path of `go`. */

@@ -1,11 +1,11 @@
 import * as vscode from "vscode";
-import { parseGo } from "../../core/source/goFile";
-import { findStatement } from "../../core/source/statement";
+import { parseGo } from "../../core/gocode/goFile";
+import { findStatement } from "../../core/gocode/statement";
 import { commandLink, escapeMarkdown, oneLine, withoutIcons } from "../../core/view/plainText";
 import { placeOf, shortFunction } from "../../core/view/wording";
+import { followLine } from "../../io/ci/commitLines";
 import type { LateSite } from "../../loop/events";
 import { VERDICT_PHRASES } from "../../loop/verify/markdown";
-import { followLine } from "../../sources/ci/commitLines";
 import type { App } from "../app";
 import { type LineMark, LineMarks } from "../source/lineMarks";
 import { isDocumentOf } from "../source/showSource";

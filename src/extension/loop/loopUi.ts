@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import * as vscode from "vscode";
 import { UserError } from "../../core/userError";
-import { isFile } from "../../sources/workspace/files";
+import { isFile } from "../../io/workspace/files";
 import type { App } from "../app";
 import { columnForLog, showSource } from "../source/showSource";
 import { sourcesOf } from "../source/workspaceSources";

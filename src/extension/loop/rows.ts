@@ -1,6 +1,6 @@
 // The rows of the Loop view, as data.
 import { basename } from "node:path";
-import { isStandardLibrary } from "../../core/failures/frames";
+import { isStandardLibrary } from "../../core/failures/stacks/frames";
 import { oneLine } from "../../core/view/plainText";
 import { count, grouped, placeOf, shortFunction } from "../../core/view/wording";
 import type { LateSite } from "../../loop/events";

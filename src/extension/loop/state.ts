@@ -1,5 +1,5 @@
 // What the Loop view shows, and a reloaded window shows again. Plain data.
-import type { FailureContext } from "../../core/source/clue";
+import type { FailureContext } from "../../core/gocode/clue";
 import type { LateSite, Verdict, VerifyStep } from "../../loop/events";
 
 export const STORAGE_KEY = "loop";

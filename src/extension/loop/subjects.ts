@@ -1,13 +1,13 @@
 // Which test a command is meant for.
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
+import { type GoFile, parseGo } from "../../core/gocode/goFile";
+import { specAt, suiteHostsIn, testAt, testsIn } from "../../core/gocode/tests";
 import type { Failure } from "../../core/model";
 import { loopArgumentsOf } from "../../core/reproduce";
-import { type GoFile, parseGo } from "../../core/source/goFile";
-import { specAt, suiteHostsIn, testAt, testsIn } from "../../core/source/tests";
 import { UserError } from "../../core/userError";
 import { oneLine, withoutIcons } from "../../core/view/plainText";
-import { filesIn, readSource } from "../../sources/workspace/files";
+import { filesIn, readSource } from "../../io/workspace/files";
 import type { App } from "../app";
 import { refIn } from "../logs/choose";
 import { pickPath } from "../source/showSource";

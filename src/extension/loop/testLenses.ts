@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { parseGo } from "../../core/source/goFile";
-import { testsIn } from "../../core/source/tests";
+import { parseGo } from "../../core/gocode/goFile";
+import { testsIn } from "../../core/gocode/tests";
 
 /** The argument of `flakelens.loop` and `flakelens.measureRate` that names a test in the source. */
 export interface TestInFile {

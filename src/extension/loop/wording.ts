@@ -1,6 +1,7 @@
 // The loop's events and results in the words of the Loop view.
+
+import type { FailureContext } from "../../core/gocode/clue";
 import type { Failure } from "../../core/model";
-import type { FailureContext } from "../../core/source/clue";
 import { oneLine } from "../../core/view/plainText";
 import { count, grouped, KIND_NAMES, placeOf } from "../../core/view/wording";
 import type { FailureRate, LoopEvent, LoopResult } from "../../loop/events";

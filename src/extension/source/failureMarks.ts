@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import * as vscode from "vscode";
+import { marksOf } from "../../core/gocode/marks";
 import { baseName } from "../../core/log/text";
-import { marksOf } from "../../core/source/marks";
 import type { App } from "../app";
 import { type LineMark, LineMarks, type Look } from "./lineMarks";
 import { hoverText, inlineText, type PlacedMark, SOURCE_HOVER_COMMANDS } from "./markText";

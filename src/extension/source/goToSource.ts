@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
+import type { FailureContext } from "../../core/gocode/clue";
 import { baseName } from "../../core/log/text";
 import type { SourceLocation } from "../../core/model";
-import type { FailureContext } from "../../core/source/clue";
 import { UserError } from "../../core/userError";
 import { sourceOf } from "../../core/view/actions";
 import { oneLine, withoutIcons } from "../../core/view/plainText";

@@ -1,8 +1,8 @@
 // The words on a marked line, and in its hover.
 import { describeChange } from "../../core/diff/describe";
+import type { Mark } from "../../core/gocode/marks";
 import type { RaceAccess, SourceLocation } from "../../core/model";
 import { loopArgumentsOf } from "../../core/reproduce";
-import type { Mark } from "../../core/source/marks";
 import { HOVER_COMMANDS } from "../../core/view/names";
 import { clip, codeBlock, commandLink, escapeMarkdown, oneLine } from "../../core/view/plainText";
 import { count, describeAccess, KIND_NAMES, placeOf, shortFunction, titleOf } from "../../core/view/wording";

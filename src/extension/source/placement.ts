@@ -1,8 +1,8 @@
 // Where a log's line is in a file as it is now. No vscode, so that unit tests can edit the text.
-import type { Clue } from "../../core/source/clue";
-import { type Fit, fitLine } from "../../core/source/fit";
-import { type GoFile, parseGo } from "../../core/source/goFile";
-import { followLine, mapLineFromCommit } from "../../sources/ci/commitLines";
+import type { Clue } from "../../core/gocode/clue";
+import { type Fit, fitLine } from "../../core/gocode/fit";
+import { type GoFile, parseGo } from "../../core/gocode/goFile";
+import { followLine, mapLineFromCommit } from "../../io/ci/commitLines";
 
 export interface Placed {
   line: number;

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
+import { clueFor, type FailureContext } from "../../core/gocode/clue";
 import type { SourceLocation } from "../../core/model";
-import { clueFor, type FailureContext } from "../../core/source/clue";
-import { readSource } from "../../sources/workspace/files";
+import { readSource } from "../../io/workspace/files";
 import type { App } from "../app";
 import { type Placed, Placement } from "./placement";
 

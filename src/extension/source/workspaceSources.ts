@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
+import { type FailureContext, fullestPath } from "../../core/gocode/clue";
 import type { SourceLocation } from "../../core/model";
-import { type FailureContext, fullestPath } from "../../core/source/clue";
-import { SourceLocator } from "../../sources/workspace/locator";
+import { SourceLocator } from "../../io/workspace/locator";
 import type { App } from "../app";
 
 let shared: WorkspaceSources | undefined;

@@ -4,7 +4,7 @@ import { cp, rename, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import { describeError } from "../../core/userError";
-import { cachePath } from "../../sources/cacheDirectory";
+import { cachePath } from "../../io/cacheDirectory";
 import type { App } from "../app";
 
 /** package.json activates the extension in a folder that holds this file. */

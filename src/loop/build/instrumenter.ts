@@ -2,7 +2,7 @@
 import { createHash, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { cachePath } from "../../sources/cacheDirectory";
+import { cachePath } from "../../io/cacheDirectory";
 import { goSources } from "../goSources";
 import type { Site, Target } from "../model";
 import { capture } from "../run/process";

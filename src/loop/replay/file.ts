@@ -1,6 +1,6 @@
 // The replay file: a recipe for one flake that works on another checkout. It is untrusted input.
 import { readFile, stat } from "node:fs/promises";
-import type { Signature } from "../../core/issues/signature";
+import type { Signature } from "../../core/identity/signature";
 import type { FailureKind, SourceLocation } from "../../core/model";
 import { isImportPath } from "../../core/reproduce";
 import { UserError } from "../../core/userError";

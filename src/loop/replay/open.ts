@@ -1,7 +1,7 @@
 // Brings a replay to the code as it is now.
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { sameSignature, signatureOf } from "../../core/issues/signature";
+import { sameSignature, signatureOf } from "../../core/identity/signature";
 import { flagNameOf } from "../../core/reproduce";
 import { UserError } from "../../core/userError";
 import { sitesOfFiles } from "../build/instrumenter";

@@ -1,6 +1,7 @@
 // From a measured schedule to a replay, and from a replay to what a person is shown.
+
+import { signatureKey, signatureOf } from "../../core/identity/signature";
 import { maskSecrets } from "../../core/issues/secrets";
-import { signatureKey, signatureOf } from "../../core/issues/signature";
 import { baseName } from "../../core/log/text";
 import type { Failure } from "../../core/model";
 import { sortFlags } from "../build/flags";

@@ -1,5 +1,5 @@
 // The counts, findings and notes of one search.
-import { fingerprintOf } from "../../core/issues/signature";
+import { fingerprintOf } from "../../core/identity/signature";
 import type { Failure } from "../../core/model";
 import type { Finding, Run, SearchOptions } from "../model";
 import { madeDelays } from "./profile";

@@ -1,5 +1,5 @@
 // What `merge` reads of the JSON that `flakelens loop --json` printed on another machine.
-import type { Signature } from "../../core/issues/signature";
+import type { Signature } from "../../core/identity/signature";
 import { UserError } from "../../core/userError";
 import { type Replay, replayShape, signatureShape } from "../replay/file";
 import { anyText, integer, list, number, oneOf, optional, record, ShapeError } from "../shape";

@@ -1,5 +1,5 @@
 // Joins the results of loops on many machines.
-import { type Signature, sameSignature } from "../../core/issues/signature";
+import { type Signature, sameSignature } from "../../core/identity/signature";
 import { UserError } from "../../core/userError";
 import { count as counted } from "../../core/view/wording";
 import { type Rate, rateOf } from "../rates";

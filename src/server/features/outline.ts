@@ -1,5 +1,5 @@
 import { type DocumentSymbol, SymbolKind } from "vscode-languageserver";
-import { topUserFrame } from "../../core/failures/frames";
+import { topUserFrame } from "../../core/failures/stacks/frames";
 import type { Failure } from "../../core/model";
 import { oneLine, withoutIcons } from "../../core/view/plainText";
 import { describeAccess, describeGroup, placeOf, summaryOf, titleOf } from "../../core/view/wording";

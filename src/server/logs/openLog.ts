@@ -1,6 +1,6 @@
 import { realChanges } from "../../core/diff/describe";
 import type { ObjectDiff } from "../../core/diff/model";
-import { fingerprintOf } from "../../core/issues/signature";
+import { fingerprintOf } from "../../core/identity/signature";
 import type { Analysis, Failure } from "../../core/model";
 import { describeError } from "../../core/userError";
 import { LargestDiffs } from "../diffs/largestDiffs";

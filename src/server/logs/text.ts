@@ -4,8 +4,8 @@ import { stat } from "node:fs/promises";
 import type { TextDocument } from "vscode-languageserver-textdocument";
 import { LogReader } from "../../core/failures/reader";
 import type { Analysis } from "../../core/model";
-import { decodeLog } from "../../sources/logs/decode";
-import { readLogFile } from "../../sources/logs/read";
+import { decodeLog } from "../../io/logs/decode";
+import { readLogFile } from "../../io/logs/read";
 import { chunksOf, slicer } from "./slices";
 
 export interface LogText {

@@ -3,10 +3,10 @@ import { describeRow } from "../../core/triage/describe";
 import type { Ranking } from "../../core/triage/model";
 import { Triage } from "../../core/triage/triage";
 import { UserError } from "../../core/userError";
-import { readLogFile } from "../../sources/logs/read";
-import { LogFinder } from "../../sources/many/findLogs";
-import type { FoundLog, Inputs, LogInput } from "../../sources/many/model";
-import { readEach } from "../../sources/many/readEach";
+import { readLogFile } from "../../io/logs/read";
+import { LogFinder } from "../../io/many/findLogs";
+import type { FoundLog, Inputs, LogInput } from "../../io/many/model";
+import { readEach } from "../../io/many/readEach";
 import type { IssueService } from "../issues";
 import { signalOf } from "../logs/slices";
 import {

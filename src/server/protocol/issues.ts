@@ -1,6 +1,6 @@
 import { RequestType } from "vscode-languageserver";
 import type { Issue } from "../../core/issues/model";
-import type { TrackerOptions } from "../../sources/issues/scope";
+import type { TrackerOptions } from "../../io/issues/scope";
 
 export interface IssueStatus {
   issues: number;

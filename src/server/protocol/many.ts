@@ -1,7 +1,7 @@
 // Many logs, ranked in the server.
 import { NotificationType, RequestType } from "vscode-languageserver";
 import type { DescribedRow } from "../../core/triage/describe";
-import type { FoundLog, LogPlace } from "../../sources/many/model";
+import type { FoundLog, LogPlace } from "../../io/many/model";
 
 /** A log that is on disk, and may have come from elsewhere. */
 export interface SavedLog extends FoundLog {

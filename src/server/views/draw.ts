@@ -1,4 +1,4 @@
-import { mentionsOf } from "../../core/failures/mentions";
+import { mentionsOf } from "../../core/log/mentions";
 import type { Analysis } from "../../core/model";
 import { drawCondensed } from "../../core/view/documents/condensed";
 import { drawExcerpt, drawMentions, LONGEST_SHOWN, type LogLine } from "../../core/view/documents/numbered";

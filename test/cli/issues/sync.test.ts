@@ -3,11 +3,11 @@ import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import type { ServerResponse } from "node:http";
 import { dirname } from "node:path";
 import { describeError } from "../../../src/core/userError";
-import { SignInWouldHelp } from "../../../src/sources/github/errors";
-import { parseRepository } from "../../../src/sources/github/repository";
-import { cacheFileOf } from "../../../src/sources/issues/cache";
-import { loadIssues } from "../../../src/sources/issues/load";
-import { type SyncOptions, syncIssues } from "../../../src/sources/issues/sync";
+import { SignInWouldHelp } from "../../../src/io/github/errors";
+import { parseRepository } from "../../../src/io/github/repository";
+import { cacheFileOf } from "../../../src/io/issues/cache";
+import { loadIssues } from "../../../src/io/issues/load";
+import { type SyncOptions, syncIssues } from "../../../src/io/issues/sync";
 import { scratch } from "../../support/files";
 import { answer, FakeGitHub } from "./fakeGitHub";
 

@@ -7,7 +7,7 @@ import { analyse } from "../../../src/core/failures/reader";
 import type { Failure } from "../../../src/core/model";
 import { run } from "../../support/cli";
 import { fixturePath, scratch } from "../../support/files";
-import { described } from "../../unit/values/check";
+import { described } from "../../unit/core/diff/check";
 import { faultOf, type Truth } from "./mutations";
 import { SAMPLES } from "./samples";
 

@@ -11,7 +11,7 @@ import { align } from "../align/align";
 import { type Comparison, compareTexts } from "../comparison";
 import type { DiffNode } from "../model";
 import { Grafter } from "../tree";
-import { nodeOfEntry } from "./pathEntries";
+import { nodeOfEntry } from "./parts/pathEntries";
 import { pathLinesIn } from "./pathLines";
 
 const VALUE = /^(obtained|expected)(?: ([^=]{1,300}?))? = (.*)$/;

@@ -9,7 +9,7 @@ import { undoEscapes } from "../../values/quotes";
 import { looseWord, NUMBER } from "../../values/words";
 import type { Comparison } from "../comparison";
 import { legendIn, roleOf } from "../legend";
-import { compareEntries, type PathEntry, stepsOfPath } from "./pathEntries";
+import { compareEntries, type PathEntry, stepsOfPath } from "./parts/pathEntries";
 
 const INDEX = String.raw`\[(?:"(?:[^"\\\n]|\\.){0,300}"|[^\]\n]{0,300})\]`;
 const NAME = String.raw`[\p{L}_][\p{L}\d_]{0,100}`;

@@ -14,9 +14,18 @@ import { align } from "../align/align";
 import { hasChange } from "../align/nodes";
 import type { Comparison } from "../comparison";
 import { type Legend, legendIn, legendOfNames, signedLegendIn } from "../legend";
-import { readExcerptsAsStructure } from "./excerpts";
-import { alignHunks } from "./hunks";
-import { oriented, rawOf, type Sign, type SignedLine, sideOf, signLines, singleSpaced, textOf } from "./signedLines";
+import { readExcerptsAsStructure } from "./parts/excerpts";
+import { alignHunks } from "./parts/hunks";
+import {
+  oriented,
+  rawOf,
+  type Sign,
+  type SignedLine,
+  sideOf,
+  signLines,
+  singleSpaced,
+  textOf,
+} from "./parts/signedLines";
 
 const SIGNED = /^\s*[-+]/;
 const FILE_HEADER = /^\s*(?:---|\+\+\+) (.*)$/;

@@ -11,7 +11,7 @@ import { parsePair } from "../../values/parse";
 import { align } from "../align/align";
 import type { Comparison } from "../comparison";
 import { inOrder, legendIn } from "../legend";
-import { singleSpaced } from "./signedLines";
+import { singleSpaced } from "./parts/signedLines";
 
 const REST_A = /(?:^|\n)[^\S\n]{0,80}A:(?: |$)/m;
 const REST_B = /\n[^\S\n]{0,80}B:(?: |$)/m;

@@ -13,8 +13,8 @@ import { alignUnordered } from "../align/align";
 import { hasChange, onlyOn } from "../align/nodes";
 import { type Comparison, compareTexts } from "../comparison";
 import { outlineNode } from "../tree";
-import { alignHunks } from "./hunks";
-import { mergeHunks } from "./testifyHunks";
+import { alignHunks } from "./parts/hunks";
+import { mergeHunks } from "./parts/testifyHunks";
 import { hunksIn } from "./unified";
 
 const FORMAT = "testify";

@@ -7,9 +7,9 @@
 //   +  "result": "Failed"
 import type { Comparison } from "../comparison";
 import { legendIn } from "../legend";
-import { alignHunks, type Hunk } from "./hunks";
+import { alignHunks, type Hunk } from "./parts/hunks";
+import { oriented, rawOf, type SignedLine, sideOf, signLines } from "./parts/signedLines";
 import { fileHeaderIn } from "./signedDiff";
-import { oriented, rawOf, type SignedLine, sideOf, signLines } from "./signedLines";
 
 const RANGE = /@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
 const DRAWN_SPACE: Record<string, string> = { "·": " ", "▷": "\t", "↵": "\r", "▽": "\v", "↓": "\f" };

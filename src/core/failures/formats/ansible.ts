@@ -5,8 +5,8 @@
 import type { Line } from "../../log/lines";
 import { copyOf, indentOf, isBlank } from "../../log/text";
 import type { Message, TaskResult } from "../../model";
-import { failureOf } from "../findings";
-import type { Format, FormatReader, Stream } from "../stream";
+import type { Format, FormatReader, Stream } from "../scan/stream";
+import { failureOf } from "../settle/findings";
 import { collect } from "./collect";
 
 const TASK = /^(?:TASK:?|RUNNING HANDLER) \[(.*)\](?: \**)?$/;

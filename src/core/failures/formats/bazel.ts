@@ -2,8 +2,8 @@
 //   //pool:pool_test                    FAILED in 0.4s
 import { copyOf } from "../../log/text";
 import type { Failure } from "../../model";
-import { bareFailure } from "../findings";
-import type { Format, FormatReader } from "../stream";
+import type { Format, FormatReader } from "../scan/stream";
+import { bareFailure } from "../settle/findings";
 
 const OUTPUT = /^={20} Test output for (\S+?)(?: \(.*\))?:$/;
 const SUMMARY = /^(@{0,2}[\w.~+-]*\/\/\S+) +(?:\(.{1,30}\) )?(PASSED|FAILED TO BUILD|FAILED|TIMEOUT|FLAKY|NO STATUS)\b/;

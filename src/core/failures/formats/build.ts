@@ -1,7 +1,8 @@
 //   # example.com/pool [example.com/pool.test]
 //   pool/pool.go:5:24: undefined: size
-import { BUILD_ERROR } from "../builds";
-import type { Format } from "../stream";
+
+import type { Format } from "../scan/stream";
+import { BUILD_ERROR } from "../settle/builds";
 import { collect, GO_TEST_LINE } from "./collect";
 
 const HEADER = /^# (?:([\w.~/+-]+)|\[([\w.~/+-]+)\])(?: \[([\w.~/+-]+)\.test\])?$/;

@@ -1,5 +1,5 @@
 import type { Line } from "../../log/lines";
-import type { Stream } from "../stream";
+import type { Stream } from "../scan/stream";
 
 const MAX_BLOCK_SIZE = 16 * 2 ** 20;
 

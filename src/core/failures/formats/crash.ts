@@ -7,12 +7,12 @@
 // `fatal error:`, a signal and `panic: test timed out` with its list of tests have the same shape.
 import type { Line } from "../../log/lines";
 import { dedent, indentOf } from "../../log/text";
-import { bareFailure } from "../findings";
-import { GOROUTINE_HEADER, GoroutineDump, isHungTest } from "../goroutines";
-import { looksLogged } from "../loggers";
-import type { Crash } from "../process";
-import type { Block, Format, Stream } from "../stream";
+import type { Crash } from "../scan/process";
+import type { Block, Format, Stream } from "../scan/stream";
+import { bareFailure } from "../settle/findings";
+import { GOROUTINE_HEADER, GoroutineDump, isHungTest } from "../stacks/goroutines";
 import { GO_TEST_LINE } from "./collect";
+import { looksLogged } from "./loggers";
 
 // Ginkgo's progress marks end in no newline.
 const START = /^(?:(?:•[•SP]*)?panic:(?: |$)|fatal error: |(?=SIG[A-Z]{3,4}: [a-z])|(?=Exception 0x[\da-f]{8} ))/;

@@ -8,8 +8,8 @@
 import type { Line } from "../../log/lines";
 import { copyOf } from "../../log/text";
 import type { Failure, SourceLocation } from "../../model";
-import { bareFailure } from "../findings";
-import type { Format, FormatReader, Stream } from "../stream";
+import type { Format, FormatReader, Stream } from "../scan/stream";
+import { bareFailure } from "../settle/findings";
 import { collect, GO_TEST_LINE, RUNTIME_LINE } from "./collect";
 import {
   FAILED_AT,

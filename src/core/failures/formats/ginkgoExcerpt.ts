@@ -11,7 +11,7 @@
 import type { Line } from "../../log/lines";
 import { isBlank } from "../../log/text";
 import type { Failure } from "../../model";
-import type { Format } from "../stream";
+import type { Format } from "../scan/stream";
 import { placeIn, readFailureV1, specName } from "./ginkgoSpec";
 
 const GOMEGA =

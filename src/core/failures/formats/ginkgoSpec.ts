@@ -2,8 +2,8 @@
 import type { Line } from "../../log/lines";
 import { dedent, indentOf, isBlank } from "../../log/text";
 import type { Failure, FailureKind, Message, SourceLocation } from "../../model";
-import { asCaughtPanic, asLeak, isLeakReport } from "../assertions";
-import { bareFailure, failureOf } from "../findings";
+import { asCaughtPanic, asLeak, isLeakReport } from "../messages/assertions";
+import { bareFailure, failureOf } from "../settle/findings";
 
 const NODES =
   "It|(?:Just)?(?:Before|After)Each|(?:Before|After)All|DeferCleanup(?: \\(\\w+\\))?|Report(?:Before|After)Each|Measurement";

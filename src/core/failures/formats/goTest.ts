@@ -5,8 +5,8 @@
 //   FAIL	example.com/pool	0.004s
 import type { Line } from "../../log/lines";
 import { copyOf } from "../../log/text";
-import { BUILD_ERROR } from "../builds";
-import type { Format, Stream } from "../stream";
+import type { Format, Stream } from "../scan/stream";
+import { BUILD_ERROR } from "../settle/builds";
 
 const HEADER = /^=== (RUN|PAUSE|CONT|NAME|ATTR|ARTIFACTS)(?::? +(\S*)|$)/;
 const RESULT = /^--- (FAIL|PASS|SKIP|BENCH): (\S+)(?: \((\d[\d.]*(?:s| seconds))\)| *$)/;

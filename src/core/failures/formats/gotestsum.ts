@@ -4,7 +4,7 @@
 //   DONE 7 tests, 1 failure in 0.8s
 import type { Line } from "../../log/lines";
 import { copyOf, isBlank } from "../../log/text";
-import type { Format, Stream } from "../stream";
+import type { Format, Stream } from "../scan/stream";
 import { collect } from "./collect";
 
 const LIVE =

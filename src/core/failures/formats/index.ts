@@ -1,4 +1,4 @@
-import type { Format } from "../stream";
+import type { Format } from "../scan/stream";
 import { ansible } from "./ansible";
 import { bazel } from "./bazel";
 import { build } from "./build";

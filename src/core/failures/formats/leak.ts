@@ -2,9 +2,9 @@
 //
 //   goleak: Errors on successful test run: found unexpected goroutines:
 //   [Goroutine 7 in state chan send, with example.com/pool.fill on top of the stack:
-import { asLeak, isLeakReport } from "../assertions";
-import { failureOf } from "../findings";
-import type { Format } from "../stream";
+import { asLeak, isLeakReport } from "../messages/assertions";
+import type { Format } from "../scan/stream";
+import { failureOf } from "../settle/findings";
 import { collect, GO_TEST_LINE } from "./collect";
 
 const START = /^(?:goleak: Errors|found unexpected goroutines|(?:Unexpected|Too many) goroutines running after)/;

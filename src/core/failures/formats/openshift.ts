@@ -5,8 +5,8 @@
 //   failed: (1m2s) 2021-03-04T10:11:12 "[sig-apps] Pool frees a slot"
 import type { Line } from "../../log/lines";
 import type { Failure } from "../../model";
-import { bareFailure, failureOf } from "../findings";
-import type { Format, FormatReader } from "../stream";
+import type { Format, FormatReader } from "../scan/stream";
+import { bareFailure, failureOf } from "../settle/findings";
 import { collect } from "./collect";
 import { UNSHOWN } from "./ginkgoSpec";
 

@@ -7,11 +7,11 @@
 //   ==================
 import type { Line } from "../../log/lines";
 import type { Frame, RaceAccess } from "../../model";
-import { bareFailure } from "../findings";
-import { topUserFrame } from "../frames";
-import { FrameReader } from "../goroutines";
-import type { Incident } from "../process";
-import type { Block, Format, Stream } from "../stream";
+import type { Incident } from "../scan/process";
+import type { Block, Format, Stream } from "../scan/stream";
+import { bareFailure } from "../settle/findings";
+import { topUserFrame } from "../stacks/frames";
+import { FrameReader } from "../stacks/goroutines";
 
 const ACCESS = /^(Previous )?(?:[Aa]tomic )?([Rr]ead|[Ww]rite) (?:at 0x[\da-f]+ )?by (goroutine \d+|main goroutine):/;
 const ORIGIN = /^Goroutine (\d+) \(\w+\) created at:/;

@@ -2,10 +2,10 @@
 import { realChanges } from "../../diff/describe";
 import { diffsOf } from "../../diff/diffsOf";
 import type { Change, ObjectDiff } from "../../diff/model";
+import { identifyingMessage } from "../../identity/signature";
 import { baseName } from "../../log/text";
 import type { Failure, FailureKind, Message } from "../../model";
 import { maskVolatile } from "../mask";
-import { identifyingMessage } from "../signature";
 import { type StackEvidence, stackEvidenceOf } from "./stacks";
 import { type TestName, testNameOf } from "./testName";
 import { type Wording, wordingOf } from "./wording";

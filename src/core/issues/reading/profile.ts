@@ -1,5 +1,5 @@
 // An issue, read once: the failures that were pasted into it, and what its prose says.
-import { looksLogged } from "../../failures/loggers";
+import { looksLogged } from "../../failures/formats/loggers";
 import { analyse } from "../../failures/reader";
 import type { Failure } from "../../model";
 import { type IssuePart, partsOf } from "../issueText";

@@ -1,5 +1,5 @@
 // Where a race, a panic, a hang or a leak happened.
-import { isUserFrame, testOfStack } from "../../failures/frames";
+import { isUserFrame, testOfStack } from "../../failures/stacks/frames";
 import { baseName } from "../../log/text";
 import type { Failure, Frame, GoroutineGroup } from "../../model";
 import { accessFrame, functionName, goroutineFrames, isOwnFrame, tellingFrames } from "../sites";

@@ -1,0 +1,88 @@
+// What one test process left behind, kept until its package line says how it ended.
+import type { Line } from "../../log/lines";
+import type { Failure, GoroutineGroup, LoggedEvent, TestPass } from "../../model";
+import type { TestMessage } from "../messages/messages";
+import type { Findings } from "../settle/findings";
+import type { Journal } from "./journal";
+import { Output } from "./output";
+import type { TestRun } from "./tests";
+
+export interface FailedTest {
+  name: string;
+  package?: string;
+  /** 0 where the log has no header for it. */
+  startLine: number;
+  /** Where it stopped running. A subtest's result is only printed with its parent's. */
+  endLine: number;
+  resultLine: number;
+  duration: string;
+  hasFailedChild: boolean;
+  /** Where its last failed subtest shows first; 0 where that is unknown. */
+  childLine: number;
+  messages: TestMessage[];
+  before: LoggedEvent[];
+}
+
+/** A report that the runtime printed, and what was going on then. */
+export interface Incident {
+  failure: Failure;
+  /** The running tests, the one that spoke last at the end. */
+  running: TestRun[];
+  /** How many tests had failed before it. */
+  failedBefore: number;
+  /** In a report, the test under whose entry it stands. That test is the next to have failed. */
+  entry?: string;
+}
+
+export interface Crash extends Incident {
+  /** In log order. */
+  groups: GoroutineGroup[];
+  /** The tests that a timeout lists. */
+  listed: string[];
+  /** Whether the testing package caught it, and printed the test's result first. */
+  recovered: boolean;
+  /** Whether the process went on to print its verdict. */
+  survived: boolean;
+}
+
+export class ProcessRecord {
+  readonly failed: FailedTest[] = [];
+  readonly races: Incident[] = [];
+  readonly crashes: Crash[] = [];
+  /** Failures of Ginkgo and gocheck, and leaks found after the last test. */
+  readonly others: Failure[] = [];
+  readonly passes: TestPass[] = [];
+  /** Lines of no known test. */
+  readonly orphans = new Output();
+  /** Tests that have a failed subtest, and no result yet. */
+  readonly failedBelow = new Set<string>();
+  /** For a failure that a passing test may only have echoed, that test. */
+  readonly echoedBy = new Map<FailedTest, TestRun>();
+  /** A dump with no panic above it. It matters only if the process then died. */
+  strayDump: Crash | undefined;
+  /** The bare `PASS` or `FAIL` with which a test binary ends. */
+  verdict: "PASS" | "FAIL" | undefined;
+  /** `exit status 3`, `signal: killed` or `*** Test killed`. */
+  exit: Line | undefined;
+  shuffleSeed: string | undefined;
+
+  constructor(readonly startLine: number) {}
+}
+
+export interface Ending {
+  /** Absent where no line says how the package ended. */
+  outcome?: "ok" | "failed";
+  package?: string;
+  logLine: number;
+}
+
+/** All that is known when a process ends. */
+export interface Scene {
+  record: ProcessRecord;
+  ending: Ending;
+  /** The tests that never got a result, and the innermost of those that were running. */
+  unfinished: FailedTest[];
+  running: TestRun[];
+  journal: Journal;
+  findings: Findings;
+}

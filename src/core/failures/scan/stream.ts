@@ -1,0 +1,236 @@
+// The state of one program's output, which the formats share.
+import type { Line } from "../../log/lines";
+import { copyOf } from "../../log/text";
+import type { Failure } from "../../model";
+import { readExampleOutput, readMessages } from "../messages/messages";
+import type { Builds } from "../settle/builds";
+import type { Findings } from "../settle/findings";
+import { settle } from "../settle/settle";
+import { Journal } from "./journal";
+import { type Ending, type FailedTest, type Incident, ProcessRecord } from "./process";
+import { ancestorsOf, isBelow, type TestRun, Tests } from "./tests";
+
+/** A report of several lines that is being read. */
+export interface Block {
+  /** Whether other goroutines' tests may print in the middle of it. */
+  interleaves?: true;
+  /** Whether the line is the block's. `text` has no indentation. */
+  take(text: string, line: Line, indent: number): boolean;
+  finish(): void;
+}
+
+export interface Format {
+  /** The characters that its lines begin with. */
+  starts: string;
+  /** Whether it counts inside a value that klog prints, where others' reports are only quoted. */
+  mayBeLogged?: true;
+  open(stream: Stream): FormatReader;
+}
+
+export interface FormatReader {
+  /** Whether the line is the format's. `text` has no indentation. */
+  read(text: string, line: Line, indent: number): boolean;
+  finish?(): void;
+}
+
+const MAX_PASSES_HELD = 100_000;
+const MAX_UNFINISHED = 1000;
+const ROOM_FOR_OPEN_TESTS = 40 * 2 ** 20;
+const ROOM_FOR_ORPHANS = 2 ** 20;
+
+export class Stream {
+  readonly journal = new Journal();
+  tests = new Tests();
+  record = new ProcessRecord(0);
+  block: Block | undefined;
+  /** Set inside a report that lists failures by package, as gotestsum's summary and JUnit do. */
+  report: { package: string | undefined; failed?: true; repeats: boolean } | undefined;
+  /** Failed tests whose messages may still follow. */
+  private pending: TestRun[] = [];
+  /** Without -v, a test's output lies between the result before its own and its own. */
+  private quietSince = 0;
+
+  /** `pkg` is known from the start under -json. */
+  constructor(
+    readonly findings: Findings,
+    readonly builds: Builds,
+    readonly pkg?: string,
+  ) {}
+
+  begin(block: Block): void {
+    this.endBlock();
+    this.block = block;
+  }
+
+  endBlock(): void {
+    const { block } = this;
+    this.block = undefined;
+    block?.finish();
+  }
+
+  /** Ends the open block, unless tests may print in the middle of it. */
+  interrupt(): void {
+    if (this.block && !this.block.interleaves) this.endBlock();
+  }
+
+  /** Called at each `===` header. */
+  turn(): void {
+    this.interrupt();
+    if (this.tests.reported.length > 0) this.closeResults();
+  }
+
+  start(name: string, logLine: number): void {
+    this.turn();
+    if (this.tests.open.size === 0 && !this.report) this.journal.clear();
+    // gotestsum prints a parent's lines, header and all, after its subtests'.
+    if (this.record.failedBelow.size > 0 && this.findings.interleavedPackages.size === 0)
+      this.record.failedBelow.delete(name);
+    this.record.verdict = undefined;
+    this.tests.start(name, logLine);
+  }
+
+  result(status: string, name: string, duration: string, line: Line, indent: number): TestRun {
+    const { tests, record, findings } = this;
+    this.interrupt();
+    if (status === "FAIL" && !line.speaker) tests.claimLastMessage(name);
+    if (tests.reported[0] && !isBelow(name, tests.reported[0].name)) this.closeResults();
+    findings.sawTests = true;
+    record.verdict = undefined;
+    const test = tests.end(name, indent, line.logLine);
+    test.state = status === "FAIL" ? "failed" : "passed";
+    test.duration = duration;
+    if (status === "FAIL") {
+      this.linkToAncestors(test);
+      if (findings.admits(line.logLine)) this.pending.push(test);
+    } else if (status === "PASS" && findings.onPass) this.pass(name, line.logLine);
+    return test;
+  }
+
+  pass(name: string, logLine: number): void {
+    if (this.record.passes.push({ test: copyOf(name), logLine }) > MAX_PASSES_HELD) this.flushPasses(this.pkg);
+  }
+
+  /** Whether the line before `logLine` was a result, after which nothing is running or being read. */
+  isBetweenTests(logLine: number): boolean {
+    const { owner, open } = this.tests;
+    return owner?.resultLine === logLine - 1 && open.size === 0 && !this.block && !this.report;
+  }
+
+  /** No more messages can follow the results that were printed last. */
+  closeResults(): void {
+    const { tests, record } = this;
+    const host = this.pending.length > 0 ? tests.open.values().next().value : undefined;
+    for (const test of this.pending) {
+      const failed = this.describe(test);
+      record.failed.push(failed);
+      if (host) record.echoedBy.set(failed, host);
+    }
+    if (this.pending.length > 0) this.pending = [];
+    this.quietSince = tests.reported[0]?.resultLine ?? this.quietSince;
+    tests.reported.length = 0;
+    if (tests.owner?.resultLine) tests.owner = undefined;
+  }
+
+  /** The circumstances of a report that begins now. */
+  incident(failure: Failure): Incident {
+    const { owner, reported } = this.tests;
+    const since = reported[0]?.startLine || this.quietSince;
+    // In a report, the entry's test goes on after this.
+    if (!this.report) this.closeResults();
+    const running = this.tests
+      .running()
+      .sort((a, b) => Number(a === owner) - Number(b === owner) || a.startLine - b.startLine);
+    const start = running.at(-1)?.startLine ?? since;
+    failure.before = this.findings.keep(this.journal.eventsIn(start, failure.logLine));
+    return { failure, running, failedBefore: this.record.failed.length, entry: this.report && owner?.name };
+  }
+
+  /** Keeps a failure that needs no settling but its package. */
+  add(failure: Failure): Failure | undefined {
+    const kept = this.findings.admits(failure.logLine) ? this.findings.keep(failure) : undefined;
+    if (kept) this.record.others.push(kept);
+    return kept;
+  }
+
+  /** Starts a report's entries for one package, unless they have begun. */
+  reportOn(pkg: string | undefined, repeats: boolean, logLine: number): void {
+    if (this.report && this.report.package === pkg) {
+      this.endBlock();
+      this.closeResults();
+      this.tests.owner = undefined;
+    } else {
+      this.endProcess({ logLine });
+      this.report = { package: pkg && copyOf(pkg), repeats };
+    }
+  }
+
+  endProcess(given: Ending): void {
+    this.endBlock();
+    this.closeResults();
+    const { record, tests, journal, findings, report } = this;
+    // A report may list a parent long before its subtests.
+    if (report) for (const test of record.failed) test.hasFailedChild ||= record.failedBelow.has(test.name);
+    const ending: Ending = report ? { ...given, package: report.package, outcome: report.failed && "failed" } : given;
+    const unfinished = ending.outcome === "ok" ? [] : [...tests.open.values()].filter(({ output }) => output.size > 0);
+    const failures = settle({
+      record,
+      ending,
+      unfinished: unfinished.slice(-MAX_UNFINISHED).map((test) => this.describe(test)),
+      running: tests.running(),
+      journal,
+      findings,
+    });
+    for (const failure of failures) {
+      // After a failure, `ok` is of another run; but Ginkgo's flaky specs pass in the end.
+      const pkg = ending.outcome === "ok" && !failure.framework ? this.pkg : (ending.package ?? this.pkg);
+      const whole = { ...failure, package: failure.package ?? (pkg || undefined), shuffleSeed: record.shuffleSeed };
+      if (report?.repeats) findings.failures.addFromSummary(whole);
+      else findings.failures.add(whole);
+    }
+    this.flushPasses(ending.package ?? this.pkg);
+    this.record = new ProcessRecord(given.logLine);
+    this.tests = new Tests();
+    this.report = undefined;
+    this.quietSince = given.logLine;
+    journal.clear();
+  }
+
+  sweep(streams: number): void {
+    this.journal.sweep();
+    this.tests.sweep(ROOM_FOR_OPEN_TESTS / streams);
+    this.record.orphans.condense(ROOM_FOR_ORPHANS);
+    this.record.orphans.detach();
+  }
+
+  /** A parent's result comes before its subtests' in text, and after them under -json. */
+  private linkToAncestors(failed: TestRun): void {
+    const { tests, report } = this;
+    const { failedBelow } = this.record;
+    failed.hasFailedChild = report ? failedBelow.has(failed.name) : failedBelow.delete(failed.name);
+    for (const ancestor of ancestorsOf(failed.name)) {
+      const reported = tests.reported.findLast(({ name }) => name === ancestor);
+      const parent = reported ?? tests.open.get(ancestor);
+      if (parent) parent.childLine = failed.startLine || failed.resultLine;
+      if (reported) reported.hasFailedChild = true;
+      if (!reported || report) failedBelow.add(copyOf(ancestor));
+    }
+  }
+
+  private flushPasses(pkg: string | undefined): void {
+    for (const pass of this.record.passes.splice(0)) this.findings.onPass?.(pkg ? { ...pass, package: pkg } : pass);
+  }
+
+  private describe(test: TestRun): FailedTest {
+    const { name, package: pkg, startLine, endLine, resultLine, duration, hasFailedChild, childLine, output } = test;
+    const messages = (name.startsWith("Example") && readExampleOutput(output.lines)) || readMessages(output.lines);
+    if (output.condensed) {
+      this.findings.notes.add(
+        `${copyOf(name)} printed so much that only its likely failures and last lines were kept.`,
+      );
+    }
+    const end = this.report || pkg || resultLine === 0 ? Number.MAX_SAFE_INTEGER : endLine;
+    const start = startLine || (this.report ? resultLine : this.quietSince);
+    const own = { name, package: pkg, startLine, endLine, resultLine, duration, hasFailedChild, childLine, messages };
+    return { ...this.findings.keep(own), before: this.journal.eventsIn(start, end, messages) };
+  }
+}

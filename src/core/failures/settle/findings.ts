@@ -1,0 +1,89 @@
+// What all streams of one log have found.
+import { copyOf } from "../../log/text";
+import type { Failure, FailureKind, Message, TestPass } from "../../model";
+import { causeOf } from "../messages/causes";
+import { PackageSet } from "../scan/packages";
+import { Ledger } from "./ledger";
+
+const MAX_RECORDS = 50_000;
+const MAX_KEPT_CHARACTERS = 128 * 2 ** 20;
+
+/** A failure with nothing but its line. */
+export function bareFailure(kind: FailureKind, message: string, logLine: number): Failure {
+  return { kind, logLine, span: { start: logLine, end: logLine }, message, messages: [], before: [] };
+}
+
+/** A failure that is one message. */
+export function failureOf(kind: FailureKind, message: Message): Failure {
+  const { text, location, logLine, endLogLine } = message;
+  return {
+    ...bareFailure(kind, text, logLine),
+    span: { start: logLine, end: endLogLine },
+    location,
+    messages: [message],
+  };
+}
+
+export class Findings {
+  readonly failures = new Ledger();
+  readonly notes = new Set<string>();
+  readonly failedPackages = new Set<string>();
+  readonly passedPackages = new Set<string>();
+  readonly unfinishedTests: string[] = [];
+  /** Result and package lines of failures that the log has explained, to tell a mere list of them. */
+  readonly explained = new Set<string>();
+  /** Packages in which gotestsum has named a failed test while it ran. */
+  readonly interleavedPackages = new PackageSet();
+  complete = true;
+  sawTests = false;
+  /** A summary that says something failed. It becomes a failure if nothing else does. */
+  private alarm: Failure | undefined;
+  private records = 0;
+  private size = 0;
+
+  constructor(readonly onPass?: (pass: TestPass) => void) {}
+
+  /** Whether there is room for one more failure. If not, the result says so. */
+  admits(logLine: number): boolean {
+    if (++this.records <= MAX_RECORDS && this.size <= MAX_KEPT_CHARACTERS) return true;
+    if (this.records < Number.POSITIVE_INFINITY) {
+      this.cutShort(`The log holds more failures than can be kept; those from line ${logLine} on are left out.`);
+    }
+    this.records = Number.POSITIVE_INFINITY;
+    return false;
+  }
+
+  cutShort(note: string): void {
+    this.complete = false;
+    this.notes.add(note);
+  }
+
+  /** A copy that holds on to no chunk of the log. */
+  keep<T>(value: T): T {
+    const json = JSON.stringify(value);
+    this.size += json.length;
+    return JSON.parse(json);
+  }
+
+  raiseAlarm(kind: FailureKind, text: string, logLine: number): void {
+    const message = `The log reports a failure, but not what failed: ${text.slice(0, 300).replace(/\s+/g, " ")}`;
+    this.alarm ??= bareFailure(kind, copyOf(message), logLine);
+  }
+
+  /** In log order, with their causes. */
+  finish(): Failure[] {
+    const failures = this.failures.list();
+    if (failures.length === 0 && this.alarm) failures.push(this.alarm);
+    return failures.map(completed).sort((a, b) => a.logLine - b.logLine);
+  }
+}
+
+function completed(failure: Failure): Failure {
+  const { kind, message, messages, logLine, span } = failure;
+  const own = kind === "assertion" || kind === "log-error" || kind === "task";
+  const texts = [message, ...messages.filter(({ role }) => own && role === "failure").map(({ text }) => text)];
+  const causes = kind === "build" || kind === "leak" ? [] : texts.slice(0, 50).map(causeOf);
+  const cause = causes.find((cause) => cause?.id === "conflict") ?? causes.find((cause) => cause !== undefined);
+  const whole = { ...failure, cause, span: { start: Math.min(span.start, logLine), end: Math.max(span.end, logLine) } };
+  return Object.fromEntries(Object.entries(whole).filter(([, value]) => value !== undefined)) as unknown as Failure;
+}

@@ -1,0 +1,71 @@
+// Messages that no header or result claims: the log was cut, or is an excerpt.
+import type { Failure } from "../../model";
+import { failuresOfTest } from "../messages/assertions";
+import { Reading, readingOf } from "../messages/likelihood";
+import type { TestMessage } from "../messages/messages";
+import { appendTo } from "../scan/lists";
+import type { FailedTest, Scene } from "../scan/process";
+
+/** A report's page puts the test's name above its messages, perhaps with the package and the time. */
+const TITLE = /^(?:[\w./-]{1,300}:? )?(Test[A-Z_]\S*)(?: [\d.ms]{2,12})?$/;
+
+/** Gives each message to the next test that failed without any. Returns the rest. */
+export function adopt(failed: FailedTest[], orphans: TestMessage[]): TestMessage[] {
+  if (orphans.length === 0) return orphans;
+  const headless = failed.filter(({ startLine }) => startLine === 0);
+  const silent = headless.filter(({ messages, hasFailedChild }) => messages.length === 0 && !hasFailedChild);
+  const byName = new Map(headless.map((test) => [test.name, test]));
+  let next = 0;
+  const adopters = new Set<FailedTest>();
+  const rest = orphans.filter((message) => {
+    while ((silent[next]?.resultLine ?? message.logLine) < message.logLine) next++;
+    const test = message.test ? byName.get(message.test) : silent[next];
+    if (!test || test.resultLine < message.logLine) return true;
+    test.messages.push(message);
+    adopters.add(test);
+    return false;
+  });
+  for (const { messages } of adopters) messages.sort((a, b) => a.logLine - b.logLine);
+  return rest;
+}
+
+/** Beside other failures, only the messages count that name their test. */
+export function failuresOfOrphans(orphans: TestMessage[], hasOthers: boolean, scene: Scene): Failure[] {
+  const { record, ending, journal, findings } = scene;
+  if (ending.outcome === "failed" && !record.verdict && record.exit && record.exit.text !== "exit status 1") return [];
+  const byTest = new Map<string, TestMessage[]>();
+  for (const message of orphans.filter((each) => each.test || (!hasOthers && isFromTest(each)))) {
+    appendTo(byTest, message.test ?? "", message);
+  }
+  if (byTest.size > 1) byTest.delete("");
+  for (const { name } of byTest.size > 0 ? record.failed : []) byTest.delete(name);
+
+  const surelyFailed = record.verdict === "FAIL" || (!findings.sawTests && orphans.length <= 2);
+  const least = surelyFailed ? Reading.Neutral : findings.sawTests ? Reading.Clear : Reading.Likely;
+  return [...byTest].flatMap(([name, messages]) => {
+    const test: FailedTest = {
+      name: name || titleAbove(messages[0]?.logLine ?? 0, scene),
+      startLine: 0,
+      endLine: 0,
+      resultLine: 0,
+      duration: "",
+      hasFailedChild: false,
+      childLine: 0,
+      messages,
+      before: journal.eventsIn(record.startLine, messages.at(-1)?.logLine ?? 0),
+    };
+    return failuresOfTest(findings.keep(test), { least });
+  });
+}
+
+function isFromTest(message: TestMessage): boolean {
+  return (
+    message.location?.file.endsWith("_test.go") ||
+    readingOf(message) >= (message.indented ? Reading.Clear : Reading.Certain)
+  );
+}
+
+function titleAbove(logLine: number, { record }: Scene): string {
+  const above = record.orphans.lines.findLast((line) => line.logLine < logLine && !/^(?:go test .*)?$/.test(line.text));
+  return TITLE.exec(above?.text.trim() ?? "")?.[1] ?? "";
+}

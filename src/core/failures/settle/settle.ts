@@ -1,0 +1,150 @@
+// Once a process has ended: which of the things that it printed are failures, and whose.
+import type { Failure } from "../../model";
+import { failuresOfTest } from "../messages/assertions";
+import { Reading } from "../messages/likelihood";
+import { plainMessage, readMessages } from "../messages/messages";
+import { type Evidence, FAILED_ITS_PARENT } from "../messages/ranking";
+import { firstFrom } from "../scan/lists";
+import type { Crash, FailedTest, ProcessRecord, Scene } from "../scan/process";
+import { ancestorsOf } from "../scan/tests";
+import { type Blamed, blamePanic, blameRace, complainsOfRace, nameOf, panicOf, timeoutsOf } from "./blame";
+import { deathOf } from "./death";
+import { bareFailure } from "./findings";
+import { adopt, failuresOfOrphans } from "./orphans";
+
+/** A race, a panic or a timeout, and the test whose messages go with it. */
+interface Report {
+  failure: Failure;
+  test: FailedTest | undefined;
+}
+
+export function settle(scene: Scene): Failure[] {
+  const { record, ending, unfinished } = scene;
+  const passed = ending.outcome === "ok";
+  const failed = record.failed.filter((test) => !(passed && record.echoedBy.get(test)?.state === "passed"));
+  const orphans = passed && failed.length === 0 ? [] : adopt(failed, readMessages(record.orphans.lines));
+  const crashes = realCrashes(record, passed);
+  const reports = blameReports(scene, crashes);
+  const mayHaveFailed = !passed && record.verdict !== "PASS";
+  const ofUnfinished = mayHaveFailed ? failuresOfUnfinished(unfinished, failed) : [];
+  const failures = [...record.others, ...failuresOfTests(failed, reports, scene), ...ofUnfinished];
+
+  const lostRace = failures.length + record.races.length === 0 && failed.find(isRacedLeaf);
+  if (lostRace) {
+    const failure = bareFailure("race", "race detected during execution of test", lostRace.resultLine);
+    reports.push({ failure: { ...failure, test: lostRace.name }, test: lostRace });
+  }
+  for (const report of reports) failures.push(withMessages(report));
+  if (mayHaveFailed) failures.push(...failuresOfOrphans(orphans, failures.length > 0, scene));
+
+  const death = crashes.length === 0 ? deathOf(scene, failures.length > 0) : undefined;
+  if (death) failures.push(death);
+  // Without its verdict, the process did not reach the end of its tests.
+  const last = failures.at(-1);
+  if (last && ending.outcome === "failed" && !record.verdict && record.others.length === 0 && !last.package) {
+    last.endedRun = true;
+  }
+  return failures;
+}
+
+/** A parent's result comes before its subtests', so a log may be cut between them. */
+function failuresOfUnfinished(unfinished: FailedTest[], failed: FailedTest[]): Failure[] {
+  const failures = unfinished.flatMap((test) => failuresOfTest(test, { least: Reading.Clear, unfinished: true }));
+  const parents = new Set(failures.flatMap(({ test }) => ancestorsOf(test ?? "")));
+  for (const test of failed) test.hasFailedChild ||= parents.has(test.name);
+  return failures;
+}
+
+function isRacedLeaf(test: FailedTest): boolean {
+  return complainsOfRace(test) && !test.hasFailedChild;
+}
+
+/** A test may print a panic of another process, and people quote a panic's first line in their own text. */
+function realCrashes({ crashes }: ProcessRecord, passed: boolean): Crash[] {
+  const withStacks = new Set(crashes.filter(({ groups }) => groups.length > 0).map(({ failure }) => failure.message));
+  return crashes.filter(({ survived, recovered, running, groups, listed, failure }) => {
+    if (survived && (running.at(-1)?.state === "passed" || (passed && !recovered))) return false;
+    if (groups.length > 0 || listed.length > 0) return true;
+    return !withStacks.has(failure.message) && !passed && (!survived || recovered);
+  });
+}
+
+function blameReports({ record, unfinished }: Scene, crashes: Crash[]): Report[] {
+  const unended = [...record.failed.filter(({ duration }) => duration === "unknown"), ...unfinished];
+  const byName = new Map(unended.map((test) => [test.name, test]));
+  const reports: Report[] = [];
+  const blamedSoFar = new Set<FailedTest>();
+  const give = (failure: Failure, blamed: Blamed): void => {
+    const test = typeof blamed === "string" ? byName.get(blamed) : blamed;
+    if (test) blamedSoFar.add(test);
+    reports.push({ failure, test });
+  };
+  for (const race of record.races) {
+    const blamed = blameRace(race, record.failed, blamedSoFar);
+    give({ ...race.failure, test: nameOf(blamed) }, blamed);
+  }
+  for (const crash of crashes) {
+    if (crash.survived) crash.failure.endedRun = undefined;
+    if (crash.failure.kind === "timeout") {
+      for (const failure of timeoutsOf(crash)) give(failure, failure.test);
+    } else {
+      const blamed = blamePanic(crash, record.failed);
+      give(panicOf(crash, nameOf(blamed)), blamed);
+    }
+  }
+  return reports;
+}
+
+function withMessages({ failure, test }: Report): Failure {
+  const messages = test?.messages.map(plainMessage) ?? [];
+  return { ...failure, messages, package: test?.package, before: test?.before.length ? test.before : failure.before };
+}
+
+function failuresOfTests(failed: FailedTest[], reports: Report[], { record, findings }: Scene): Failure[] {
+  const blamed = new Set(reports.map(({ test }) => test));
+  const hosts = assignHosts(failed, record.others);
+  const failedByChild = new Set(
+    failed
+      .filter(({ messages }) => messages.some(({ text }) => FAILED_ITS_PARENT.test(text)))
+      .map(({ name }) => ancestorsOf(name)[0]),
+  );
+  /** How much like a failure a message must read, where the test has another reason to fail. */
+  const evidenceFor = (test: FailedTest, onlyListed: boolean): Evidence => {
+    if (hosts.has(test)) return { least: Reading.Clear };
+    if (test.hasFailedChild) {
+      return failedByChild.has(test.name)
+        ? { least: Reading.Progress }
+        : { least: Reading.Likely, childLine: test.childLine };
+    }
+    if (test.duration === "unknown") return { least: Reading.Clear };
+    return blamed.has(test) || complainsOfRace(test) || onlyListed ? { least: Reading.Likely } : {};
+  };
+  const resultOf = ({ name, duration }: FailedTest): string => `${name} ${duration}`;
+  for (const test of failed) if (test.messages.length > 0 || blamed.has(test)) findings.explained.add(resultOf(test));
+  return failed.flatMap((test) => {
+    // Scripts list the results again, and people quote one above the log.
+    const onlyListed = test.messages.length === 0 && test.startLine === 0 && findings.explained.has(resultOf(test));
+    return failuresOfTest(test, { ...evidenceFor(test, onlyListed), unfinished: test.duration === "unknown" });
+  });
+}
+
+/** Names the Go test in which each failure of Ginkgo or gocheck ran, and returns those tests. */
+function assignHosts(failed: FailedTest[], others: Failure[]): Set<FailedTest> {
+  const hosts = new Set<FailedTest>();
+  const guests = others.filter(({ framework }) => framework).sort((a, b) => a.logLine - b.logLine);
+  const indexOf = (logLine: number): number => firstFrom(guests, logLine, (guest) => guest.logLine);
+  let housed = 0;
+  for (const test of guests.length > 0 ? failed.filter(({ hasFailedChild }) => !hasFailedChild) : []) {
+    // In a summary or a report, a test's lines follow its result.
+    const end = test.package ? guests.length : indexOf(test.endLine + 1);
+    const own = guests.slice(Math.max(housed, indexOf(test.startLine)), end);
+    const [first, last] = [own[0], own.at(-1)];
+    if (!first || !last) continue;
+    housed = end;
+    hosts.add(test);
+    for (const guest of own) Object.assign(guest, { hostTest: test.name, package: guest.package ?? test.package });
+    // What a framework streams looks like messages of its host.
+    test.messages = test.messages.filter(({ logLine }) => logLine < first.span.start || logLine > last.span.end);
+  }
+  return hosts;
+}

@@ -1,0 +1,149 @@
+// Logs that the real tools printed; test/fixtures/reading/regenerate.sh prints them again.
+import assert from "node:assert/strict";
+import { analyse } from "../../../../src/core/failures/reader";
+import { fixture, fixtureNames, found } from "./support";
+
+const nested = "assertion TestNested/bad_one mixed_test.go:16";
+const parentToo = ["assertion TestParentToo/child mixed_test.go:22", "assertion TestParentToo mixed_test.go:23"];
+const ownPanic = "panic TestOwn/sub panics_test.go:14";
+const broken = "build - broken.go:3";
+const specs = [
+  "assertion Pool counts [Serial] v2_test.go:19",
+  "panic Pool panics v2_test.go:21",
+  "timeout Pool hangs v2_test.go:22",
+  "assertion Pool when empty waits v2_test.go:25",
+];
+
+// The first pattern that matches a log's name gives its failures.
+const truth: [RegExp, string[]][] = [
+  [
+    /\/mixed-/,
+    [nested, ...parentToo, "assertion TestParallel/a mixed_test.go:34", "assertion TestGlued -", "assertion Example -"],
+  ],
+  // What old releases leave out: a subtest's name, the running tests, vet, and the place of an import.
+  [/go1.(8|13)\/panic-plain/, ["panic TestOwn panics_test.go:14"]],
+  [/go1.(8|13|19)\/timeout-plain/, ["timeout TestHangs panics_test.go:35"]],
+  [/go1.8\/build/, [broken, broken]],
+  [/go1.8\/wrong-t/, ["panic TestWrongT faults_test.go:40"]],
+  [/go1.13\/setup/, ["build - -"]],
+  [/\/panic-/, [ownPanic]],
+  [/timeout/, ["timeout TestHangs/stuck panics_test.go:35"]],
+  [/race/, ["race TestCounter/shared races_test.go:15"]],
+  [/bystander/, ["race TestCulprit races_test.go:33", "assertion TestCulprit races_test.go:33"]],
+  [/outside/, ["race - outside_test.go:15"]],
+  [/build/, [broken, broken, "build - vetted_test.go:5"]],
+  [/setup/, ["build - lacking_test.go:3"]],
+  [/background/, ["panic TestBackground panics_test.go:19"]],
+  [/deadlock/, ["panic TestDeadlock panics_test.go:24"]],
+  [/exit/, ["panic TestExits -"]],
+  [/killed/, ["panic TestKilled -"]],
+  [/benchmark/, ["assertion BenchmarkFails panics_test.go:47"]],
+  [/outlived/, ["panic TestOutlives faults_test.go:15"]],
+  [/wrong-t/, ["assertion TestWrongT faults_test.go:40", "assertion TestWrongT/child -"]],
+  [/overflow/, ["panic TestOverflow faults_test.go:21"]],
+  [/repanic/, ["assertion TestNestedPanic faults_test.go:29", "panic TestNestedPanic faults_test.go:30"]],
+  [/aborted/, ["panic TestAborted faults_test.go:35"]],
+  [/count/, Array(2).fill("assertion TestEveryOther faults_test.go:47")],
+  [/attributes/, ["assertion TestAttributes recent_test.go:14"]],
+  [/bubble/, ["panic TestBubble recent_test.go:18"]],
+  [/fuzz-error/, ["assertion FuzzLength recent_test.go:24"]],
+  [/fuzz-crash/, ["panic FuzzIndex recent_test.go:30"]],
+  [/ginkgo2-junit/, specs],
+  [/ginkgo2-v/, [...specs, "assertion Pool flakes v2_test.go:23"]],
+  // Without -v, a spec that passed in the end shows nothing of its failed attempt.
+  [/ginkgo2/, [...specs, "assertion Pool flakes -"]],
+  [
+    /ginkgo1/,
+    [
+      "assertion Pool counts [slow] v1_test.go:13",
+      "panic Pool panics v1_test.go:14",
+      "assertion Pool when empty waits v1_test.go:16",
+    ],
+  ],
+  [/gocheck/, ["assertion PoolSuite.TestCounts check_test.go:16", "panic PoolSuite.TestPanics check_test.go:19"]],
+  [
+    /libraries/,
+    [
+      "assertion TestSuite/TestCounts libs_test.go:19",
+      "panic TestSuite/TestPanics libs_test.go:20",
+      "assertion TestLoggers libs_test.go:33",
+      "leak TestLeaks libs_test.go:38",
+    ],
+  ],
+  [/gotestsum-rerun/, [nested, nested]],
+  // The report leaves the compiler's words out.
+  [/gotestsum-junit/, [nested, ...parentToo, ownPanic, "build - -"]],
+  [/gotestsum/, [nested, ...parentToo, ownPanic, broken]],
+  [/ansible/, ["task Retried -", "task Each item -"]],
+];
+
+const failuresOf = (name: string) => analyse(fixture(name)).failures;
+
+describe("a log that a real tool printed", () => {
+  for (const name of fixtureNames) {
+    it(name, () =>
+      assert.deepEqual(found(fixture(name)).sort(), truth.find(([logs]) => logs.test(name))![1].toSorted()),
+    );
+  }
+
+  it("keeps every message, and marks the failing one", () => {
+    const [failure] = failuresOf("go1.26/mixed-v");
+    assert.deepEqual(
+      failure.messages.map(({ role }) => role),
+      ["context", "failure", "context"],
+    );
+    assert.equal(failure.message, "Size() = 2, want 3\n--- FAIL: TestQuoted (0.00s)\npanic: quoted");
+    assert.equal(failure.package, "example.com/core/mixed");
+  });
+
+  it("keeps the shuffle seed as text", () =>
+    assert.equal(failuresOf("go1.26/mixed-flags")[0].shuffleSeed, "1798174389123456789"));
+
+  it("gives a race's two accesses and where the goroutine began", () => {
+    const accesses = failuresOf("go1.26/race-plain")[0].accesses!;
+    assert.deepEqual(
+      accesses.map(({ op, frame }) => `${op} ${frame!.line}`),
+      ["read 15", "write 13"],
+    );
+    assert.equal(accesses[1].origin!.line, 13);
+  });
+
+  it("folds equal goroutines, the test's own first", () => {
+    const [failure] = failuresOf("go1.26/timeout-plain");
+    assert.equal(failure.goroutines![0].stack.at(-2)!.line, 35);
+    assert.equal(failure.goroutines!.find(({ state }) => state === "select (no cases)")!.count, 5);
+    assert.equal(failure.endedRun, true);
+  });
+
+  it("lists what each logger warned of", () => {
+    const { before } = failuresOf("tools/libraries").find(({ test }) => test === "TestLoggers")!;
+    assert.deepEqual(
+      before.map(({ text }) => /from ([\w' ]+)/.exec(text)![1]),
+      ["klog", "zap as JSON", "zap's console", "slog", "slog as text", "slog as JSON", "logrus", "zaptest"],
+    );
+    assert.equal(before[0].cause, "conflict");
+  });
+
+  it("takes testify's rows apart", () =>
+    assert.match(failuresOf("tools/libraries")[0].message, /^Not equal: \nexpected: .*\nMessages: after a restart$/s));
+
+  it("names a spec's host, and the conflict in its output", () => {
+    const failure = failuresOf("tools/ginkgo2").find(({ test }) => test!.includes("counts"))!;
+    assert.deepEqual([failure.hostTest, failure.before[0].cause], ["TestSpecs", "conflict"]);
+  });
+
+  for (const name of ["ansible/json", "ansible/indented", "ansible/yaml"]) {
+    it(`gives hosts, items and stderr of ${name}`, () => {
+      const [retried, looped] = failuresOf(name);
+      assert.equal(retried.cause!.id, "conflict");
+      assert.equal(retried.taskResults![0].stderr, "the object has been modified");
+      assert.match(retried.taskResults![0].command!, /^echo the object/);
+      assert.deepEqual(looped.taskResults!.map(({ host, item }) => `${host} ${item}`).sort(), [
+        "one a",
+        "one b",
+        "two a",
+        "two b",
+      ]);
+    });
+  }
+});
