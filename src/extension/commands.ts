@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
+import { withoutLinks } from "../core/text/plainText";
 import { describeError, UserError } from "../core/userError";
-import { withoutLinks } from "../core/view/plainText";
 
 /** LSP's codes for a request that the client, or the server, cancelled. */
 const CANCELLED_CODES: unknown[] = [-32800, -32802];

@@ -10,7 +10,7 @@ import {
   State,
   TransportKind,
 } from "vscode-languageclient/node";
-import { HOVER_COMMANDS, LOG_LANGUAGE } from "../core/view/names";
+import { HOVER_COMMANDS, LOG_LANGUAGE } from "./names";
 
 const MOST_CRASHES = 5;
 const CRASH_WINDOW_MILLISECONDS = 3 * 60_000;

@@ -1,7 +1,7 @@
 // Delay Here: tests a person's own idea of where the window is.
 import { basename } from "node:path";
+import { count as counted } from "../core/text/count";
 import { UserError } from "../core/userError";
-import { count as counted } from "../core/view/wording";
 import { type Context, withHarness } from "./context";
 import type { LoopResult } from "./events";
 import { factsOf, type LoopOptions, replayOf } from "./loop";

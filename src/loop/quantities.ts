@@ -1,5 +1,5 @@
 // Durations, counts and rates, to and from a person's text.
-import { count, grouped } from "../core/view/wording";
+import { count, grouped } from "../core/text/count";
 import { boundAfterCleanRuns, intervalOf, type Tally } from "./statistics";
 
 const MILLIS_IN: Record<string, number> = { ns: 1e-6, us: 1e-3, µs: 1e-3, μs: 1e-3, ms: 1, s: 1e3, m: 6e4, h: 36e5 };

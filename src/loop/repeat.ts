@@ -1,8 +1,8 @@
 // Loops any command until it fails, and reads the output of the run that did.
 import { analyse } from "../core/failures/reader";
 import type { Failure } from "../core/model";
+import { count as counted } from "../core/text/count";
 import { UserError } from "../core/userError";
-import { count as counted } from "../core/view/wording";
 import type { Context } from "./context";
 import type { LoopOptions } from "./loop";
 import { describeMicros } from "./quantities";

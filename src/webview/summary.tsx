@@ -1,7 +1,7 @@
 // The top of the page: whose diff it is, and every changed path.
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { count, grouped } from "../core/view/wording";
+import { count, grouped } from "../core/text/count";
 import { Icon, Value } from "./parts";
 import { act, type Page } from "./store";
 

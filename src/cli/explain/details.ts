@@ -5,8 +5,9 @@ import type { ObjectDiff } from "../../core/diff/model";
 import { isUserFrame } from "../../core/failures/stacks/frames";
 import { isOwnFrame } from "../../core/issues/sites";
 import type { Failure, Frame, GoroutineGroup, RaceAccess, TaskResult } from "../../core/model";
-import { oneLine } from "../../core/view/plainText";
-import { count, describeAccess, describeGroup, grouped, placeOf, shortFunction } from "../../core/view/wording";
+import { count, grouped } from "../../core/text/count";
+import { describeAccess, describeGroup, placeOf, shortFunction } from "../../core/text/phrases";
+import { oneLine } from "../../core/text/plainText";
 
 export interface Line {
   text: string;

@@ -1,8 +1,8 @@
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
+import { grouped } from "../../core/text/count";
 import { Gate, unexplainedPackages } from "../../core/triage/gate";
 import { Triage } from "../../core/triage/triage";
-import { grouped } from "../../core/view/wording";
 import { openTracker, type Tracker } from "../../io/issues/tracker";
 import type { FoundLog, Inputs } from "../../io/many/model";
 import { readEach } from "../../io/many/readEach";

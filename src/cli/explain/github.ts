@@ -1,11 +1,11 @@
 // Annotations and the job summary, for GitHub Actions.
 import { appendFile } from "node:fs/promises";
 import type { Failure, SourceLocation } from "../../core/model";
+import { issueStanding } from "../../core/report/history";
 import { reproduceCommandOf } from "../../core/reproduce";
+import { KIND_NAMES, placeOf, titleOf } from "../../core/text/phrases";
 import { objectionTo } from "../../core/triage/gate";
-import { issueStanding } from "../../core/triage/wording";
 import { describeError } from "../../core/userError";
-import { KIND_NAMES, placeOf, titleOf } from "../../core/view/wording";
 import { findCheckout } from "../../io/github/remotes";
 import { stepsBelow } from "../../io/workspace/files";
 import { SourceLocator } from "../../io/workspace/locator";

@@ -1,9 +1,9 @@
 // The JSON document, written as the logs are read, so that their failures need not be kept.
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
-import { type DescribedRow, describeRow } from "../../core/triage/describe";
+import { seenIn } from "../../core/report/history";
+import { type DescribedRow, describeRow } from "../../core/report/ranking";
 import type { NamedLog } from "../../core/triage/model";
-import { seenIn } from "../../core/triage/wording";
 import { failureJson, knownIssueJson } from "./json";
 import type { Report } from "./model";
 

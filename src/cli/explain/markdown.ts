@@ -1,12 +1,13 @@
 // The job summary. Text from a log stands only in code spans and blocks, where GitHub makes no link or mention of it.
 import type { KnownIssue } from "../../core/issues/model";
-import { maskSecrets } from "../../core/issues/secrets";
+import { describeRate, describeSeen, describeStanding, drawStrip, issueStanding } from "../../core/report/history";
+import { describeRow } from "../../core/report/ranking";
 import { reproduceCommandOf } from "../../core/reproduce";
-import { describeRow } from "../../core/triage/describe";
+import { maskSecrets } from "../../core/secrets/patterns";
+import { count, grouped } from "../../core/text/count";
+import { KIND_NAMES, placeOf, titleOf } from "../../core/text/phrases";
+import { clip, codeBlock, escapeMarkdown } from "../../core/text/plainText";
 import type { Row } from "../../core/triage/model";
-import { describeRate, describeSeen, describeStanding, drawStrip, issueStanding } from "../../core/triage/wording";
-import { clip, codeBlock, escapeMarkdown } from "../../core/view/plainText";
-import { count, grouped, KIND_NAMES, placeOf, titleOf } from "../../core/view/wording";
 import { detailsOf, type Line } from "./details";
 import type { Report } from "./model";
 import { closingLine, remarksOf, verdictLines } from "./outcome";

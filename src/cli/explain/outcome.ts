@@ -1,5 +1,5 @@
 // How a report ends, in plain words that each output escapes in its own way.
-import { count, grouped } from "../../core/view/wording";
+import { count, grouped } from "../../core/text/count";
 import type { Report } from "./model";
 
 const MOST_REMARKS = 20;

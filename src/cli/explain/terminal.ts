@@ -2,9 +2,9 @@
 import { relative } from "node:path";
 import { issueLabel, type KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
+import { describeStanding } from "../../core/report/history";
 import { reproduceCommandOf } from "../../core/reproduce";
-import { describeStanding } from "../../core/triage/wording";
-import { KIND_NAMES, placeOf, titleOf } from "../../core/view/wording";
+import { KIND_NAMES, placeOf, titleOf } from "../../core/text/phrases";
 import { detailsOf, type Line, type Section } from "./details";
 import { printable, type Screen, screenOf, withoutRunnerCommands, wrap } from "./screen";
 

@@ -1,8 +1,9 @@
 // A whole report for a person at a terminal. What matters most comes last, where the eye is.
-import { type DescribedRow, describeRow } from "../../core/triage/describe";
+
+import { describeRate, describeSeen, drawStrip } from "../../core/report/history";
+import { type DescribedRow, describeRow } from "../../core/report/ranking";
+import { count, grouped } from "../../core/text/count";
 import type { Row, Tally } from "../../core/triage/model";
-import { describeRate, describeSeen, drawStrip } from "../../core/triage/wording";
-import { count, grouped } from "../../core/view/wording";
 import type { Section } from "./details";
 import type { Report } from "./model";
 import { closingLine, remarksOf, verdictLines } from "./outcome";

@@ -2,8 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { isStandardLibrary } from "../../core/failures/stacks/frames";
+import { clip } from "../../core/text/plainText";
 import { indentOf } from "../../core/values/lines";
-import { clip } from "../../core/view/plainText";
 import type { LateSite } from "../../loop/events";
 import { describeMicros, ordinal } from "../../loop/quantities";
 import { pathInside } from "../../loop/replay/anchor";

@@ -1,9 +1,9 @@
 // The JSON of the loop's commands. Its field names are for ever.
 
 import { signatureOf } from "../../core/identity/signature";
-import { maskSecrets } from "../../core/issues/secrets";
 import type { Failure } from "../../core/model";
-import { oneLine } from "../../core/view/plainText";
+import { maskSecrets } from "../../core/secrets/patterns";
+import { oneLine } from "../../core/text/plainText";
 import type { LoopResult, ReplayResult, VerifyResult } from "../../loop/events";
 import type { SearchOptions } from "../../loop/model";
 import type { RepeatResult } from "../../loop/repeat";

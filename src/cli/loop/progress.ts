@@ -1,6 +1,8 @@
 // What the loop is doing, on standard error: one line that is redrawn on a terminal, and a few lines in a log.
-import { clip, oneLine } from "../../core/view/plainText";
-import { count, grouped, titleOf } from "../../core/view/wording";
+
+import { count, grouped } from "../../core/text/count";
+import { titleOf } from "../../core/text/phrases";
+import { clip, oneLine } from "../../core/text/plainText";
 import type { LoopEvent } from "../../loop/events";
 import { describeSeconds } from "../../loop/quantities";
 import { printable, withoutRunnerCommands } from "../explain/screen";

@@ -1,8 +1,9 @@
 // The results of the loop's commands, for a person. What to do next comes last, where the eye is.
 import type { Failure } from "../../core/model";
 import { shellCommand } from "../../core/reproduce";
-import { oneLine } from "../../core/view/plainText";
-import { count, grouped, titleOf } from "../../core/view/wording";
+import { count, grouped } from "../../core/text/count";
+import { titleOf } from "../../core/text/phrases";
+import { oneLine } from "../../core/text/plainText";
 import type { LoopResult, ReplayResult, VerifyResult } from "../../loop/events";
 import { describeCleanRuns, describeRate, describeSeconds } from "../../loop/quantities";
 import type { Rate } from "../../loop/rates";

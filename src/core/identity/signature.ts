@@ -3,11 +3,11 @@
 import { FIELD_MARK, gistOf } from "../issues/gist";
 import { hashOf } from "../issues/hash";
 import { collapseSpace } from "../issues/mask";
-import { maskSecrets } from "../issues/secrets";
 import { accessFrame, functionName, goroutineFrames, tellingFrames } from "../issues/sites";
 import { isStock, splitWords } from "../issues/words";
 import { baseName } from "../log/text";
 import type { Failure, FailureKind, Frame } from "../model";
+import { maskSecrets } from "../secrets/patterns";
 
 /** Plain evidence, safe to store. It has no line number and no package, which a bare test binary does not print. */
 export interface Signature {

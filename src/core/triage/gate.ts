@@ -3,7 +3,7 @@
 import { fingerprintOf } from "../identity/signature";
 import { issueLabel, type KnownIssue } from "../issues/model";
 import type { Analysis, Failure } from "../model";
-import { titleOf } from "../view/wording";
+import { titleOf } from "../text/phrases";
 
 /** Why a failure keeps the job red; undefined for a known flake. */
 export function objectionTo(failure: Failure, knownIssues: KnownIssue[]): string | undefined {

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { describeTime } from "../../core/triage/wording";
+import { describeTime } from "../../core/report/history";
+import { count } from "../../core/text/count";
+import { withoutIcons, withoutLinks } from "../../core/text/plainText";
 import { describeError, UserError } from "../../core/userError";
-import { withoutIcons, withoutLinks } from "../../core/view/plainText";
-import { count } from "../../core/view/wording";
 import { isAddress } from "../../io/ci/address";
 import type { RemoteLog, RemoteLogs } from "../../io/ci/model";
 import type { SavedLog } from "../../server/protocol/many";

@@ -1,7 +1,5 @@
 import * as vscode from "vscode";
 import type { KnownIssue } from "../../core/issues/model";
-import type { DescribedRow } from "../../core/triage/describe";
-import type { Occurrence } from "../../core/triage/model";
 import {
   describeRate,
   describeSeen,
@@ -10,9 +8,11 @@ import {
   drawStrip,
   issueStanding,
   seenIn,
-} from "../../core/triage/wording";
-import { oneLine } from "../../core/view/plainText";
-import { count, grouped } from "../../core/view/wording";
+} from "../../core/report/history";
+import type { DescribedRow } from "../../core/report/ranking";
+import { count, grouped } from "../../core/text/count";
+import { oneLine } from "../../core/text/plainText";
+import type { Occurrence } from "../../core/triage/model";
 import type { RankedLogs } from "../../server/protocol/many";
 
 interface Item extends vscode.TreeItem {

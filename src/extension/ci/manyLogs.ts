@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
+import { count, grouped } from "../../core/text/count";
 import { UserError } from "../../core/userError";
-import { count, grouped } from "../../core/view/wording";
 import type { LogPlace } from "../../io/many/model";
 import {
   ForgetRankingRequest,

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { withoutLinks } from "../../core/view/plainText";
+import { withoutLinks } from "../../core/text/plainText";
 import { DEFAULT_LIMITS, type Session } from "../../io/ci/model";
 import { editorTokenFor } from "../issues/signIn";
 

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
+import { titleOf } from "../../core/text/phrases";
 import { UserError } from "../../core/userError";
-import { titleOf } from "../../core/view/wording";
 import type { SavedPage } from "../../webview/messages";
 import type { App } from "../app";
 import type { Comparison, SelectedDump } from "./comparisons";

@@ -1,9 +1,9 @@
 // One diff panel: it passes the page's questions to the server, and does what the page cannot.
 import * as vscode from "vscode";
 import type { DiffQuery, Side, Summary, TextKind, ViewState } from "../../core/diff/view/model";
+import { firstLineOf, placeOf } from "../../core/text/phrases";
+import { oneLine } from "../../core/text/plainText";
 import { describeError, UserError } from "../../core/userError";
-import { oneLine } from "../../core/view/plainText";
-import { firstLineOf, placeOf } from "../../core/view/wording";
 import { CloseDiffRequest, DiffQueryRequest, OpenDiffRequest } from "../../server/protocol/diffs";
 import type { Heading, HostMessage, PageMessage, PageRequest } from "../../webview/messages";
 import type { App } from "../app";

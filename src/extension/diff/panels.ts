@@ -1,7 +1,7 @@
 // Opens and restores diff panels, one for each distinct diff.
 import { createHash } from "node:crypto";
 import * as vscode from "vscode";
-import { oneLine } from "../../core/view/plainText";
+import { oneLine } from "../../core/text/plainText";
 import type { SavedPage } from "../../webview/messages";
 import type { App } from "../app";
 import { DiffPanel } from "./panel";

@@ -1,13 +1,13 @@
 // The rows of the Failures view.
 import * as vscode from "vscode";
 import type { FailureKind } from "../../core/model";
-import { actionsOf, sourceOf } from "../../core/view/actions";
-import { type Detail, detailsOf, type Target } from "../../core/view/details";
-import { explain } from "../../core/view/explanation";
-import { badgeOf } from "../../core/view/issueWording";
-import { HOVER_COMMANDS } from "../../core/view/names";
-import { outcomeOf, placeOf, titleOf } from "../../core/view/wording";
+import { actionsOf, sourceOf } from "../../core/report/actions";
+import { explain } from "../../core/report/hover";
+import { badgeOf } from "../../core/report/standing";
+import { type Detail, detailsOf, type Target } from "../../core/report/tree";
+import { outcomeOf, placeOf, titleOf } from "../../core/text/phrases";
 import type { FailureRef, LogReport, ReportedFailure } from "../../server/protocol/logs";
+import { HOVER_COMMANDS } from "../names";
 
 const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { count } from "../../core/view/wording";
+import { count } from "../../core/text/count";
 import type { Logs } from "../app";
 import { logRow, type Row } from "./rows";
 

@@ -1,8 +1,8 @@
 // A draft opens as an unsaved document. Nothing leaves the machine until the user asks for GitHub's page.
 import * as vscode from "vscode";
-import { draftComment, draftIssue } from "../../core/issues/draft";
 import { issueLabel } from "../../core/issues/model";
-import { withoutLinks } from "../../core/view/plainText";
+import { draftComment, draftIssue } from "../../core/report/draft";
+import { withoutLinks } from "../../core/text/plainText";
 import { repositoryUrl } from "../../io/github/repository";
 import { repositoriesFor } from "../../io/issues/scope";
 import type { App } from "../app";

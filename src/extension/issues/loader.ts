@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
+import { withoutLinks } from "../../core/text/plainText";
 import { describeError } from "../../core/userError";
-import { withoutLinks } from "../../core/view/plainText";
 import { type IssueStatus, LoadIssuesRequest } from "../../server/protocol/issues";
 import type { App } from "../app";
 import { ENTERPRISE_SECTION, SECTION, trackerOptions } from "./settings";

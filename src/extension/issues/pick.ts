@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import type { KnownIssue } from "../../core/issues/model";
+import { describeIssue } from "../../core/report/standing";
+import { withoutIcons } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
-import { describeIssue } from "../../core/view/issueWording";
-import { withoutIcons } from "../../core/view/plainText";
 import type { ReportedFailure } from "../../server/protocol/logs";
 import type { App } from "../app";
 

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
+import { count } from "../../core/text/count";
+import { withoutLinks } from "../../core/text/plainText";
 import { describeError } from "../../core/userError";
-import { withoutLinks } from "../../core/view/plainText";
-import { count } from "../../core/view/wording";
 import { SignInWouldHelp } from "../../io/github/errors";
 import { fullName, type Repository, repositoryUrl } from "../../io/github/repository";
 import { repositoriesFor } from "../../io/issues/scope";

@@ -1,8 +1,9 @@
 // Which failure a command is meant for.
 import * as vscode from "vscode";
+import { summaryOf } from "../../core/report/finding";
+import { placeOf, titleOf } from "../../core/text/phrases";
+import { withoutIcons } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
-import { withoutIcons } from "../../core/view/plainText";
-import { placeOf, summaryOf, titleOf } from "../../core/view/wording";
 import type { FailureRef, LogReport, ReportedFailure } from "../../server/protocol/logs";
 import { FailureAtRequest } from "../../server/protocol/views";
 import type { Server } from "../app";

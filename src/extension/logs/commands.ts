@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import { nameAt } from "../../core/log/mentions";
+import { withoutIcons } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
-import { LOG_LANGUAGE } from "../../core/view/names";
-import { withoutIcons } from "../../core/view/plainText";
 import type { App } from "../app";
 import type { FailuresView } from "../failures/view";
+import { LOG_LANGUAGE } from "../names";
 import type { OpenLogs } from "./openLogs";
 import { activeTextTab } from "./tabs";
 import { logUriOf } from "./viewUri";

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { describeError } from "../../core/userError";
-import { LOG_LANGUAGE, VIEW_SCHEME } from "../../core/view/names";
 import { isCancellation } from "../commands";
+import { LOG_LANGUAGE, VIEW_SCHEME } from "../names";
 import type { LogStore } from "./store";
 import { baseName, loadedDocument, tabsOf, textTabs } from "./tabs";
 import { logUriOf } from "./viewUri";

@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
 import { UserError } from "../../core/userError";
-import { VIEW_SCHEME } from "../../core/view/names";
 import type { FailureRef, LogReport, ReportedFailure } from "../../server/protocol/logs";
 import { type ViewKind, ViewLineRequest } from "../../server/protocol/views";
 import type { Logs, OpenOptions } from "../app";
 import type { LanguageServer } from "../languageServer";
+import { VIEW_SCHEME } from "../names";
 import { askForFailure, refIn } from "./choose";
 import { formOf } from "./files";
 import { LogLifetime } from "./lifetime";

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { looksLikeTestLog } from "../../core/log/sniff";
-import { mayBeLog } from "../../core/view/mayBeLog";
-import { LOG_LANGUAGE, VIEW_SCHEME } from "../../core/view/names";
+import { LOG_LANGUAGE, VIEW_SCHEME } from "../names";
 import { SNIFF_LENGTH } from "./files";
+import { mayBeLog } from "./mayBeLog";
 import { asLog } from "./tabs";
 
 /** Not the Output panel, a commit message or a side of a diff. */

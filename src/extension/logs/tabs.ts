@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { LOG_LANGUAGE } from "../../core/view/names";
+import { LOG_LANGUAGE } from "../names";
 import { logUriOf } from "./viewUri";
 
 export interface TextTab {

@@ -1,10 +1,10 @@
 import * as vscode from "vscode";
+import { withoutLinks } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
-import { VIEW_SCHEME } from "../../core/view/names";
-import { withoutLinks } from "../../core/view/plainText";
 import { LogProgressNotification, type LogReport } from "../../server/protocol/logs";
 import { DrawViewRequest } from "../../server/protocol/views";
 import type { Server } from "../app";
+import { VIEW_SCHEME } from "../names";
 import type { LogStore } from "./store";
 import { asLog, loadedDocument } from "./tabs";
 import { type ViewAddress, viewAddress } from "./viewUri";

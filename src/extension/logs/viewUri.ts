@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
-import { VIEW_SCHEME } from "../../core/view/names";
-import { clip } from "../../core/view/plainText";
+import { clip } from "../../core/text/plainText";
 import type { LogOrigin } from "../../server/protocol/logs";
 import type { ViewKind } from "../../server/protocol/views";
+import { VIEW_SCHEME } from "../names";
 
 /** All that is needed to draw a view. It lies in the view's URI, so that its tab survives a reload. */
 export interface ViewAddress {

@@ -1,8 +1,8 @@
 import * as vscode from "vscode";
 import { parseGo } from "../../core/gocode/goFile";
 import { findStatement } from "../../core/gocode/statement";
-import { commandLink, escapeMarkdown, oneLine, withoutIcons } from "../../core/view/plainText";
-import { placeOf, shortFunction } from "../../core/view/wording";
+import { placeOf, shortFunction } from "../../core/text/phrases";
+import { commandLink, escapeMarkdown, oneLine, withoutIcons } from "../../core/text/plainText";
 import { followLine } from "../../io/ci/commitLines";
 import type { LateSite } from "../../loop/events";
 import { VERDICT_PHRASES } from "../../loop/verify/markdown";

@@ -1,8 +1,8 @@
 // Shows a colleague's replay, or the one that `flakelens merge` chose, in the source. Nothing is run.
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
+import { oneLine } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
-import { oneLine } from "../../core/view/plainText";
 import type { LateSite } from "../../loop/events";
 import { type Replay, readReplay } from "../../loop/replay/file";
 import { describeHere, describeReplay } from "../../loop/replay/sentences";

@@ -1,8 +1,8 @@
 // The commands that act on the replay of the flake that was found.
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
+import { count } from "../../core/text/count";
 import { UserError } from "../../core/userError";
-import { count } from "../../core/view/wording";
 import { isFile } from "../../io/workspace/files";
 import type { ReplayResult, VerifyResult } from "../../loop/events";
 import type { App } from "../app";

@@ -1,8 +1,9 @@
 // The rows of the Loop view, as data.
 import { basename } from "node:path";
 import { isStandardLibrary } from "../../core/failures/stacks/frames";
-import { oneLine } from "../../core/view/plainText";
-import { count, grouped, placeOf, shortFunction } from "../../core/view/wording";
+import { count, grouped } from "../../core/text/count";
+import { placeOf, shortFunction } from "../../core/text/phrases";
+import { oneLine } from "../../core/text/plainText";
 import type { LateSite } from "../../loop/events";
 import { describeMicros } from "../../loop/quantities";
 import { VERDICT_PHRASES } from "../../loop/verify/markdown";

@@ -1,5 +1,5 @@
 import * as vscode from "vscode";
-import { clip, oneLine, withoutIcons } from "../../core/view/plainText";
+import { clip, oneLine, withoutIcons } from "../../core/text/plainText";
 import { type Row, rowsOf } from "./rows";
 import type { LoopSession } from "./session";
 

@@ -2,8 +2,9 @@
 
 import type { FailureContext } from "../../core/gocode/clue";
 import type { Failure } from "../../core/model";
-import { oneLine } from "../../core/view/plainText";
-import { count, grouped, KIND_NAMES, placeOf } from "../../core/view/wording";
+import { count, grouped } from "../../core/text/count";
+import { KIND_NAMES, placeOf } from "../../core/text/phrases";
+import { oneLine } from "../../core/text/plainText";
 import type { FailureRate, LoopEvent, LoopResult } from "../../loop/events";
 import { describeRate, describeSeconds } from "../../loop/quantities";
 import type { Activity, LoopState, RunLog } from "./state";

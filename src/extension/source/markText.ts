@@ -3,10 +3,11 @@ import { describeChange } from "../../core/diff/describe";
 import type { Mark } from "../../core/gocode/marks";
 import type { RaceAccess, SourceLocation } from "../../core/model";
 import { loopArgumentsOf } from "../../core/reproduce";
-import { HOVER_COMMANDS } from "../../core/view/names";
-import { clip, codeBlock, commandLink, escapeMarkdown, oneLine } from "../../core/view/plainText";
-import { count, describeAccess, KIND_NAMES, placeOf, shortFunction, titleOf } from "../../core/view/wording";
+import { count } from "../../core/text/count";
+import { describeAccess, KIND_NAMES, placeOf, shortFunction, titleOf } from "../../core/text/phrases";
+import { clip, codeBlock, commandLink, escapeMarkdown, oneLine } from "../../core/text/plainText";
 import type { ReportedFailure } from "../../server/protocol/logs";
+import { HOVER_COMMANDS } from "../names";
 import type { Placed } from "./placement";
 
 export interface PlacedMark {

@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
-import { LOG_LANGUAGE } from "../../core/view/names";
-import { withoutIcons } from "../../core/view/plainText";
+import { withoutIcons } from "../../core/text/plainText";
+import { LOG_LANGUAGE } from "../names";
 
 const ROWS = 1;
 

@@ -1,7 +1,7 @@
 // GET, with the rules that every service shares: redirects, tokens, time-outs, retries and the size limit.
 import { setTimeout as sleep } from "node:timers/promises";
+import { count, grouped } from "../../core/text/count";
 import { UserError } from "../../core/userError";
-import { count, grouped } from "../../core/view/wording";
 import { retryAfter } from "../github/rateLimit";
 import { LogCutShort } from "../logs/decode";
 import type { Session } from "./model";

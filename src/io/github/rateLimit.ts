@@ -1,5 +1,5 @@
 // The headers with which GitHub, and most other services, refuse a request for now.
-import { count } from "../../core/view/wording";
+import { count } from "../../core/text/count";
 
 type Header = (name: string) => string | null | undefined;
 

@@ -1,5 +1,5 @@
+import { count, grouped } from "../../core/text/count";
 import { UserError } from "../../core/userError";
-import { count, grouped } from "../../core/view/wording";
 import { type ClientOptions, githubClient } from "../github/client";
 import { explainGitHubError } from "../github/errors";
 import { fullName, parseRepository, type Repository } from "../github/repository";

@@ -1,5 +1,5 @@
 // The requests of one sync. After each, the cache says what is left to do, so any of them may be the last.
-import { count } from "../../core/view/wording";
+import { count } from "../../core/text/count";
 import { statusOf } from "../github/errors";
 import { awaitingComments, type CachedIssue, type IssueCache, type Page } from "./cache";
 import { fieldOfEach, issueFromJson, textOf } from "./issueJson";

@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { isAbsolute, join, resolve, sep } from "node:path";
+import { count } from "../../core/text/count";
 import { UserError } from "../../core/userError";
-import { count } from "../../core/view/wording";
 import { readLogFile, readLogStream } from "../logs/read";
 import { type Inputs, type LogInput, unreadable } from "./model";
 import { type Candidate, isZip, logsAmong, naturalOrder } from "./names";

@@ -1,6 +1,7 @@
 // Runs one schedule a number of times: a replay, or a person's guess.
+
+import { count as counted, grouped } from "../../core/text/count";
 import { UserError } from "../../core/userError";
-import { count as counted, grouped } from "../../core/view/wording";
 import { type Context, unlessStopped, withHarness } from "../context";
 import type { ReplayResult } from "../events";
 import type { Harness, Run, Schedule } from "../model";

@@ -1,9 +1,9 @@
 // From a measured schedule to a replay, and from a replay to what a person is shown.
 
 import { signatureKey, signatureOf } from "../../core/identity/signature";
-import { maskSecrets } from "../../core/issues/secrets";
 import { baseName } from "../../core/log/text";
 import type { Failure } from "../../core/model";
+import { maskSecrets } from "../../core/secrets/patterns";
 import { sortFlags } from "../build/flags";
 import type { LateSite, ReplaySummary } from "../events";
 import type { Harness, Run, Schedule, Site, Target } from "../model";

@@ -1,6 +1,6 @@
 // What a replay says, in words.
 
-import { grouped } from "../../core/view/wording";
+import { grouped } from "../../core/text/count";
 import type { ReplaySummary } from "../events";
 import { describeMicros, describeRate, ordinal } from "../quantities";
 import type { Tally } from "../statistics";

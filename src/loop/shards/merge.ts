@@ -1,7 +1,7 @@
 // Joins the results of loops on many machines.
 import { type Signature, sameSignature } from "../../core/identity/signature";
+import { count as counted } from "../../core/text/count";
 import { UserError } from "../../core/userError";
-import { count as counted } from "../../core/view/wording";
 import { type Rate, rateOf } from "../rates";
 import type { Replay } from "../replay/file";
 import { totalMicros } from "../schedules";

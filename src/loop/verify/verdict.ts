@@ -1,6 +1,6 @@
 // From the counts to a verdict, and its reason in one sentence.
 
-import { count as counted, grouped } from "../../core/view/wording";
+import { count as counted, grouped } from "../../core/text/count";
 import type { VerifyResult, VerifyStep } from "../events";
 import type { Harness, Run } from "../model";
 import { describeCleanRuns, describeMicros } from "../quantities";

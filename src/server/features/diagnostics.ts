@@ -1,8 +1,9 @@
 import { type Diagnostic, type DiagnosticRelatedInformation, DiagnosticSeverity } from "vscode-languageserver";
+import { locationsIn } from "../../core/log/locations";
 import type { Failure } from "../../core/model";
-import { locationsIn } from "../../core/view/locations";
-import { oneLine } from "../../core/view/plainText";
-import { describeAccess, describeGroup, firstLineOf, placeOf, summaryOf } from "../../core/view/wording";
+import { summaryOf } from "../../core/report/finding";
+import { describeAccess, describeGroup, firstLineOf, placeOf } from "../../core/text/phrases";
+import { oneLine } from "../../core/text/plainText";
 import { type Page, type Placement, rangeOf } from "./page";
 
 /** VS Code keeps no more for one document. */

@@ -1,5 +1,5 @@
 import { type Hover, MarkupKind, type Position, type Range } from "vscode-languageserver";
-import { explain } from "../../core/view/explanation";
+import { explain } from "../../core/report/hover";
 import { linksOf, linksOnLine } from "./links";
 import { logLineAt, type Page, type Placement } from "./page";
 

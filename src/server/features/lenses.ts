@@ -1,8 +1,9 @@
 import type { CodeLens, Command } from "vscode-languageserver";
-import { actionsOf } from "../../core/view/actions";
-import { describeIssue, verdictWithout } from "../../core/view/issueWording";
-import { withoutIcons } from "../../core/view/plainText";
-import { count, grouped, titleOf } from "../../core/view/wording";
+import { actionsOf } from "../../core/report/actions";
+import { describeIssue, verdictWithout } from "../../core/report/standing";
+import { count, grouped } from "../../core/text/count";
+import { titleOf } from "../../core/text/phrases";
+import { withoutIcons } from "../../core/text/plainText";
 import type { ReportedFailure } from "../protocol/logs";
 import { type Page, rangeOf } from "./page";
 

@@ -1,7 +1,7 @@
 import type { DocumentLink } from "vscode-languageserver";
+import { locationsIn } from "../../core/log/locations";
 import type { SourceLocation } from "../../core/model";
-import { locationsIn } from "../../core/view/locations";
-import { commandUri } from "../../core/view/plainText";
+import { commandUri } from "../../core/text/plainText";
 import type { FailureRef } from "../protocol/logs";
 import { type Page, placementAt } from "./page";
 

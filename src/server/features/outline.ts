@@ -1,8 +1,9 @@
 import { type DocumentSymbol, SymbolKind } from "vscode-languageserver";
 import { topUserFrame } from "../../core/failures/stacks/frames";
 import type { Failure } from "../../core/model";
-import { oneLine, withoutIcons } from "../../core/view/plainText";
-import { describeAccess, describeGroup, placeOf, summaryOf, titleOf } from "../../core/view/wording";
+import { summaryOf } from "../../core/report/finding";
+import { describeAccess, describeGroup, placeOf, titleOf } from "../../core/text/phrases";
+import { oneLine, withoutIcons } from "../../core/text/plainText";
 import { type Page, type Placement, rangeOf } from "./page";
 
 const MOST_FAILURES = 2000;

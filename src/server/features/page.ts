@@ -1,8 +1,8 @@
 // What every language feature is a function of: a document's lines, and where its failures lie among them.
 import type { Range } from "vscode-languageserver";
 import type { Analysis } from "../../core/model";
-import type { ViewLine } from "../../core/view/documents/viewLine";
 import type { LogReport, ReportedFailure } from "../protocol/logs";
+import type { ViewLine } from "../views/viewLine";
 
 /** Lines are 0-based, and inside the document. */
 export interface Placement {

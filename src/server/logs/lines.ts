@@ -1,7 +1,7 @@
 // Passes over a log's lines, for what the analysis does not keep. Each streams, so a file of any size will do.
 import { cleanLines } from "../../core/log/clean";
-import type { LogLine } from "../../core/view/documents/numbered";
 import { LogCutShort } from "../../io/logs/decode";
+import type { LogLine } from "../views/numbered";
 import { slicer } from "./slices";
 import type { LogText } from "./text";
 

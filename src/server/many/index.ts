@@ -1,5 +1,5 @@
 import type { CancellationToken, Connection } from "vscode-languageserver";
-import { describeRow } from "../../core/triage/describe";
+import { describeRow } from "../../core/report/ranking";
 import type { Ranking } from "../../core/triage/model";
 import { Triage } from "../../core/triage/triage";
 import { UserError } from "../../core/userError";

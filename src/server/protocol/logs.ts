@@ -1,6 +1,6 @@
 // What the server tells the extension about logs.
 import { NotificationType, RequestType } from "vscode-languageserver";
-import type { Finding } from "../../core/view/wording";
+import type { Finding } from "../../core/report/finding";
 
 /** Names a failure in requests, and as the first argument of every command that acts on one. */
 export interface FailureRef {

@@ -1,6 +1,6 @@
 // Many logs, ranked in the server.
 import { NotificationType, RequestType } from "vscode-languageserver";
-import type { DescribedRow } from "../../core/triage/describe";
+import type { DescribedRow } from "../../core/report/ranking";
 import type { FoundLog, LogPlace } from "../../io/many/model";
 
 /** A log that is on disk, and may have come from elsewhere. */

@@ -1,11 +1,11 @@
 import { mentionsOf } from "../../core/log/mentions";
 import type { Analysis } from "../../core/model";
-import { drawCondensed } from "../../core/view/documents/condensed";
-import { drawExcerpt, drawMentions, LONGEST_SHOWN, type LogLine } from "../../core/view/documents/numbered";
-import type { ViewLine } from "../../core/view/documents/viewLine";
 import { batchesOf, cleaned, linesBetween } from "../logs/lines";
 import type { LogText } from "../logs/text";
 import type { ViewKind } from "../protocol/views";
+import { drawCondensed } from "./condensed";
+import { drawExcerpt, drawMentions, LONGEST_SHOWN, type LogLine } from "./numbered";
+import type { ViewLine } from "./viewLine";
 
 const EXCERPT_REACH = 500;
 const MOST_MENTIONS = 20_000;

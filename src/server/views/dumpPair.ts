@@ -1,7 +1,7 @@
 import type { Dump } from "../../core/model";
-import { entryAt, type SiteEntry } from "../../core/view/dumpSites";
 import { batchesOf, linesBetween } from "../logs/lines";
 import type { LogText } from "../logs/text";
+import { entryAt, type SiteEntry } from "./dumpSites";
 
 type Chunks = Pick<LogText, "chunks">;
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { locationsIn } from "../../../src/core/view/locations";
-import { mayBeLog } from "../../../src/core/view/mayBeLog";
+import { locationsIn } from "../../../src/core/log/locations";
+import { mayBeLog } from "../../../src/extension/logs/mayBeLog";
 
 const lines: [behaviour: string, line: string, ...places: string[]][] = [
   ["a test's message", "    pool_test.go:12: boom", "pool_test.go:12"],

@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { KnownIssue } from "../../../src/core/issues/model";
-import { drawCondensed } from "../../../src/core/view/documents/condensed";
 import { pageOfLog, pageOfView } from "../../../src/server/features/page";
 import { OpenLog } from "../../../src/server/logs/openLog";
 import { documentText } from "../../../src/server/logs/text";
+import { drawCondensed } from "../../../src/server/views/condensed";
 import { projectRoot } from "../../support/files";
 
 export const LOG_URI = "file:///ci%20logs/build-log.txt";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { type Detail, detailsOf } from "../../../src/core/view/details";
+import { type Detail, detailsOf } from "../../../src/core/report/tree";
 import { diagnosticsOf } from "../../../src/server/features/diagnostics";
 import { lensesOf } from "../../../src/server/features/lenses";
 import { linksOf } from "../../../src/server/features/links";

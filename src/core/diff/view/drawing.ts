@@ -1,5 +1,5 @@
 // What a row, the selected row's detail and a listed change show.
-import { count } from "../../view/wording";
+import { count } from "../../text/count";
 import { describePath, describeSubtlety } from "../describe";
 import type { Cell, DiffNode } from "../model";
 import { type Folding, firstNodeOf, isFold } from "./folding";

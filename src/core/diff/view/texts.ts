@@ -1,6 +1,7 @@
 // A diff as text, for the clipboard and for the editor's own text diff.
-import { codeBlock, escapeMarkdown } from "../../view/plainText";
-import { count } from "../../view/wording";
+
+import { count } from "../../text/count";
+import { codeBlock, escapeMarkdown } from "../../text/plainText";
 import { describeChange } from "../describe";
 import type { DiffNode } from "../model";
 import type { Side } from "./model";

@@ -1,6 +1,7 @@
 // GitHub Actions: the logs of jobs, runs and commits.
+
+import { count } from "../../../core/text/count";
 import { UserError } from "../../../core/userError";
-import { count } from "../../../core/view/wording";
 import { signInHint } from "../../github/errors";
 import { fullName, repositoryUrl } from "../../github/repository";
 import { asCommit, asTime } from "../address";

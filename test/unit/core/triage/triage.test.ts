@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { wrap } from "../../../../src/cli/explain/screen";
 import { analyse } from "../../../../src/core/failures/reader";
+import { drawStrip } from "../../../../src/core/report/history";
 import type { NamedLog } from "../../../../src/core/triage/model";
 import { Triage } from "../../../../src/core/triage/triage";
-import { drawStrip } from "../../../../src/core/triage/wording";
 
 const failing = (test: string, line: number, message = "wrong") =>
   analyse(`--- FAIL: ${test} (0.00s)\n    pool_test.go:${line}: ${message}\nFAIL\n`);

@@ -3,8 +3,9 @@ import { realChanges } from "../diff/describe";
 import { diffsOf } from "../diff/diffsOf";
 import type { KnownIssue } from "../issues/model";
 import type { Failure } from "../model";
-import { placeOf, summaryOf, titleOf } from "../view/wording";
-import type { Flake, Row, Tally } from "./model";
+import { placeOf, titleOf } from "../text/phrases";
+import type { Flake, Row, Tally } from "../triage/model";
+import { summaryOf } from "./finding";
 
 /** A row, or one flake of a row, in words and without its example. */
 export interface DescribedRow extends Tally {

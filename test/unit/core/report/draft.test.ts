@@ -1,6 +1,18 @@
 import assert from "node:assert/strict";
-import { draftComment, draftIssue } from "../../../../src/core/issues/draft";
-import { cmpDiff, fails, failureIn, hangs, klogError, leaks, matchesOf, panics, race, spec, testify } from "./logs";
+import { draftComment, draftIssue } from "../../../../src/core/report/draft";
+import {
+  cmpDiff,
+  fails,
+  failureIn,
+  hangs,
+  klogError,
+  leaks,
+  matchesOf,
+  panics,
+  race,
+  spec,
+  testify,
+} from "../issues/logs";
 
 const POLL = "timed out waiting for the condition";
 const logs = {

@@ -1,7 +1,8 @@
 // A log's failures and nothing else, drawn from the analysis in the manner of `go test`.
-import type { Analysis, Failure, FailureKind, Frame, LoggedEvent, Message, SourceLocation } from "../../model";
-import { clip, oneLine } from "../plainText";
-import { count, describeAccess, describeGroup, firstLineOf, grouped, outcomeOf } from "../wording";
+import type { Analysis, Failure, FailureKind, Frame, LoggedEvent, Message, SourceLocation } from "../../core/model";
+import { count, grouped } from "../../core/text/count";
+import { describeAccess, describeGroup, firstLineOf, outcomeOf } from "../../core/text/phrases";
+import { clip, oneLine } from "../../core/text/plainText";
 import { remark, type ViewLine } from "./viewLine";
 
 const HEADINGS: Record<FailureKind, string> = {

@@ -2,7 +2,7 @@
 import { topUserFrame } from "../failures/stacks/frames";
 import type { Failure, SourceLocation } from "../model";
 import { loopArgumentsOf } from "../reproduce";
-import type { Finding } from "./wording";
+import type { Finding } from "./finding";
 
 export type Action = "source" | "diff" | "issue" | "loop";
 

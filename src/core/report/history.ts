@@ -1,6 +1,6 @@
 import { issueLabel, type KnownIssue } from "../issues/model";
-import { count, grouped } from "../view/wording";
-import type { NamedLog } from "./model";
+import { count, grouped } from "../text/count";
+import type { NamedLog } from "../triage/model";
 
 const BARS = "▃▄▅▆▇";
 

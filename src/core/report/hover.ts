@@ -3,19 +3,19 @@ import { describeChange } from "../diff/describe";
 import { topUserFrame } from "../failures/stacks/frames";
 import type { KnownIssue } from "../issues/model";
 import type { Failure, GoroutineGroup, LoggedEvent, RaceAccess, SourceLocation, TaskResult } from "../model";
-import { nameOfIssue, standingOf, verdictWithout } from "./issueWording";
-import { clip, codeBlock, commandLink, escapeMarkdown, oneLine } from "./plainText";
+import { count } from "../text/count";
 import {
-  count,
   describeAccess,
   describeCause,
   describeGroup,
-  type Finding,
   firstLineOf,
   KIND_NAMES,
   placeOf,
   shortFunction,
-} from "./wording";
+} from "../text/phrases";
+import { clip, codeBlock, commandLink, escapeMarkdown, oneLine } from "../text/plainText";
+import type { Finding } from "./finding";
+import { nameOfIssue, standingOf, verdictWithout } from "./standing";
 
 export interface Explained extends Finding {
   /** The first argument of the commands that the links run. */

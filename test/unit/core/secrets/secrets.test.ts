@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { maskSecrets } from "../../../../src/core/issues/secrets";
+import { maskSecrets } from "../../../../src/core/secrets/patterns";
 
 // Put together here, so that no scanner takes this file for a leak.
 const S = "Zq7xW2pL9vB4nM6kT1rY";

@@ -1,6 +1,7 @@
 // Views that show some of a log's own lines, each behind its number.
-import { clip } from "../plainText";
-import { count, grouped } from "../wording";
+
+import { count, grouped } from "../../core/text/count";
+import { clip } from "../../core/text/plainText";
 import { remark, type ViewLine } from "./viewLine";
 
 export interface LogLine {

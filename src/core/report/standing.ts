@@ -1,5 +1,5 @@
 import type { KnownIssue } from "../issues/model";
-import { oneLine } from "./plainText";
+import { oneLine } from "../text/plainText";
 
 /** `Known: #417 title`, `Known, but closed: #417 title` or `Related: #12 title`. */
 export function describeIssue(issue: KnownIssue, titleLimit = 60): string {

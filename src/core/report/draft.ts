@@ -2,13 +2,13 @@
 import { describeChange, realChanges } from "../diff/describe";
 import { diffsOf } from "../diff/diffsOf";
 import { signatureOf } from "../identity/signature";
+import { excerptOf } from "../issues/excerpt";
+import { issueLabel, type KnownIssue } from "../issues/model";
 import type { Failure } from "../model";
 import { reproduceCommandOf } from "../reproduce";
-import { clip, codeBlock, oneLine } from "../view/plainText";
-import { firstLineOf, KIND_NAMES, titleOf } from "../view/wording";
-import { excerptOf } from "./excerpt";
-import { issueLabel, type KnownIssue } from "./model";
-import { maskSecrets } from "./secrets";
+import { maskSecrets } from "../secrets/patterns";
+import { firstLineOf, KIND_NAMES, titleOf } from "../text/phrases";
+import { clip, codeBlock, oneLine } from "../text/plainText";
 
 export interface DraftContext {
   /** The CI job that printed the log. */

@@ -12,18 +12,11 @@ import type {
   SourceLocation,
   TaskResult,
 } from "../model";
-import { describeIssue } from "./issueWording";
-import { clip, oneLine } from "./plainText";
-import {
-  count,
-  describeAccess,
-  describeCause,
-  describeGroup,
-  type Finding,
-  firstLineOf,
-  placeOf,
-  shortFunction,
-} from "./wording";
+import { count } from "../text/count";
+import { describeAccess, describeCause, describeGroup, firstLineOf, placeOf, shortFunction } from "../text/phrases";
+import { clip, oneLine } from "../text/plainText";
+import type { Finding } from "./finding";
+import { describeIssue } from "./standing";
 
 export type Target =
   | { kind: "log"; logLine: number }

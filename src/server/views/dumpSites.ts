@@ -1,7 +1,7 @@
 // A log site is the `file.go:N` that klog or `t.Log` puts before what it prints.
-import type { Dump } from "../model";
-import { dumpIn } from "../values/dumpIn";
-import type { LogLine } from "./documents/numbered";
+import type { Dump } from "../../core/model";
+import { dumpIn } from "../../core/values/dumpIn";
+import type { LogLine } from "./numbered";
 
 const SITE = /(?<![\w.-])([\w.-]{1,200}\.go:\d{1,7})(?:\] |: |:$|\t)/g;
 const HEADER_LENGTH = 400;
