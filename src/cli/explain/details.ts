@@ -3,7 +3,7 @@ import { describeChange, realChanges } from "../../core/diff/describe";
 import { diffsOf } from "../../core/diff/diffsOf";
 import type { ObjectDiff } from "../../core/diff/model";
 import { isUserFrame } from "../../core/failures/stacks/frames";
-import { isOwnFrame } from "../../core/issues/sites";
+import { isOwnFrame } from "../../core/identity/sites";
 import type { Failure, Frame, GoroutineGroup, RaceAccess, TaskResult } from "../../core/model";
 import { count, grouped } from "../../core/text/count";
 import { describeAccess, describeGroup, placeOf, shortFunction } from "../../core/text/phrases";

@@ -1,13 +1,13 @@
 // A flake's identity: what two of its occurrences have in common, whichever machine ran and saved them.
 
-import { FIELD_MARK, gistOf } from "../issues/gist";
-import { hashOf } from "../issues/hash";
-import { collapseSpace } from "../issues/mask";
-import { accessFrame, functionName, goroutineFrames, tellingFrames } from "../issues/sites";
-import { isStock, splitWords } from "../issues/words";
 import { baseName } from "../log/text";
 import type { Failure, FailureKind, Frame } from "../model";
 import { maskSecrets } from "../secrets/patterns";
+import { FIELD_MARK, gistOf } from "./gist";
+import { hashOf } from "./hash";
+import { accessFrame, functionName, goroutineFrames, tellingFrames } from "./sites";
+import { collapseSpace } from "./volatile";
+import { isStock, splitWords } from "./words";
 
 /** Plain evidence, safe to store. It has no line number and no package, which a bare test binary does not print. */
 export interface Signature {

@@ -1,10 +1,11 @@
 // Finds the few issues worth comparing with a failure, and knows how rare each word is in this tracker.
+
+import { isStock, splitWords, stockWeight } from "../../identity/words";
 import { type Issue, issueKey } from "../model";
 import type { Evidence } from "../reading/evidence";
 import { type Profile, profileOf } from "../reading/profile";
 import { proseWords } from "../reading/wording";
 import { requiredTest } from "../rules/evaluate";
-import { isStock, splitWords, stockWeight } from "../words";
 
 /** A tracker counts as this much larger, so that being in two of four issues does not make a word common. */
 const UNSEEN_ISSUES = 20;

@@ -1,5 +1,5 @@
+import { isFiller, isReversing, isStock } from "../../identity/words";
 import { type Clause, isWait, proseWords, type Wording } from "../reading/wording";
-import { isFiller, isReversing, isStock } from "../words";
 import type { Weigh } from "./finding";
 
 export interface Likeness {

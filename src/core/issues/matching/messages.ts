@@ -1,8 +1,9 @@
 // Two failures that are known by what they say: assertions, logged errors, tasks, build errors.
+
+import { isFiller } from "../../identity/words";
 import type { Evidence } from "../reading/evidence";
 import { relateTests, samePackage, type TestRelation } from "../reading/testName";
 import { proseWords } from "../reading/wording";
-import { isFiller } from "../words";
 import { acrossTests } from "./acrossTests";
 import { related, same, type Verdict, type Weigh } from "./finding";
 import { DISTINCTIVE, distinctionOf } from "./likeness";

@@ -1,10 +1,11 @@
 // A failure against an issue that names its test, and may describe the symptom, but holds no log of it.
+
+import { isErrorWord, splitWords } from "../../identity/words";
 import { type Evidence, showsFailure } from "../reading/evidence";
 import type { Profile } from "../reading/profile";
 import type { Mention } from "../reading/subject";
 import { phraseOf, relateTests, samePackage, type TestName } from "../reading/testName";
 import { isWait, proseWords } from "../reading/wording";
-import { isErrorWord, splitWords } from "../words";
 import { type Finding, related, same, type Verdict, type Weigh } from "./finding";
 import { distinctionOf } from "./likeness";
 

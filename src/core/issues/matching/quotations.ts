@@ -1,9 +1,10 @@
 // A failure against the errors and functions that an issue names in its sentences.
+
+import { isFiller, splitWords } from "../../identity/words";
 import type { Evidence } from "../reading/evidence";
 import type { Passage, Profile } from "../reading/profile";
 import { samePackage } from "../reading/testName";
 import { isWait } from "../reading/wording";
-import { isFiller, splitWords } from "../words";
 import { type Finding, related, same, type Weigh } from "./finding";
 import { DISTINCTIVE, distinctionOf } from "./likeness";
 

@@ -1,11 +1,11 @@
 // An issue, read once: the failures that were pasted into it, and what its prose says.
 import { looksLogged } from "../../failures/formats/loggers";
 import { analyse } from "../../failures/reader";
+import { wordsOf } from "../../identity/words";
 import type { Failure } from "../../model";
 import { type IssuePart, partsOf } from "../issueText";
 import type { Issue } from "../model";
 import { parseScript, type Rule } from "../rules/parse";
-import { wordsOf } from "../words";
 import { complaintOf, type Evidence, evidenceOf } from "./evidence";
 import { pastedLines } from "./paste";
 import { disowning, duplicateOf } from "./references";

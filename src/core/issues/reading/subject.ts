@@ -1,7 +1,8 @@
 // What an issue is about, by its title, labels and prose.
+
+import { isErrorWord, isFiller, isStock, splitWords, wordsOf } from "../../identity/words";
 import type { FailureKind } from "../../model";
 import type { Issue } from "../model";
-import { isErrorWord, isFiller, isStock, splitWords, wordsOf } from "../words";
 import { statementsIn } from "./sentences";
 import { type TestName, testNameOf } from "./testName";
 

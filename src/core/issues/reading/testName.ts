@@ -1,4 +1,4 @@
-import { splitWords } from "../words";
+import { splitWords } from "../../identity/words";
 
 /** A test's name, as far as it says which code ran. */
 export interface TestName {

@@ -2,8 +2,8 @@
 //
 //   starting receiver: listen udp 127.0.0.1:43783: address already in use
 //   └── wrapping ───┘  └─────── wrapping ───────┘  └─────── final ──────┘
-import { maskVolatile } from "../mask";
-import { isErrorWord, splitWords } from "../words";
+import { maskVolatile } from "../../identity/volatile";
+import { isErrorWord, splitWords } from "../../identity/words";
 
 export interface Clause {
   words: string[];

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { causeKeyOf, fingerprintOf, sameFlake, signatureOf } from "../../../../src/core/identity/signature";
-import { maskVolatile } from "../../../../src/core/issues/mask";
+import { maskVolatile } from "../../../../src/core/identity/volatile";
 import { cmpDiff, fails, failureIn, hangs, leaks, panics, race, testify } from "../issues/logs";
 
 const said = (message: string, test = "TestDrain") => fails(test, message);

@@ -1,6 +1,6 @@
 // A small tracker cannot show which words are common, so some are known to be.
 // A message made only of these singles nothing out.
-import { maskVolatile } from "./mask";
+import { maskVolatile } from "./volatile";
 
 /** What assertion libraries, and assertions written by hand, say about any failure. */
 const ASSERTION = `actual assert assertion bool byte cap check code desc diff differ element equal equivalent err error

@@ -1,5 +1,5 @@
 // The part of a message that two occurrences of one flake share: its prose, without the values that it prints.
-import { collapseSpace, maskVolatile } from "./mask";
+import { collapseSpace, maskVolatile } from "./volatile";
 
 /** Stands before each changed field, after the prose. */
 export const FIELD_MARK = "±";
