@@ -1,13 +1,10 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import envPaths from "env-paths";
 
 /** A path in the user's cache, where the platform's conventions put it. `FLAKELENS_CACHE` moves it. */
 export function cachePath(...parts: string[]): string {
-  return join(process.env.FLAKELENS_CACHE || join(platformCache(), "flakelens"), ...parts);
-}
-
-function platformCache(): string {
-  if (process.platform === "win32") return process.env.LOCALAPPDATA || join(homedir(), "AppData", "Local");
-  if (process.platform === "darwin") return join(homedir(), "Library", "Caches");
-  return process.env.XDG_CACHE_HOME || join(homedir(), ".cache");
+  const { cache } = envPaths("flakelens", { suffix: "" });
+  // On Windows the library adds a folder named Cache, and users' replays and issues lie one level above it.
+  const root = process.platform === "win32" ? dirname(cache) : cache;
+  return join(process.env.FLAKELENS_CACHE || root, ...parts);
 }

@@ -39,7 +39,8 @@ export async function sync({ repo, label, fresh, json }: SyncFlags): Promise<voi
 function interruption(): AbortSignal {
   const controller = new AbortController();
   const stop = (): void => controller.abort();
-  process.once("SIGINT", stop).once("SIGTERM", stop);
+  // Not `once`: the libraries that clean up at a signal end the process if theirs is the only listener left.
+  process.on("SIGINT", stop).on("SIGTERM", stop);
   return controller.signal;
 }
 

@@ -5,7 +5,7 @@ import { mkdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { cachePath } from "../cacheDirectory";
-import { OWNER_ONLY, pruneFolder } from "../issues/files";
+import { OWNER_ONLY, pruneFolder } from "../files";
 import { LogCutShort } from "../logs/decode";
 import type { RemoteLog } from "./model";
 

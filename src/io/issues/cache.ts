@@ -2,8 +2,8 @@
 import { readFile } from "node:fs/promises";
 import type { Issue } from "../../core/issues/model";
 import { cachePath } from "../cacheDirectory";
+import { codeOf, fileError, isRecord, isStrings, OWNER_ONLY, parseJson, writeAtomically } from "../files";
 import type { Repository } from "../github/repository";
-import { codeOf, fileError, isRecord, isStrings, OWNER_ONLY, parseJson, writeAtomically } from "./files";
 
 const VERSION = 1;
 /** Each issue's comments take a request, and those of long-closed issues seldom matter. */

@@ -4,8 +4,8 @@ import { readFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { type Decision, withDecision } from "../../core/issues/decisions";
 import { UserError } from "../../core/userError";
+import { codeOf, decodeText, fileError, isRecord, isStrings, parseJson, writeAtomically } from "../files";
 import { findCheckout } from "../github/remotes";
-import { codeOf, decodeText, fileError, isRecord, isStrings, parseJson, writeAtomically } from "./files";
 
 const VERSION = 1;
 const NAME = join(".flakelens", "matches.json");

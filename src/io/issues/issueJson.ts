@@ -1,6 +1,6 @@
 // An issue as `gh` exports it or as the REST API gives it. They differ in the case of names and states.
 import type { Issue } from "../../core/issues/model";
-import { isRecord } from "./files";
+import { isRecord } from "../files";
 
 /** Undefined for a pull request, and for what is no issue. */
 export function issueFromJson(json: unknown): Issue | undefined {

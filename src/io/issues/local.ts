@@ -3,7 +3,7 @@ import { readdir, readFile, stat } from "node:fs/promises";
 import { join, parse } from "node:path";
 import type { Issue } from "../../core/issues/model";
 import { UserError } from "../../core/userError";
-import { codeOf, decodeText, fileError, isRecord, parseJson } from "./files";
+import { codeOf, decodeText, fileError, isRecord, parseJson } from "../files";
 import { issueFromJson } from "./issueJson";
 
 export interface LoadedIssues {

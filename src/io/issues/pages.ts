@@ -1,8 +1,8 @@
 import { UserError } from "../../core/userError";
+import { isRecord } from "../files";
 import type { GitHubClient } from "../github/client";
 import { statusOf } from "../github/errors";
 import type { GitHubHost } from "../github/repository";
-import { isRecord } from "./files";
 
 export interface Listing {
   items: Record<string, unknown>[];

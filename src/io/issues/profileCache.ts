@@ -5,7 +5,7 @@ import { readFile, stat } from "node:fs/promises";
 import { type Issue, issueKey } from "../../core/issues/model";
 import { type Profile, profileOf } from "../../core/issues/reading/profile";
 import { cachePath } from "../cacheDirectory";
-import { OWNER_ONLY, pruneFolder, writeAtomically } from "./files";
+import { OWNER_ONLY, pruneFolder, writeAtomically } from "../files";
 
 /** Fewer are read in a blink. */
 const LARGE_TRACKER = 200;

@@ -1,10 +1,10 @@
 import { count, grouped } from "../../core/text/count";
 import { UserError } from "../../core/userError";
+import { isRecord } from "../files";
 import { type ClientOptions, githubClient } from "../github/client";
 import { explainGitHubError } from "../github/errors";
 import { fullName, parseRepository, type Repository } from "../github/repository";
 import { cacheFileOf, emptyCache, type IssueCache, readCache, writeCache } from "./cache";
-import { isRecord } from "./files";
 import { textOf } from "./issueJson";
 import { withLock } from "./lock";
 import { Pages } from "./pages";

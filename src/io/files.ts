@@ -1,36 +1,19 @@
-import { randomUUID } from "node:crypto";
-import { mkdir, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, readdir, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { UserError } from "../../core/userError";
+import writeFileAtomic from "write-file-atomic";
+import { UserError } from "../core/userError";
 
 /** For files that may hold a private repository's issues or logs. */
 export const OWNER_ONLY = 0o600;
-const RENAME_TRIES = 5;
 const KEPT_MS = 14 * 24 * 3_600_000;
 
 /** A reader sees the old file or the new one, never a part. */
 export async function writeAtomically(path: string, text: string, mode?: number): Promise<void> {
-  const temporary = `${path}.${randomUUID()}.tmp`;
   try {
     await mkdir(dirname(path), { recursive: true });
-    await writeFile(temporary, text, { mode });
-    await renameOver(temporary, path);
+    await writeFileAtomic(path, text, { mode });
   } catch (error) {
-    await rm(temporary, { force: true }).catch(() => {});
     throw fileError("write", path, error);
-  }
-}
-
-/** Windows refuses while another process is reading the target. */
-async function renameOver(from: string, to: string): Promise<void> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await rename(from, to);
-    } catch (error) {
-      if (tries === RENAME_TRIES || !["EPERM", "EBUSY"].includes(codeOf(error))) throw error;
-      await sleep(100 * tries);
-    }
   }
 }
 
@@ -53,9 +36,14 @@ export function fileError(verb: "read" | "write", path: string, cause: unknown):
   return new UserError(`Could not ${verb} ${path}: ${reason}.`, { cause });
 }
 
-/** PowerShell's `>` writes UTF-16. */
+/** The decoder that the byte order mark in a text's first bytes names. PowerShell's `>` writes UTF-16. */
+export function decoderFor([first, second]: Uint8Array): TextDecoder {
+  if (first === 0xff && second === 0xfe) return new TextDecoder("utf-16le");
+  return new TextDecoder(first === 0xfe && second === 0xff ? "utf-16be" : "utf-8");
+}
+
 export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? "utf-16le" : "utf-8").decode(bytes);
+  return decoderFor(bytes).decode(bytes);
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
