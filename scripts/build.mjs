@@ -1,11 +1,28 @@
 // Bundles the four programs into dist/. Plain JavaScript, because npm runs it when installing from git.
-import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { build, transform } from "esbuild";
 import { noticesFor } from "./notices.mjs";
 
 const minify = !process.env.FLAKELENS_DEBUG_BUILD;
 const common = { bundle: true, minify, outdir: "dist", metafile: true, logLevel: "warning" };
-const node = { ...common, platform: "node", target: "node20", mainFields: ["module", "main"] };
+const WASM_FILES = ["web-tree-sitter/web-tree-sitter.wasm", "tree-sitter-go/tree-sitter-go.wasm"];
+const treeSitter = {
+  name: "tree-sitter",
+  setup({ onLoad }) {
+    const rewrite = (filter, loader, edit) =>
+      onLoad({ filter }, ({ path }) => ({ loader, contents: edit(readFileSync(path, "utf8")) }));
+    // The `.wasm` files are copied next to the bundle.
+    rewrite(/parseGo\.ts$/, "ts", (code) => code.replaceAll(/"[\w-]+\/(?=[\w-]+\.wasm")/g, '"./'));
+    // CommonJS has no `import.meta`, and would turn this import into a use of `require` before the package defines it.
+    rewrite(/web-tree-sitter\.js$/, "js", (code) =>
+      code
+        .replaceAll("import.meta.url", "__filename")
+        .replace('await import("module")', 'process.getBuiltinModule("module")'),
+    );
+  },
+};
+const node = { ...common, platform: "node", target: "node20", mainFields: ["module", "main"], plugins: [treeSitter] };
 
 /**
  * What is behind an `import()` goes to a file of its own, since merely parsing it all would double the time to start.
@@ -35,5 +52,7 @@ const results = await Promise.all([
   build({ ...common, entryPoints: { webview: "src/webview/main.tsx" }, target: "es2022", loader: { ".ttf": "file" } }),
 ]);
 cpSync("src/loop/go", "dist/go", { recursive: true, filter: (path) => !/(_test\.go|testdata)$/.test(path) });
-const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const wasmFiles = WASM_FILES.map((file) => `node_modules/${file}`);
+for (const file of wasmFiles) cpSync(file, `dist/${basename(file)}`);
+const inputs = [...wasmFiles, ...results.flatMap(({ metafile }) => Object.keys(metafile.inputs))];
 writeFileSync("dist/THIRD-PARTY-NOTICES.txt", noticesFor(inputs));

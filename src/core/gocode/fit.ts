@@ -1,9 +1,10 @@
 // Whether the line that a log names is still the line that it meant.
 import { packageOfFunction } from "../failures/stacks/frames";
 import type { Clue } from "./clue";
-import { type Call, codeOfLine, type Declaration, declarationAt, type GoFile } from "./goFile";
-import { Functions } from "./helpers";
+import { type Call, type Declaration, declarationAt, type GoFile, nodesOnLine } from "./goFile";
+import { isHelper } from "./helpers";
 import { holdsWords, type Likeness, likenessJudge } from "./likeness";
+import { nodesIn, textOf } from "./syntax";
 import { isTest } from "./tests";
 
 export type Fit =
@@ -28,13 +29,13 @@ function fitFrame(file: GoFile, line: number, func: string): Fit {
     names.includes(name) && (!receiver || names.includes(receiver));
   const holder = declarationAt(file, line);
   const inPlace = holder ? isNamed(holder) : names[0] === "init" || names[0] === "glob";
-  if (inPlace && codeOfLine(file, line)) return { verdict: "fits", line, certain: true };
+  if (inPlace && (nodesOnLine(file, line).length > 0 || endsFunction(file, line)))
+    return { verdict: "fits", line, certain: true };
   return changed(file, line, file.declarations.find(isNamed));
 }
 
 function fitMessage(file: GoFile, { line, test, logged }: Clue, message: string): Fit {
-  const functions = new Functions(file);
-  const likeness = likenessJudge(file, functions, message, logged);
+  const likeness = likenessJudge(file, message, logged);
   const testNames = test?.split("/") ?? [];
   const ownTest = file.declarations.findLast(({ name, receiver }) => name === testNames[receiver ? 1 : 0]);
   const canRun = (at: number): boolean => !isAnotherTest(file, declarationAt(file, at), testNames);
@@ -43,7 +44,7 @@ function fitMessage(file: GoFile, { line, test, logged }: Clue, message: string)
   if (here.some(holdsWords)) return { verdict: "fits", line, certain: true };
 
   const elsewhere = file.calls.filter(
-    (call) => holdsWords(likeness(call)) && canRun(call.line) && (logged || !functions.isInHelper(call)),
+    (call) => holdsWords(likeness(call)) && canRun(call.line) && (logged || !isHelper(call.holder)),
   );
   const inTest = callsInside(elsewhere, ownTest);
   if (here.includes("delegates") && !inTest.some((call) => likeness(call) === "quotes")) {
@@ -80,16 +81,23 @@ function isAnotherTest(file: GoFile, holder: Declaration | undefined, testNames:
   if (!holder?.name.startsWith("Test") || holder.name === "TestMain") return false;
   if (testNames.length === 0 || testNames.includes(holder.name)) return false;
   // A package that exports a suite of checks names them so too, with more parameters.
-  if (!isTest(file, holder)) return false;
+  if (!isTest(holder)) return false;
   // Another test may call it, or hand it to `t.Run`.
-  return file.code.split(new RegExp(`\\b${holder.name}\\b`), 3).length < 3;
+  return ![...nodesIn(file.root)].some(
+    (node) => node.type === "identifier" && node.parent !== holder.node && textOf(file, node) === holder.name,
+  );
 }
 
 /** A deferred helper is reported at the line on which its function ends. */
 function runsDeferredCheck(file: GoFile, line: number): boolean {
   const holder = declarationAt(file, line);
-  if (!holder || !(line === holder.endLine || /^(?:\}\)$|return\b)/.test(codeOfLine(file, line)))) return false;
-  return /\bdefer [\w.]{1,80}(?:\(t\b|\.Finish\(|\.Assert)/.test(file.code.slice(holder.start, file.lineStarts[line]));
+  const returns = endsFunction(file, line) || nodesOnLine(file, line).some(({ type }) => type === "return_statement");
+  if (!holder || !returns) return false;
+  return /\bdefer [\w.]{1,80}(?:\(t\b|\.Finish\(|\.Assert)/.test(file.text.slice(holder.start, file.lineStarts[line]));
+}
+
+function endsFunction(file: GoFile, line: number): boolean {
+  return file.functions.some(({ endLine }) => endLine === line);
 }
 
 function linesOf(calls: Call[]): number[] {

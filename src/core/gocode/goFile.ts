@@ -1,78 +1,83 @@
-// Just enough of Go's syntax to find declarations and calls, also in a file that is being edited and does not compile.
+// A Go file's imports, functions and calls, also where it is being edited and does not compile.
+import type { Parser } from "web-tree-sitter";
+import { ancestorsOf, fieldOf, type GoNode, nodesIn, stringOf, syntaxOf, textOf } from "./syntax";
 
-export interface Declaration {
-  name: string;
+export interface GoFile {
+  text: string;
+  root: GoNode;
+  lineStarts: number[];
+  /** Import paths by the name that the file uses for them. A dot import is listed under `.` and its path. */
+  imports: Map<string, string>;
+  /** Functions and methods at the top level. */
+  declarations: Declaration[];
+  /** The declarations and all function literals, in source order. */
+  functions: GoFunction[];
+  /** In the order of their opening parentheses. */
+  calls: Call[];
+}
+
+export interface GoFunction {
+  /** A literal has the name of the variable or field that it is assigned to, if any. */
+  name?: string;
   /** The receiver's type, without `*` or type parameters. */
   receiver?: string;
+  /** Types are as written: `*testing.T`. */
+  parameters: { name: string; type: string }[];
+  /** The function around a literal. */
+  outer?: GoFunction;
+  /** Without those of the literals in it. */
+  calls: Call[];
+  node: GoNode;
   line: number;
   endLine: number;
   start: number;
   end: number;
 }
 
+export type Declaration = GoFunction & { name: string };
+
 export interface Call {
+  /** Empty where the callee has no name, as in `func() {…}()`. */
   name: string;
-  /** The identifier before the dot; `)` where the call is chained to another. */
+  /** The last name before the dot: `t` for `s.t.Log()`. Where the call is chained to another, `)`. */
   qualifier?: string;
+  /** All that stands before the dot. */
+  operand?: GoNode;
+  arguments: GoNode[];
+  /** The innermost function around it. */
+  holder?: GoFunction;
+  node: GoNode;
   /** The line of the opening parenthesis, which is the one that Go reports. */
   line: number;
   /** Offsets of the two parentheses. */
   start: number;
   end: number;
-  /**
-   * Its string literals, but for those inside braces. `direct` ones are in no nested call or index,
-   * and `whole` ones are an argument by themselves.
-   */
-  literals: { text: string; direct: boolean; whole: boolean }[];
 }
 
-export interface GoFile {
-  text: string;
-  /** `text` with comments and the insides of literals blanked, offset for offset. */
-  code: string;
-  /** The value of each string literal, by its offset. In `code`, a literal is one `"` and spaces. */
-  literals: Map<number, string>;
-  lineStarts: number[];
-  declarations: Declaration[];
-  /** In source order. */
-  calls: Call[];
-}
-
-const COMMENT_OR_LITERAL = /\/\/[^\n]*|\/\*[\s\S]*?(?:\*\/|$)|`[^`]*`?|["']/g;
-const FUNC_HEAD = /^func[ \t]+(?:\(([^()\n]{0,200})\)[ \t]*)?([\p{L}_][\p{L}\p{N}_]*)/gmu;
-const CALLEE = /(?:([\p{L}\p{N}_]+|[)\]])\.\s*)?([\p{L}_][\p{L}\p{N}_]*)(?:\[[\w.*, ]*\])?$/u;
-const WHOLE_ARGUMENT = /(?<=[(,]\s*)"\s*[,)]/y;
-const KEYWORDS = new Set(["func", "if", "for", "switch", "return", "import", "var", "const", "type", "range", "case"]);
-const LONGEST_CALLEE = 120;
-const LONGEST_ARGUMENTS = 2000;
-const DEEPEST_LITERAL = 4;
-
-export function parseGo(text: string): GoFile {
-  const { code, literals } = blank(text);
+/** `parser` is set to Go; `io/workspace/parseGo` loads one. */
+export function readGoFile(parser: Parser, text: string): GoFile {
   const lineStarts = [0];
-  for (let at = code.indexOf("\n"); at >= 0; at = code.indexOf("\n", at + 1)) lineStarts.push(at + 1);
-  const declarations = declarationsOf(code, lineStarts);
-  const heads = new Set(declarations.map(({ line, name }) => `${line} ${name}`));
-  const calls = callsOf(code, literals).filter((call) => call.qualifier || !heads.has(`${call.line} ${call.name}`));
-  return { text, code, literals, lineStarts, declarations, calls };
-}
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lineStarts.push(at + 1);
+  const root = syntaxOf(parser, text);
+  const file: GoFile = { text, root, lineStarts, imports: new Map(), declarations: [], functions: [], calls: [] };
 
-/** A line (1-based) without its comments and the insides of its literals; empty beyond the end. */
-export function codeOfLine(file: GoFile, line: number): string {
-  const start = file.lineStarts[line - 1];
-  return start === undefined ? "" : file.code.slice(start, file.lineStarts[line]).trim();
-}
-
-/** From parenthesis to parenthesis, as `code` has it; only the start of a long list. */
-export function argumentsOf(file: GoFile, call: Call): string {
-  return file.code.slice(call.start, Math.min(call.end + 1, call.start + LONGEST_ARGUMENTS));
+  let open: GoFunction | undefined;
+  for (const node of nodesIn(root)) {
+    while (open && open.end <= node.start) open = open.outer;
+    if (node.type === "import_spec") addImport(file, node);
+    else if (node.type === "call_expression" || node.type === "type_conversion_expression") addCall(file, node, open);
+    else if (/^(?:func_literal|(?:function|method)_declaration)$/.test(node.type)) open = addFunction(file, node, open);
+  }
+  file.calls.sort((a, b) => a.start - b.start);
+  return file;
 }
 
 export function declarationAt(file: GoFile, line: number): Declaration | undefined {
   return file.declarations.find((declaration) => declaration.line <= line && line <= declaration.endLine);
 }
 
-export function lineAt(lineStarts: number[], offset: number): number {
+/** The 1-based line of an offset. */
+export function lineAt({ lineStarts }: GoFile, offset: number): number {
   let [low, high] = [0, lineStarts.length];
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -82,106 +87,92 @@ export function lineAt(lineStarts: number[], offset: number): number {
   return low;
 }
 
-function blank(text: string): { code: string; literals: Map<number, string> } {
-  const parts: string[] = [];
-  const literals = new Map<number, string>();
-  const pattern = new RegExp(COMMENT_OR_LITERAL);
-  let copied = 0;
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    const first = match[0][0];
-    if (first === '"' || first === "'") pattern.lastIndex = endOfQuoted(text, match.index);
-    const token = text.slice(match.index, pattern.lastIndex);
-    if (first === '"') literals.set(match.index, unescapeGo(token.slice(1, -1)));
-    if (first === "`") literals.set(match.index, token.slice(1, -1));
-    const spaces = token.replace(/[^\n]+/g, (run) => " ".repeat(run.length));
-    parts.push(text.slice(copied, match.index), first === "/" ? spaces : `"${spaces.slice(1)}`);
-    copied = pattern.lastIndex;
-  }
-  return { code: parts.join("") + text.slice(copied), literals };
+/** The nodes that start on a line, outermost first. None for a blank line, a comment or a closing brace. */
+export function nodesOnLine(file: GoFile, line: number): GoNode[] {
+  const [from, to] = [file.lineStarts[line - 1] ?? Number.POSITIVE_INFINITY, file.lineStarts[line] ?? file.text.length];
+  const reaching = nodesIn(file.root, ({ start, end }) => start < to && end > from);
+  return [...reaching].filter((node) => node !== file.root && from <= node.start && node.start < to);
 }
 
-function endOfQuoted(text: string, start: number): number {
-  for (let at = start + 1; at < text.length; at++) {
-    if (text[at] === "\\") at++;
-    else if (text[at] === text[start]) return at + 1;
-    else if (text[at] === "\n") return at;
-  }
-  return text.length;
+/** The call that a node is, if it is one. */
+export function callOf(file: GoFile, node: GoNode | undefined): Call | undefined {
+  return node?.type === "call_expression" ? file.calls.find((call) => call.node === node) : undefined;
 }
 
-function unescapeGo(body: string): string {
-  const named: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
-  return body.replace(/\\(u[\da-fA-F]{4}|x[\da-fA-F]{2}|.)/g, (_, escaped: string) =>
-    escaped.length > 1 ? String.fromCharCode(Number.parseInt(escaped.slice(1), 16)) : (named[escaped] ?? escaped),
-  );
+function addImport(file: GoFile, node: GoNode): void {
+  const path = stringOf(file, fieldOf(node, "path")) ?? "";
+  // A package's own name is not in this file. By convention it is the path's end, less a version and `go-`.
+  const usual = /([^/.-]+)(?:[./]v\d+)?$/.exec(path)?.[1] ?? path;
+  const name = textOf(file, fieldOf(node, "name")) || usual;
+  file.imports.set(name === "." ? `.${path}` : name, path);
 }
 
-/** A function starts in the first column and ends before the next, so an unbalanced edit spoils only its own. */
-function declarationsOf(code: string, lineStarts: number[]): Declaration[] {
-  const heads = [...code.matchAll(FUNC_HEAD)];
-  return heads.map((head, index) => {
-    const body = code.slice(head.index, heads[index + 1]?.index);
-    const length = lengthOfFunction(body);
-    const receiver = head[1]?.split("[", 1)[0]?.trim().split(/[\s*]/).at(-1);
-    return {
-      name: head[2] ?? "",
-      receiver,
-      line: lineAt(lineStarts, head.index),
-      endLine: lineAt(lineStarts, head.index + length - 1),
-      start: head.index,
-      end: head.index + length,
-    };
+function addFunction(file: GoFile, node: GoNode, outer: GoFunction | undefined): GoFunction {
+  const { start, end } = node;
+  const [receiver] = parametersOf(file, fieldOf(node, "receiver"));
+  const added: GoFunction = {
+    name: textOf(file, fieldOf(node, "name") ?? targetOf(node)) || undefined,
+    receiver: receiver?.type.replace(/^[*(\s]+|\s*[[)].*$/gs, ""),
+    parameters: parametersOf(file, fieldOf(node, "parameters")),
+    outer,
+    calls: [],
+    node,
+    line: lineAt(file, start),
+    endLine: lineAt(file, end - 1),
+    start,
+    end,
+  };
+  file.functions.push(added);
+  if (node.type !== "func_literal" && added.name) file.declarations.push(added as Declaration);
+  return added;
+}
+
+/** The variable or field that a value is assigned to. */
+export function targetOf(value: GoNode): GoNode | undefined {
+  const [list, statement] = ancestorsOf(value);
+  if (!list || !statement) return undefined;
+  if (statement.type === "keyed_element") return list.field === "value" ? fieldOf(statement, "key") : undefined;
+  if (list.field !== "right" && list.field !== "value") return undefined;
+  const targets = fieldOf(statement, "left")?.children ?? statement.children.filter(({ field }) => field === "name");
+  const target = targets[list.children.indexOf(value)];
+  return target?.type === "selector_expression" ? fieldOf(target, "field") : target;
+}
+
+function parametersOf(file: GoFile, list: GoNode | undefined): GoFunction["parameters"] {
+  return (list?.children ?? []).flatMap((declaration) => {
+    const dots = declaration.type === "variadic_parameter_declaration" ? "..." : "";
+    const type = dots + textOf(file, fieldOf(declaration, "type"));
+    const names = declaration.children.filter(({ field }) => field === "name").map((name) => textOf(file, name));
+    return (names.length > 0 ? names : ["_"]).map((name) => ({ name, type }));
   });
 }
 
-/** Up to the brace that closes everything and ends its line; `interface{}` in a signature does not end one. */
-function lengthOfFunction(code: string): number {
-  let depth = 0;
-  for (const { 0: token, index } of code.matchAll(/[({[]|[)\]]|\}(?:[ \t\r]*$)?/gm)) {
-    depth += "({[".includes(token) ? 1 : -1;
-    const endsLine = (code[index + token.length] ?? "\n") === "\n" || token.endsWith("\r");
-    if (depth <= 0 && token.startsWith("}") && endsLine) return index + 1;
-  }
-  return code.trimEnd().length;
+function addCall(file: GoFile, node: GoNode, holder: GoFunction | undefined): void {
+  // The grammar cannot tell `check[T](x)` from a conversion to a generic type.
+  const converted = fieldOf(node, "operand");
+  const generic = fieldOf(node, "type");
+  if (converted && generic?.type !== "generic_type") return;
+  let callee = fieldOf(node, "function") ?? fieldOf(generic, "type");
+  if (callee?.type === "index_expression") callee = fieldOf(callee, "operand");
+  const selected = fieldOf(callee, "field") ?? fieldOf(callee, "name");
+  const operand = selected && callee?.children[0];
+  const list = fieldOf(node, "arguments");
+  const start = list?.start ?? generic?.end ?? node.start;
+  const call: Call = {
+    name: textOf(file, selected ?? (callee?.type.endsWith("identifier") ? callee : undefined)),
+    qualifier: operand && (operand.type.endsWith("identifier") ? textOf(file, operand) : qualifierOf(file, operand)),
+    operand,
+    arguments: list?.children ?? (converted ? [converted] : []),
+    holder,
+    node,
+    line: lineAt(file, start),
+    start,
+    end: node.end - 1,
+  };
+  file.calls.push(call);
+  holder?.calls.push(call);
 }
 
-function callsOf(code: string, literals: Map<number, string>): Call[] {
-  const calls: Call[] = [];
-  const open: (Call | "brace" | "other")[] = [];
-  let line = 1;
-  for (const { 0: token, index } of code.matchAll(/[(){}[\]"\n]/g)) {
-    if (token === "\n") line++;
-    else if (token === "{") open.push("brace");
-    else if (token === "[") open.push("other");
-    else if (token === "(") {
-      const call = callAt(code, index, line);
-      if (call) calls.push(call);
-      open.push(call ?? "other");
-    } else if (token === '"') {
-      const text = literals.get(index);
-      for (let depth = 1; text !== undefined && depth <= DEEPEST_LITERAL; depth++) {
-        const holder = open.at(-depth);
-        if (holder === undefined || holder === "brace") break;
-        const direct = depth === 1;
-        if (holder !== "other") holder.literals.push({ text, direct, whole: direct && standsAlone(code, index) });
-      }
-    } else {
-      const closed = open.pop();
-      if (typeof closed === "object") closed.end = index;
-    }
-  }
-  return calls;
-}
-
-function standsAlone(code: string, literal: number): boolean {
-  WHOLE_ARGUMENT.lastIndex = literal;
-  return WHOLE_ARGUMENT.test(code);
-}
-
-function callAt(code: string, start: number, line: number): Call | undefined {
-  let from = start;
-  while (from > 0 && start - from < LONGEST_CALLEE && !"(={:!&|;".includes(code[from - 1] ?? "")) from--;
-  const [, qualifier, name] = CALLEE.exec(code.slice(from, start)) ?? [];
-  if (!name || KEYWORDS.has(name)) return undefined;
-  return { name, qualifier, line, start, end: start, literals: [] };
+function qualifierOf(file: GoFile, operand: GoNode): string {
+  return operand.type === "selector_expression" ? textOf(file, fieldOf(operand, "field")) : ")";
 }

@@ -1,5 +1,5 @@
 // Which of Gomega's matchers prints which words: `matchers/` and `internal/async_assertion.go`.
-import { argumentsOf, type Call, type GoFile } from "./goFile";
+import { type Call, callOf, type GoFile } from "./goFile";
 import type { PrintedMessage } from "./printedMessage";
 
 const WORDINGS: [says: RegExp, matcher: string][] = [
@@ -44,20 +44,20 @@ export function gomegaJudge(file: GoFile, { head }: PrintedMessage): (call: Call
   const failed = WORDINGS.filter(([says]) => says.test(head)).map(([, matcher]) => matcher);
   if (failed.length === 0 || FAILED_INSIDE.test(head)) return () => undefined;
   const poller = POLLERS.find(([says]) => says.test(head))?.[1];
-  const endingAt = new Map(file.calls.map((call) => [call.end, call]));
 
   /** `Eventually`, for the last call of `Eventually(f).WithTimeout(d).Should(m)`. */
   function chainStartOf(verb: Call): string | undefined {
     let call: Call | undefined = verb;
-    while (call?.qualifier === ")") call = endingAt.get(file.code.lastIndexOf(")", call.start));
+    while (call?.qualifier === ")") call = callOf(file, call.operand);
     return CHAIN_START.exec(call?.name ?? "")?.[0];
   }
 
   return (call) => {
     if (!VERBS.has(call.name)) return SURROUNDINGS.test(call.name) ? false : undefined;
     // `Receive(Equal(1))` fails in the words of either.
-    const [, outer = "", inner] = /^\(\s*(?:\w+\.)?(\w+)\(\s*(?:\w+\.)?(\w+)?/.exec(argumentsOf(file, call)) ?? [];
-    const matchers = outer === "Receive" && inner ? [outer, inner] : [outer];
+    const outer = callOf(file, call.arguments[0]);
+    const inner = outer?.name === "Receive" ? callOf(file, outer.arguments[0]) : undefined;
+    const matchers = [outer?.name ?? "", ...(inner ? [inner.name] : [])];
     if (poller && (chainStartOf(call) ?? poller) !== poller) return false;
     if (matchers.some((matcher) => failed.includes(matcher))) return true;
     return matchers.every((matcher) => MATCHERS.has(matcher)) ? false : undefined;

@@ -1,8 +1,9 @@
 // Whether a call can have printed a message.
-import { argumentsOf, type Call, type GoFile } from "./goFile";
+import type { Call, GoFile, GoFunction } from "./goFile";
 import { gomegaJudge } from "./gomega";
-import type { Functions, GoFunction } from "./helpers";
+import { calleesOf, helpersPassedTo, isHelper } from "./helpers";
 import { PrintedMessage } from "./printedMessage";
+import { isStringLiteral, nodesIn, stringOf } from "./syntax";
 import { testifyJudge } from "./testify";
 
 /**
@@ -32,44 +33,45 @@ const TELLING_LENGTH = 6;
 /** More than `unexpected error:` has. */
 const DISTINCT_LENGTH = 18;
 
-export function likenessJudge(
-  file: GoFile,
-  functions: Functions,
-  text: string,
-  logged = false,
-): (call: Call) => Likeness {
+export function likenessJudge(file: GoFile, text: string, logged = false): (call: Call) => Likeness {
   const message = new PrintedMessage(text);
   const [byTestify, byGomega] = [testifyJudge(file, message), gomegaJudge(file, message)];
 
   function ownLikeness(call: Call): Likeness {
     const asserted = byTestify(call) ?? byGomega(call);
     if (asserted !== undefined) return asserted ? "says" : "cannot";
-    const argumentText = argumentsOf(file, call);
+    const argumentText = file.text.slice(call.start, Math.min(call.end + 1, call.start + 2000));
     if (RUNS_FUNCTION.test(call.name) && argumentText.includes("func(")) {
-      return functions.helpersPassedTo(call).length > 0 ? "may" : "cannot";
+      return helpersPassedTo(file, call).length > 0 ? "may" : "cannot";
     }
-    if (isSilent(call, argumentText)) return "cannot";
+    if (!call.name || isSilent(call, argumentText)) return "cannot";
 
     const passesTest = PASSES_TEST.test(argumentText);
     if (REPORTER.test(call.name) && !passesTest) return reporterLikeness(call, argumentText);
     if (logged) return LOGS.test(`${call.qualifier} ${call.name}`) ? "may" : "cannot";
-    const callees = call.qualifier ? [] : functions.calleesOf(call);
-    if (callees.length > 0) return callees.some(({ isHelper }) => isHelper) ? "may" : "cannot";
+    const callees = call.qualifier ? [] : calleesOf(file, call);
+    if (callees.length > 0) return callees.some(isHelper) ? "may" : "cannot";
 
-    const lead = file.code.slice(Math.max(call.start - 200, file.lineStarts[call.line - 1] ?? 0), call.start);
+    const lead = file.text.slice(Math.max(call.start - 200, file.lineStarts[call.line - 1] ?? 0), call.start);
     if (!passesTest && (TAKES_ERROR.test(lead) || (call.qualifier && CONSTRUCTOR.test(call.name)))) return "cannot";
     // In `defer setUp(t)()`, the first call runs on this line.
-    if (STARTS_LATER.test(lead) && !"(.".includes(file.code[call.end + 1] ?? "\n")) return "cannot";
+    if (STARTS_LATER.test(lead) && !"(.".includes(file.text[call.end + 1] ?? "\n")) return "cannot";
     return passesTest && !/^(?:assert|require)$/.test(call.qualifier ?? "") ? "delegates" : "may";
   }
 
-  function reporterLikeness({ literals, qualifier }: Call, argumentText: string): Likeness {
-    const format = literals.find(({ direct }) => direct)?.text ?? "";
+  function reporterLikeness({ arguments: values, qualifier }: Call, argumentText: string): Likeness {
+    const literals = values
+      .flatMap((value) => [...nodesIn(value, ({ type }) => type !== "block" && type !== "literal_value")])
+      .filter(isStringLiteral);
+    const format = values.map((value) => stringOf(file, value)).find(Boolean) ?? "";
     const isShown = message.lengthShown(format) >= 0;
     // The testing package puts nothing before a format, where a logger or a wrapper may.
     const opening = !logged && qualifier === "t" && /^\(\s*"/.test(argumentText) ? message.lengthOfOpening(format) : 0;
     if (opening < 0) return isShown ? "may" : "cannot";
-    const longest = literals.reduce((most, literal) => Math.max(most, message.lengthShown(literal.text)), -1);
+    const longest = literals.reduce(
+      (most, literal) => Math.max(most, message.lengthShown(stringOf(file, literal) ?? "")),
+      -1,
+    );
     if (longest >= DISTINCT_LENGTH) return "quotes";
     if (longest >= TELLING_LENGTH || (isShown && opening > 2)) return "says";
     return isShown ? "may" : "cannot";
@@ -78,14 +80,15 @@ export function likenessJudge(
   const own = new Map(file.calls.map((call) => [call, ownLikeness(call)]));
   const speakers = new Set<GoFunction>();
   const likeness = (call: Call): Likeness => {
-    const runs = RUNS_FUNCTION.test(call.name) ? functions.helpersPassedTo(call) : [];
-    const callsSpeaker = [...runs, ...functions.calleesOf(call)].some((callee) => speakers.has(callee));
+    const runs = RUNS_FUNCTION.test(call.name) ? helpersPassedTo(file, call) : [];
+    const callsSpeaker = [...runs, ...calleesOf(file, call)].some((callee) => speakers.has(callee));
     return callsSpeaker ? "says" : (own.get(call) ?? "cannot");
   };
   // A helper says what the helpers that it calls say.
   for (let known = -1; known < speakers.size; ) {
     known = speakers.size;
-    for (const helper of functions.helpers) if (helper.calls.map(likeness).some(holdsWords)) speakers.add(helper);
+    for (const helper of file.functions.filter(isHelper))
+      if (helper.calls.map(likeness).some(holdsWords)) speakers.add(helper);
   }
   return likeness;
 }

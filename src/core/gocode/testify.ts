@@ -1,6 +1,7 @@
 // Which of testify's assertions prints which words: `assert/assertions.go` and `assert/assertion_compare.go`.
-import { argumentsOf, type Call, type GoFile } from "./goFile";
+import type { Call, GoFile } from "./goFile";
 import type { PrintedMessage } from "./printedMessage";
+import { stringOf } from "./syntax";
 
 const WORDINGS: [says: RegExp, assertions: string[]][] = [
   [/^Not equal\b/, ["Equal", "EqualValues", "Exactly", "JSONEq", "YAMLEq", "EqualExportedValues"]],
@@ -45,13 +46,13 @@ const NOT_TESTIFY = /^(?:t|tb|b|err|bytes|reflect|cmp|strings|slices|maps)$/;
 /** Judges a call against testify's own wording. Undefined where that says nothing of the call. */
 export function testifyJudge(file: GoFile, message: PrintedMessage): (call: Call) => boolean | undefined {
   const assertions = WORDINGS.find(([says]) => says.test(message.head))?.[1];
-  const printsItsStrings = ({ literals }: Call): boolean =>
-    message.cut || literals.every(({ text, whole }) => !whole || message.lengthShown(text) >= 0);
+  const printsItsStrings = (call: Call): boolean =>
+    message.cut || call.arguments.every((value) => message.lengthShown(stringOf(file, value) ?? "") >= 0);
 
   return (call) => {
     const name = call.name.replace(/f$/, "");
     if (!assertions || !ASSERTIONS.has(name) || NOT_TESTIFY.test(call.qualifier ?? "")) return undefined;
-    if (argumentsOf(file, call) === "()") return undefined;
+    if (call.arguments.length === 0) return undefined;
     if (assertions.includes(name)) return KEEPS_ARGUMENTS.test(name) || printsItsStrings(call);
     // It passes on the failures of the assertions in its function.
     return name === "EventuallyWithT" ? undefined : false;

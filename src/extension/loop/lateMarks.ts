@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
-import { parseGo } from "../../core/gocode/goFile";
 import { findStatement } from "../../core/gocode/statement";
 import { placeOf, shortFunction } from "../../core/text/phrases";
 import { commandLink, escapeMarkdown, oneLine, withoutIcons } from "../../core/text/plainText";
 import { followLine } from "../../io/ci/commitLines";
+import { parseGo } from "../../io/workspace/parseGo";
 import type { LateSite } from "../../loop/events";
 import { VERDICT_PHRASES } from "../../loop/verify/markdown";
 import type { App } from "../app";
@@ -35,7 +35,7 @@ export class LateMarks implements vscode.CodeLensProvider, vscode.Disposable {
     app: App,
     private readonly session: LoopSession,
   ) {
-    const lines = new LineMarks(app, async (document) => this.marksIn(document), HOVER_COMMANDS);
+    const lines = new LineMarks(app, (document) => this.marksIn(document), HOVER_COMMANDS);
     let drawn: unknown[] = [];
     const redraw = (): void => {
       const inputs = [session.state?.finding, session.activity === undefined];
@@ -53,16 +53,16 @@ export class LateMarks implements vscode.CodeLensProvider, vscode.Disposable {
   }
 
   /** Where a site's statement is now. */
-  place(site: LateSite, text: string): { line: number; gone: boolean } {
+  async place(site: LateSite, text: string): Promise<{ line: number; gone: boolean }> {
     const baseline = this.baselines.get(site);
     const followed = baseline && followLine(baseline.text, text, baseline.line);
     if (followed && !followed.changed) return { line: followed.line, gone: false };
-    const found = findStatement(parseGo(text), { ...site, line: followed?.line ?? site.line });
+    const found = findStatement(await parseGo(text), { ...site, line: followed?.line ?? site.line });
     if (!baseline && !found.gone) this.baselines.set(site, { text, line: found.line });
     return found.gone && followed ? { line: followed.line, gone: true } : found;
   }
 
-  provideCodeLenses(document: vscode.TextDocument): vscode.CodeLens[] {
+  async provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
     const finding = this.session.state?.finding;
     if (!finding) return [];
     const { verdict, failure } = finding;
@@ -87,7 +87,7 @@ export class LateMarks implements vscode.CodeLensProvider, vscode.Disposable {
             !verdict &&
             lens(withoutIcons(`Fails at ${oneLine(placeOf(failure.location), 60)}`), "revealLoopItem", "failure"),
         ];
-    const lines = new Set(this.sitesIn(document).map(({ line }) => line));
+    const lines = new Set((await this.sitesIn(document)).map(({ line }) => line));
     return [...lines].flatMap((line) =>
       commands.flatMap((command) => (command ? [new vscode.CodeLens(document.lineAt(line - 1).range, command)] : [])),
     );
@@ -97,19 +97,21 @@ export class LateMarks implements vscode.CodeLensProvider, vscode.Disposable {
     this.disposable.dispose();
   }
 
-  private sitesIn(document: vscode.TextDocument): PlacedSite[] {
-    return (this.session.state?.finding?.sites ?? []).flatMap((site, index) => {
-      if (!isDocumentOf(document, site.file)) return [];
-      const { line, gone } = this.place(site, document.getText());
-      return [{ site, index, gone, line: Math.max(1, Math.min(line, document.lineCount)) }];
-    });
+  private async sitesIn(document: vscode.TextDocument): Promise<PlacedSite[]> {
+    const placed: PlacedSite[] = [];
+    for (const [index, site] of (this.session.state?.finding?.sites ?? []).entries()) {
+      if (!isDocumentOf(document, site.file)) continue;
+      const { line, gone } = await this.place(site, document.getText());
+      placed.push({ site, index, gone, line: Math.max(1, Math.min(line, document.lineCount)) });
+    }
+    return placed;
   }
 
-  private marksIn(document: vscode.TextDocument): LineMark[] {
+  private async marksIn(document: vscode.TextDocument): Promise<LineMark[]> {
     const finding = this.session.state?.finding;
     if (!finding) return [];
     const isFixed = finding.verdict?.verdict === "fixed";
-    return this.sitesIn(document).map((placed) => ({
+    return (await this.sitesIn(document)).map((placed) => ({
       line: placed.line,
       look: isFixed ? "fixed" : placed.gone ? "unsure" : "late",
       text: isFixed

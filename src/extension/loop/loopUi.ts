@@ -52,7 +52,7 @@ class LoopUi {
     if (!site) return;
     if (!(await isFile(site.file))) throw new UserError(`${site.file} no longer exists.`);
     const document = await vscode.workspace.openTextDocument(vscode.Uri.file(site.file));
-    await showSource(document, this.marks.place(site, document.getText()).line, preserveFocus);
+    await showSource(document, (await this.marks.place(site, document.getText())).line, preserveFocus);
   }
 
   async showVerdict(preserveFocus: boolean): Promise<void> {

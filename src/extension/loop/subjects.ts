@@ -1,13 +1,14 @@
 // Which test a command is meant for.
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
-import { type GoFile, parseGo } from "../../core/gocode/goFile";
+import type { GoFile } from "../../core/gocode/goFile";
 import { specAt, suiteHostsIn, testAt, testsIn } from "../../core/gocode/tests";
 import type { Failure } from "../../core/model";
 import { loopArgumentsOf } from "../../core/reproduce";
 import { oneLine, withoutIcons } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
 import { filesIn, readSource } from "../../io/workspace/files";
+import { parseGo } from "../../io/workspace/parseGo";
 import type { App } from "../app";
 import { refIn } from "../logs/choose";
 import { pickPath } from "../source/showSource";
@@ -45,7 +46,7 @@ export async function ofCursor(
   { document, selection }: vscode.TextEditor,
   otherwise: () => Promise<Subject | undefined>,
 ): Promise<Subject | undefined> {
-  const file = parseGo(document.getText());
+  const file = await parseGo(document.getText());
   const [line, offset] = [selection.active.line + 1, document.offsetAt(selection.active)];
   const directory = dirname(document.uri.fsPath);
   const spec = specAt(file, line, offset);
@@ -65,7 +66,9 @@ export async function ofTestItem({ id, uri }: vscode.TestItem): Promise<Subject 
   const path = uri?.fsPath ?? fsPath;
   if (kind === "benchmark") throw new UserError("A benchmark cannot be looped.");
   if (kind === "file") {
-    const names = testsIn(parseGo((await readSource(path)) ?? "")).flatMap(({ name, suite }) => (suite ? [] : [name]));
+    const names = testsIn(await parseGo((await readSource(path)) ?? "")).flatMap(({ name, suite }) =>
+      suite ? [] : [name],
+    );
     if (names.length === 0) return pickTestIn(dirname(path));
     return {
       directory: dirname(path),
@@ -143,7 +146,7 @@ function wholePackage(directory: string): Subject {
 async function testFilesIn(directory: string): Promise<(GoFile & { path: string })[]> {
   const files = [];
   for (const path of await filesIn(directory, "_test.go"))
-    files.push({ ...parseGo((await readSource(path)) ?? ""), path });
+    files.push({ ...(await parseGo((await readSource(path)) ?? "")), path });
   return files;
 }
 

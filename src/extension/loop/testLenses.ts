@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { parseGo } from "../../core/gocode/goFile";
 import { testsIn } from "../../core/gocode/tests";
+import { parseGo } from "../../io/workspace/parseGo";
 
 /** The argument of `flakelens.loop` and `flakelens.measureRate` that names a test in the source. */
 export interface TestInFile {
@@ -9,9 +9,9 @@ export interface TestInFile {
   suite?: string;
 }
 
-export function testLenses(document: vscode.TextDocument): vscode.CodeLens[] {
+export async function testLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
   if (!vscode.workspace.getConfiguration("flakelens.loop", document).get("testLens")) return [];
-  return testsIn(parseGo(document.getText())).map(({ name, suite, line }) => {
+  return testsIn(await parseGo(document.getText())).map(({ name, suite, line }) => {
     const test: TestInFile = { file: document.uri.fsPath, name, suite };
     // In small letters, like the Go extension's "run test" beside it.
     return new vscode.CodeLens(document.lineAt(line - 1).range, {

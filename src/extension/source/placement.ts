@@ -1,8 +1,9 @@
 // Where a log's line is in a file as it is now. No vscode, so that unit tests can edit the text.
 import type { Clue } from "../../core/gocode/clue";
 import { type Fit, fitLine } from "../../core/gocode/fit";
-import { type GoFile, parseGo } from "../../core/gocode/goFile";
+import type { GoFile } from "../../core/gocode/goFile";
 import { followLine, mapLineFromCommit } from "../../io/ci/commitLines";
+import { type GoParser, loadGoParser } from "../../io/workspace/parseGo";
 
 export interface Placed {
   line: number;
@@ -23,6 +24,7 @@ export class Placement {
   private last: { text: string; placed: Placed };
 
   private constructor(
+    private readonly parse: GoParser,
     private readonly clue: Clue,
     private baseline: string,
     private first: Placed,
@@ -32,17 +34,18 @@ export class Placement {
 
   /** With `commit`, git is run. */
   static async of(path: string, text: string, clue: Clue, commit?: string): Promise<Placement> {
+    const parse = await loadGoParser();
     const mapped = commit ? await mapLineFromCommit({ path, line: clue.line, commit, text }) : undefined;
-    if (mapped && !mapped.changed && fitText(text, { ...clue, line: mapped.line }).verdict === "fits") {
-      return new Placement(clue, text, { line: mapped.line, state: "firm" });
+    if (mapped && !mapped.changed && fitText(parse, text, { ...clue, line: mapped.line }).verdict === "fits") {
+      return new Placement(parse, clue, text, { line: mapped.line, state: "firm" });
     }
     // A pull request's job runs on a merge commit, whose lines may not be those of the commit that it names.
-    const found = fitText(text, clue);
+    const found = fitText(parse, text, clue);
     const isEdited = mapped?.changed && !(found.verdict === "fits" && found.certain) && found.verdict !== "moved";
     const placed: Placed = isEdited
       ? { line: mapped.line, state: "edited" }
       : { line: found.line, state: STATES[found.verdict] };
-    return new Placement(clue, text, placed);
+    return new Placement(parse, clue, text, placed);
   }
 
   in(text: string): Placed {
@@ -56,7 +59,7 @@ export class Placement {
       return { line: followed.line, state: followed.changed ? "edited" : "firm" };
 
     // Checking out the log's commit makes its line fit again.
-    const found = fitText(text, this.clue);
+    const found = fitText(this.parse, text, this.clue);
     if (found.verdict === "fits" && found.certain && this.clue.func === undefined) {
       this.baseline = text;
       this.first = { line: found.line, state: "firm" };
@@ -70,7 +73,7 @@ export class Placement {
   }
 }
 
-function fitText(text: string, clue: Clue): Fit {
-  if (lastParsed?.text !== text) lastParsed = parseGo(text);
+function fitText(parse: GoParser, text: string, clue: Clue): Fit {
+  if (lastParsed?.text !== text) lastParsed = parse(text);
   return fitLine(lastParsed, clue);
 }

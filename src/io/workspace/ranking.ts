@@ -2,8 +2,8 @@
 import { sep } from "node:path";
 import type { Clue } from "../../core/gocode/clue";
 import { fitLine } from "../../core/gocode/fit";
-import { parseGo } from "../../core/gocode/goFile";
 import { readSource } from "./files";
+import { parseGo } from "./parseGo";
 import { sharedEnd } from "./printedPath";
 
 /** How well a file's text bears out the log. Its own words outweigh being in the test's package. */
@@ -16,7 +16,7 @@ const LINES_OF_A_CALL = 6;
 export async function textScore(file: string, clue: Clue): Promise<number> {
   const text = await readSource(file);
   if (text === undefined) return TEXT.none;
-  const fit = fitLine(parseGo(text), clue);
+  const fit = fitLine(await parseGo(text), clue);
   if (fit.verdict === "fits") return fit.certain ? TEXT.certain : TEXT.possible;
   if (fit.verdict === "moved") return TEXT.moved;
   return fit.ambiguous ? TEXT.ambiguous : TEXT.none;
@@ -25,7 +25,7 @@ export async function textScore(file: string, clue: Clue): Promise<number> {
 /** A quick look for the message's words at the very line, without parsing the rest of the file. */
 export async function hasWordsAtLine(file: string, clue: Clue): Promise<boolean> {
   const lines = (await readSource(file))?.split("\n", clue.line + LINES_OF_A_CALL).slice(clue.line - 1) ?? [];
-  const fit = fitLine(parseGo(lines.join("\n")), { ...clue, line: 1 });
+  const fit = fitLine(await parseGo(`func _() {${lines.join("\n")}\n}`), { ...clue, line: 1 });
   return fit.verdict === "fits" && fit.certain;
 }
 

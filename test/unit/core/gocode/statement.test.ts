@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
-import { parseGo } from "../../../../src/core/gocode/goFile";
 import { findStatement } from "../../../../src/core/gocode/statement";
+import { parseGo } from "./support";
 
 describe("a replay's statement", () => {
-  const file = parseGo(
-    "func (p *Pool) Free() {\n\tp.mu.Lock()\n\tsend(a,\n\t\tb)\n\tp.mu.Lock()\n}\nfunc Free() {\n\tp.mu.Lock()\n}\n",
-  );
-  const find = (statement: string, line: number) => findStatement(file, { func: "(*Pool).Free", statement, line });
+  const file = () =>
+    parseGo(
+      "func (p *Pool) Free() {\n\tp.mu.Lock()\n\tsend(a,\n\t\tb)\n\tp.mu.Lock()\n}\nfunc Free() {\n\tp.mu.Lock()\n}\n",
+    );
+  const find = (statement: string, line: number) => findStatement(file(), { func: "(*Pool).Free", statement, line });
 
   it("is the nearest of its kind in its own function", () =>
     assert.deepEqual(find("p.mu.Lock()", 8), { line: 5, gone: false }));

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { parseGo } from "../../../../src/core/gocode/goFile";
 import { specAt, suiteHostsIn, testAt, testsIn } from "../../../../src/core/gocode/tests";
+import { parseGo } from "./support";
 
 /** `‸` is the cursor. */
 function cursorIn(source: string) {
