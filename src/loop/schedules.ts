@@ -1,5 +1,5 @@
 // Small facts about schedules and the runs made under them.
-import { sameFlake } from "../core/identity/signature";
+import { sameFlake } from "../core/identity/same";
 import { baseName } from "../core/log/text";
 import type { Failure } from "../core/model";
 import { quoteRegExp } from "../core/reproduce";

@@ -1,7 +1,6 @@
 // The contract's projection of the model. Its field names are for ever.
 import { diffsOf } from "../../core/diff/diffsOf";
 import type { Change } from "../../core/diff/model";
-import { fingerprintOf } from "../../core/identity/signature";
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure, FailureKind, SourceLocation } from "../../core/model";
 
@@ -23,7 +22,12 @@ export interface FailureJson {
 type ChangeJson = Pick<Change, "path" | "a" | "b" | "noise">;
 type KnownIssueJson = Pick<KnownIssue, "id" | "title" | "url" | "confidence" | "reasons" | "state">;
 
-export function failureJson(failure: Failure, log: string, knownIssues: KnownIssue[]): FailureJson {
+export function failureJson(
+  failure: Failure,
+  log: string,
+  fingerprint: string,
+  knownIssues: KnownIssue[],
+): FailureJson {
   return {
     kind: failure.kind,
     log,
@@ -42,7 +46,7 @@ export function failureJson(failure: Failure, log: string, knownIssues: KnownIss
       return top ? [{ op, ...locationJson(top) }] : [];
     }),
     cause: failure.cause?.id,
-    fingerprint: fingerprintOf(failure),
+    fingerprint,
     knownIssues: knownIssues.map(knownIssueJson),
   };
 }

@@ -1,4 +1,5 @@
 // The JSON document, written as the logs are read, so that their failures need not be kept.
+import { fingerprinter } from "../../core/identity/flakeMap";
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
 import { seenIn } from "../../core/report/history";
@@ -8,6 +9,7 @@ import { failureJson, knownIssueJson } from "./json";
 import type { Report } from "./model";
 
 export class JsonWriter {
+  private readonly fingerprintOf = fingerprinter();
   private written = 0;
 
   constructor() {
@@ -16,7 +18,7 @@ export class JsonWriter {
 
   async add(log: string, failures: Failure[], matches: KnownIssue[][]): Promise<void> {
     const texts = failures.map((failure, index) => {
-      const text = serialised(failureJson(failure, log, matches[index] ?? []));
+      const text = serialised(failureJson(failure, log, this.fingerprintOf(failure), matches[index] ?? []));
       return `${this.written++ > 0 ? "," : ""}${`\n${text}`.replaceAll("\n", "\n    ")}`;
     });
     // Waits for a slow reader, which would otherwise leave the whole document in memory.

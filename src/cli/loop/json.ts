@@ -1,5 +1,6 @@
 // The JSON of the loop's commands. Its field names are for ever.
 
+import { fingerprinter } from "../../core/identity/flakeMap";
 import { signatureOf } from "../../core/identity/signature";
 import type { Failure } from "../../core/model";
 import { maskSecrets } from "../../core/secrets/patterns";
@@ -58,5 +59,5 @@ export function repeatJson(result: RepeatResult): object {
 }
 
 function failuresJson({ failures, log = "" }: { failures: Failure[]; log?: string }): object[] {
-  return failures.map((failure) => failureJson(failure, log, []));
+  return failures.map((failure) => failureJson(failure, log, fingerprinter()(failure), []));
 }

@@ -1,8 +1,9 @@
 // The part of a message that two occurrences of one flake share: its prose, without the values that it prints.
 import { collapseSpace, maskVolatile } from "./volatile";
+import { mayBeName } from "./words";
 
-/** Stands before each changed field, after the prose. */
-export const FIELD_MARK = "±";
+/** Stands before the name on each signed line of a diff, after the prose. */
+const FIELD_MARK = "±";
 
 const PROSE_LINES = 6;
 const SCANNED_LINES = 400;
@@ -11,6 +12,10 @@ const LINE_LENGTH = 600;
 const STARTS_DUMP = /^(?:Diff:$|--- |\+\+\+ |@@ |[-+] |[AB]: |goroutine \d|\[Goroutine \d|[{[(]$)/;
 const CHANGED_FIELD = /^[-+] ?"?([A-Za-z_][\w./-]{0,80})"?:/;
 const QUOTED_NAME = /"[^\s"]{0,100}[-#][^\s"]{0,100}"/g;
+const QUOTED_WORD = /(?<!\w)(["'`])[^\s"'`]{1,200}\1(?!\w)/g;
+/** `errors.errorString`, `fmt.wrapError` and Kubernetes' `StatusError`, as Gomega dumps them. */
+const ERROR_FIELD =
+  /^(?:Unexpected error:|Expected success, but got an error:)\n.*\{\n[\s\S]{0,2000}?\b(?:s|msg|Message): "(.+)"/m;
 const OPENERS = "{[";
 const CLOSERS = "}]";
 
@@ -21,6 +26,22 @@ export function gistOf(message: string): string {
     .filter(Boolean);
   const fields = new Set(lines.flatMap((line) => CHANGED_FIELD.exec(line)?.[1] ?? []).map(maskVolatile));
   return [...proseOf(lines), ...[...fields].sort().map((field) => FIELD_MARK + field)].join(" ");
+}
+
+export function partsOfGist(gist: string): { prose: string; fields: string[] } {
+  const [prose = "", ...fields] = gist.split(` ${FIELD_MARK}`);
+  return { prose, fields };
+}
+
+/** Masks each quoted word, which is the name of some object, and the value that the test got. */
+export function withoutNames(gist: string, got?: string): string {
+  const masked = gist.replace(QUOTED_WORD, "$1#$1");
+  return got && mayBeName(got) ? masked.replace(/\p{L}+/gu, (word) => (word === got ? "#" : word)) : masked;
+}
+
+export function dumpedError(message: string): string | undefined {
+  const error = ERROR_FIELD.exec(message)?.[1];
+  return error && withoutNames(gistOf(error.replaceAll('\\"', '"')));
 }
 
 function proseOf(lines: string[]): string[] {

@@ -1,83 +1,57 @@
-// A flake's identity: what two of its occurrences have in common, whichever machine ran and saved them.
+// What identifies a flake: the evidence that two of its occurrences share, whichever machine ran and saved them.
 
 import { baseName } from "../log/text";
-import type { Failure, FailureKind, Frame } from "../model";
+import type { Failure, FailureKind, Frame, Message } from "../model";
 import { maskSecrets } from "../secrets/patterns";
-import { FIELD_MARK, gistOf } from "./gist";
-import { hashOf } from "./hash";
+import { comparisonIn } from "./comparison";
+import { dumpedError, gistOf, withoutNames } from "./gist";
 import { accessFrame, functionName, goroutineFrames, tellingFrames } from "./sites";
 import { collapseSpace } from "./volatile";
-import { isStock, splitWords } from "./words";
 
-/** Plain evidence, safe to store. It has no line number and no package, which a bare test binary does not print. */
+/** Plain evidence without secrets, safe to store. Compare two only with `sameSignature`. */
 export interface Signature {
   kind: FailureKind;
-  /** Absent for a race or a panic, which strikes whichever test is running. */
+  /** Absent for a race, a leak or a panic that has frames: it strikes whichever test is running. */
   test?: string;
+  /** Absent where the log gives none, and for a race or a leak that has frames. */
+  package?: string;
   /** Base names, sorted. */
   files: string[];
   /** Sorted, since a race's accesses swap places. */
   functions: string[];
-  /** With secrets and volatile parts masked. */
+  /** Its gist: the prose, with `#` for what varies. */
   message: string;
+  /** The error inside a dump of an error value, which the gist leaves out. */
+  error?: string;
+  /** The paths that differ, sorted, without indexes and map keys. Absent in files from before they were recorded. */
+  paths?: string[];
+  /** The wanted value, where that is a word or a small number. */
+  wanted?: string;
+  /** One line is one assertion, whatever it prints. Another line proves nothing, since code moves. */
+  line?: number;
 }
 
 const SCANNED_LENGTH = 100_000;
 const LATE_CALL = /((?:Log|Fail) in goroutine after )\S+( has completed).*/s;
 const RANDOM_PART = /0x[\da-f]+|\d{5,}/g;
-const DISTINCTIVE_WORDS = 3;
-/** Causes that lie in the machine, so that one occurrence can fail many tests. */
-const SHARED_CAUSE = /^(?:port-in-use|out-of-resources)$/;
+
+const signatures = new WeakMap<Failure, Signature>();
 
 export function signatureOf(failure: Failure): Signature {
-  const { kind, location } = failure;
-  const frames = identifyingFrames(failure);
-  const test = kind === "race" || kind === "panic" ? undefined : failure.test;
-  const places = frames.length > 0 || kind === "timeout" || !location ? frames : [location];
-  return {
-    kind,
-    ...(test && { test: maskSecrets(collapseSpace(test)).replace(RANDOM_PART, "#") }),
-    files: sortedSet(places.map(({ file }) => baseName(file))),
-    functions: sortedSet(frames.map(functionName)),
-    message: gistOf(maskSecrets(identifyingMessage(failure))),
-  };
+  const signature = signatures.get(failure) ?? readSignature(failure);
+  signatures.set(failure, signature);
+  return signature;
 }
 
-/** Equal for two occurrences of one flake. Compare it only within a release; store the signature instead. */
-export function fingerprintOf(failure: Failure): string {
-  return hashOf(signatureKey(signatureOf(failure)));
-}
-
-export function signatureKey({ kind, test, files, functions, message }: Signature): string {
-  return JSON.stringify([kind, test ?? "", files, functions, message.replaceAll(" ", "")]);
-}
-
-export function sameFlake(a: Failure, b: Failure): boolean {
-  return sameSignature(signatureOf(a), signatureOf(b));
-}
-
-/** Laxer than equal fingerprints: a message may differ in a name that no mask caught, or in a further changed field. */
-export function sameSignature(a: Signature, b: Signature): boolean {
-  if (signatureKey({ ...a, message: "" }) !== signatureKey({ ...b, message: "" })) return false;
-  const [ourProse = "", ...ourFields] = a.message.split(` ${FIELD_MARK}`);
-  const [theirProse = "", ...theirFields] = b.message.split(` ${FIELD_MARK}`);
-  if (ourFields.length + theirFields.length > 0 && !ourFields.some((field) => theirFields.includes(field)))
-    return false;
-  const [ours, theirs] = [splitWords(ourProse), splitWords(theirProse)];
-  if (ours.length !== theirs.length) return false;
-  const differing = ours.filter((word, at) => word !== theirs[at]).length;
-  return differing <= ours.length / 4;
-}
-
-/** Equal for failures that one cause produces under many tests; undefined where the failure is its test's own. */
-export function causeKeyOf(failure: Failure): string | undefined {
-  const { test, ...signature } = signatureOf(failure);
-  const { kind, functions, message } = signature;
-  if (kind === "timeout") return undefined;
-  if (functions.length > 0) return hashOf(signatureKey(signature));
-  const distinctive = new Set(splitWords(message).filter((word) => !isStock(word))).size >= DISTINCTIVE_WORDS;
-  if (!distinctive && !SHARED_CAUSE.test(failure.cause?.id ?? "")) return undefined;
-  return hashOf(signatureKey({ ...signature, files: [], message: test ? message.replaceAll(test, "") : message }));
+/** The failure as it would be if this message were its only one. */
+export function failureOfMessage(failure: Failure, message: Message): Failure {
+  const { text, location, logLine } = message;
+  if (logLine === failure.logLine && text === failure.message) return failure;
+  const messages = [{ ...message, role: "failure" as const }];
+  const { test, framework, hostTest, package: where } = failure;
+  const subject = { test, framework, hostTest, package: where };
+  const span = { start: logLine, end: message.endLogLine };
+  return { kind: "assertion", ...subject, logLine, span, message: text, location, messages, before: [] };
 }
 
 /** The message, less what only says when it struck. A race's or a leak's is all in its frames. */
@@ -87,10 +61,34 @@ export function identifyingMessage({ kind, message }: Failure): string {
   return kind === "panic" ? head.replace(LATE_CALL, "$1a test$2") : head;
 }
 
+function readSignature(failure: Failure): Signature {
+  const { kind, location } = failure;
+  const frames = identifyingFrames(failure);
+  const inAnyTest = frames.length > 0 && kind !== "timeout";
+  const inAnyPackage = inAnyTest && kind !== "panic";
+  const places = frames.length > 0 || kind === "timeout" || !location ? frames : [location];
+  const said = maskSecrets(identifyingMessage(failure));
+  const { paths, got, wanted } = comparisonIn(failure);
+  const error = dumpedError(said);
+  return {
+    kind,
+    ...(failure.test && !inAnyTest && { test: maskSecrets(collapseSpace(failure.test)).replace(RANDOM_PART, "#") }),
+    ...(failure.package && !inAnyPackage && { package: failure.package }),
+    files: sortedSet(places.map(({ file }) => baseName(file))),
+    functions: sortedSet(frames.map(functionName)),
+    message: withoutNames(gistOf(said), got),
+    ...(error && { error }),
+    paths: sortedSet(paths.map((path) => maskSecrets(path))),
+    // A value that the masking took out of the message must not come back here.
+    ...(wanted && said.includes(wanted) && { wanted }),
+    ...(said && location && { line: location.line }),
+  };
+}
+
 function identifyingFrames(failure: Failure): Frame[] {
   if (failure.kind === "race") return (failure.accesses ?? []).flatMap((access) => accessFrame(access) ?? []);
   if (failure.kind === "leak") return (failure.goroutines ?? []).flatMap((group) => goroutineFrames(group).slice(0, 1));
-  // The alarm finds a slow test at another place each time.
+  // A test that is only slow is somewhere else each time that its time runs out.
   if (failure.kind === "timeout" && failure.test) return [];
   if (failure.kind === "panic" || failure.kind === "timeout") return tellingFrames(failure.stack ?? []).slice(0, 1);
   return [];

@@ -32,6 +32,10 @@ const COMMON_ERRORS = `address apply await bind broken call cancel cancelled cha
   transport tls handshake space left device many currently handle rate limiter temporarily resource response host lookup
   access process used another exist unauthorized forbidden internal service`;
 
+/** An error or an outcome in one word. Most are participles: `refused`, `locked`, `canceled`. */
+const TROUBLE =
+  /^(?:[a-z]{3,}ed|un[a-z]+able|Err[A-Z]\w*|EOF|nil|timeout|(?:not|already)(?:found|exists)|internal|unknown|invalid|missing|corrupt|broken|forbidden|conflict|busy|full|empty|stale|stuck|lost|reset)$/i;
+
 const STOCK_WEIGHTS = new Map([
   ...weighed(ASSERTION, 0.1),
   ...weighed(GRAMMAR, 0.2),
@@ -62,6 +66,11 @@ export function isFiller(word: string): boolean {
 
 export function isErrorWord(word: string): boolean {
   return ERROR_WORDS.has(word);
+}
+
+/** Whether a word can be a printed name. One that says what went wrong, or that turns the sentence, cannot. */
+export function mayBeName(word: string): boolean {
+  return !TROUBLE.test(word) && !splitWords(word).some(isReversing);
 }
 
 export function isReversing(word: string): boolean {

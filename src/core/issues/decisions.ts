@@ -1,4 +1,5 @@
-import { type Signature, signatureKey, signatureOf } from "../identity/signature";
+import { sameSignature } from "../identity/same";
+import { type Signature, signatureOf } from "../identity/signature";
 import type { Failure } from "../model";
 
 /** What a person said about a flake and an issue. */
@@ -10,16 +11,23 @@ export interface Decision {
 }
 
 export function decisionsAbout(failure: Failure, decisions: Decision[]): Decision[] {
-  if (decisions.length === 0) return [];
-  const key = signatureKey(signatureOf(failure));
-  return decisions.filter(({ signature }) => signatureKey(signature) === key);
+  const about = decisions.filter(({ signature }) => sameSignature(signature, signatureOf(failure)));
+  return about.filter((old) => !isBroad(old) || !about.some((newer) => !isBroad(newer) && overrules(newer, old)));
 }
 
-/** Replaces what was said about that flake and that issue. A flake is confirmed as one issue at a time. */
+/** Replaces what was said about that flake and that issue. */
 export function withDecision(decisions: Decision[], added: Decision): Decision[] {
-  const key = signatureKey(added.signature);
-  const isReplaced = ({ signature, issue, verdict }: Decision): boolean =>
-    signatureKey(signature) === key &&
-    (issue === added.issue || (verdict === "confirmed" && verdict === added.verdict));
-  return [...decisions.filter((decision) => !isReplaced(decision)), added];
+  const isReplaced = (old: Decision): boolean =>
+    !isBroad(old) && sameSignature(old.signature, added.signature) && overrules(added, old);
+  return [...decisions.filter((old) => !isReplaced(old)), added];
+}
+
+/** A flake is confirmed as one issue at a time. */
+function overrules(newer: Decision, old: Decision): boolean {
+  return newer.issue === old.issue || (newer.verdict === "confirmed" && old.verdict === "confirmed");
+}
+
+/** One from a version 1 file names no package and no paths, so it goes on holding for the other flakes that it covers. */
+function isBroad({ signature }: Decision): boolean {
+  return signature.paths === undefined;
 }

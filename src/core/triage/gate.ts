@@ -1,6 +1,6 @@
 // `--fail-on new`: may a red job count as green? Only where all that went wrong is seen, and is a known flake.
 
-import { fingerprintOf } from "../identity/signature";
+import { fingerprinter } from "../identity/flakeMap";
 import { issueLabel, type KnownIssue } from "../issues/model";
 import type { Analysis, Failure } from "../model";
 import { titleOf } from "../text/phrases";
@@ -24,6 +24,7 @@ export function unexplainedPackages({ failures, failedPackages }: Analysis): str
 export class Gate {
   /** One for each flake, package or log. */
   private readonly found = new Map<string, string>();
+  private readonly fingerprintOf = fingerprinter();
   /** Undefined until there is a log. */
   private sawResults: boolean | undefined;
 
@@ -33,7 +34,7 @@ export class Gate {
     this.sawResults ||= sawTests || failures.length > 0;
     for (const [index, failure] of failures.entries()) {
       const objection = objectionTo(failure, matches[index] ?? []);
-      if (objection) this.found.set(fingerprintOf(failure), `${titleOf(failure)}: ${objection}.`);
+      if (objection) this.found.set(this.fingerprintOf(failure), `${titleOf(failure)}: ${objection}.`);
     }
     for (const name of unexplainedPackages(analysis)) {
       this.found.set(`package ${name}`, `${name} failed, and no failure was found in it.`);

@@ -1,8 +1,9 @@
-import { causeKeyOf, fingerprintOf } from "../identity/signature";
+import { fingerprinter } from "../identity/flakeMap";
 import { copyOf } from "../log/text";
 import type { Analysis, Failure, TestPass } from "../model";
 import type { Flake, NamedLog, Ranking, Row, Tally } from "./model";
 import { PassSet, TestNumbers } from "./passes";
+import { causeKeyOf } from "./sharedCause";
 
 interface Run<Log> {
   log: Log;
@@ -31,6 +32,7 @@ const TRIMMED_MESSAGE = 2000;
 export class Triage<Log extends NamedLog> {
   private readonly runs: Run<Log>[] = [];
   private readonly groups = new Map<string, Group<Log>>();
+  private readonly fingerprintOf = fingerprinter();
   private readonly numbers = new TestNumbers();
   private readonly packageNames = new Map<string, string>();
   private passes = new PassSet();
@@ -72,7 +74,7 @@ export class Triage<Log extends NamedLog> {
   }
 
   private addFailure(failure: Failure, run: Run<Log>): void {
-    const fingerprint = fingerprintOf(failure);
+    const fingerprint = this.fingerprintOf(failure);
     const { test, package: name, hostTest, logLine } = failure;
     let group = this.groups.get(fingerprint);
     if (!group) {

@@ -84,6 +84,11 @@ const delayShape = record<RecordedDelay>({
 export const signatureShape = record<Signature>({
   kind,
   test: optional(anyText),
+  package: optional(anyText),
+  error: optional(anyText),
+  paths: optional(list(anyText, 100)),
+  wanted: optional(anyText),
+  line: optional(integer(0)),
   files: list(anyText, 100),
   functions: list(anyText, 100),
   message: anyText,

@@ -1,7 +1,8 @@
 // Brings a replay to the code as it is now.
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { sameSignature, signatureOf } from "../../core/identity/signature";
+import { sameSignature } from "../../core/identity/same";
+import { signatureOf } from "../../core/identity/signature";
 import { flagNameOf } from "../../core/reproduce";
 import { UserError } from "../../core/userError";
 import { sitesOfFiles } from "../build/instrumenter";

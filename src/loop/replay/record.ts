@@ -1,6 +1,7 @@
 // From a measured schedule to a replay, and from a replay to what a person is shown.
 
-import { signatureKey, signatureOf } from "../../core/identity/signature";
+import { distinctFlakes } from "../../core/identity/flakeMap";
+import { signatureOf } from "../../core/identity/signature";
 import { baseName } from "../../core/log/text";
 import type { Failure } from "../../core/model";
 import { maskSecrets } from "../../core/secrets/patterns";
@@ -36,7 +37,7 @@ export function recordReplay(measured: Measured, target: Target, harness: Harnes
   const flags = storableFlags([...inheritedTags, ...target.goTestFlags]);
   const variables = Object.entries(target.env);
   const failures = samples.flatMap((run) => run.failures);
-  const signatures = new Map(failures.map(signatureOf).map((signature) => [signatureKey(signature), signature]));
+  const signatures = distinctFlakes(failures).map(signatureOf);
   const plainMillis = Math.min(measured.plainMillis ?? plainMillisOf(harness), ...samples.map(undelayedMillis));
   const linesOf = sourceLines();
   return {
@@ -62,7 +63,7 @@ export function recordReplay(measured: Measured, target: Target, harness: Harnes
     hits,
     tries,
     failure: failures[0] && outline(failures[0]),
-    signatures: [...signatures.values()].slice(0, MOST_SIGNATURES),
+    signatures: signatures.slice(0, MOST_SIGNATURES),
     plainMillis: Math.round(plainMillis),
     waitedMillis: Math.round(Math.min(...samples.map((run) => waitedMillis(run, plainMillis)))),
   };

@@ -1,5 +1,5 @@
 // The counts, findings and notes of one search.
-import { fingerprintOf } from "../../core/identity/signature";
+import { fingerprinter } from "../../core/identity/flakeMap";
 import type { Failure } from "../../core/model";
 import type { Finding, Run, SearchOptions } from "../model";
 import { madeDelays } from "./profile";
@@ -7,6 +7,7 @@ import { madeDelays } from "./profile";
 /** Bounds memory where each failure has a fingerprint of its own. */
 const MAX_FINDINGS = 50;
 const MAX_NOTES = 20;
+const fingerprintOf = fingerprinter();
 
 export class Ledger {
   runs = 0;

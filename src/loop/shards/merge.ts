@@ -1,5 +1,6 @@
 // Joins the results of loops on many machines.
-import { type Signature, sameSignature } from "../../core/identity/signature";
+import { sameSignature } from "../../core/identity/same";
+import type { Signature } from "../../core/identity/signature";
 import { count as counted } from "../../core/text/count";
 import { UserError } from "../../core/userError";
 import { type Rate, rateOf } from "../rates";

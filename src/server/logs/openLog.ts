@@ -1,7 +1,7 @@
 import { realChanges } from "../../core/diff/describe";
 import type { ObjectDiff } from "../../core/diff/model";
-import { fingerprintOf } from "../../core/identity/signature";
-import type { Analysis, Failure } from "../../core/model";
+import { fingerprinter } from "../../core/identity/flakeMap";
+import type { Analysis } from "../../core/model";
 import { describeError } from "../../core/userError";
 import { LargestDiffs } from "../diffs/largestDiffs";
 import type { IssueService } from "../issues";
@@ -104,13 +104,15 @@ export class OpenLog {
     const { uri, name, origin } = this.params;
     const pause = slicer(signal);
     const failures: ReportedFailure[] = [];
+    const fingerprintOf = fingerprinter();
     if (!kept) this.largestDiffs = new LargestDiffs();
     for (const [index, failure] of analysis.failures.entries()) {
       await pause();
       const described = kept?.failures[index] ?? {
         ref: { log: uri, index },
         failure,
-        ...describe(failure, this.largestDiffs.compute(failure)),
+        fingerprint: fingerprintOf(failure),
+        ...describe(this.largestDiffs.compute(failure)),
       };
       failures.push({ ...described, knownIssues: this.issues.match(failure) });
     }
@@ -120,14 +122,10 @@ export class OpenLog {
   }
 }
 
-function describe(
-  failure: Failure,
-  diffs: ObjectDiff[],
-): Pick<ReportedFailure, "fingerprint" | "hasDiff" | "changes" | "changeCount"> {
+function describe(diffs: ObjectDiff[]): Pick<ReportedFailure, "hasDiff" | "changes" | "changeCount"> {
   // The first change stands on the source line, where a UID or a time stamp says least.
   const changes = realChanges(diffs).toSorted((one, other) => Number(one.volatile ?? 0) - Number(other.volatile ?? 0));
   return {
-    fingerprint: fingerprintOf(failure),
     hasDiff: diffs.length > 0,
     changes: changes.slice(0, CHANGES_REPORTED),
     changeCount: changes.length,

@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
-import { causeKeyOf, fingerprintOf, sameFlake, signatureOf } from "../../../../src/core/identity/signature";
+import { distinctFlakes, fingerprinter } from "../../../../src/core/identity/flakeMap";
+import { sameFlake, sameSignature } from "../../../../src/core/identity/same";
+import { type Signature, signatureOf } from "../../../../src/core/identity/signature";
 import { maskVolatile } from "../../../../src/core/identity/volatile";
+import { causeKeyOf } from "../../../../src/core/triage/sharedCause";
 import { cmpDiff, fails, failureIn, hangs, leaks, panics, race, testify } from "../issues/logs";
 
 const said = (message: string, test = "TestDrain") => fails(test, message);
-const fingerprint = (log: string) => fingerprintOf(failureIn(log));
+const fingerprint = (log: string) => fingerprinter()(failureIn(log));
 
 describe("masking what varies", () => {
   const pairs = [
@@ -26,23 +29,32 @@ describe("masking what varies", () => {
     assert.equal(maskVolatile("worker\t3  kept its read-only lease"), "worker # kept its read-only lease"));
 });
 
-describe("a fingerprint", () => {
-  const putGet = race("TestDrain", ["(*Shelf).put"], ["(*Shelf).get.func1"]);
-  const diff = (field: string, value: number) => said(cmpDiff(`- \t${field}: ${value},`, `+ \t${field}: 0,`));
-  const equal = {
-    "line, package and duration": [
-      said("took 3s"),
-      fails("TestDrain", "took 40ms", { at: "store_test.go:99", pkg: "" }),
-    ],
+const moved = (message: string) => fails("TestDrain", message, { at: "store_test.go:99" });
+const inPackage = (log: string, name: string) => log.replace(/FAIL\t\S+/, `FAIL\t${name}`);
+const putGet = race("TestDrain", ["(*Shelf).put"], ["(*Shelf).get.func1"]);
+const diff = (field: string, value: number) => said(cmpDiff(`- \t${field}: ${value},`, `+ \t${field}: 0,`));
+const dumpedError = (text: string) =>
+  said(`Unexpected error:\n    <*errors.errorString | 0xc000123>: {\n        s: "${text}",\n    }\noccurred`);
+
+describe("one flake", () => {
+  const alike = {
+    "line and duration": [said("took 3s"), moved("took 40ms")],
     "tabs as spaces": [
       testify("TestDrain", "Should be true"),
       testify("TestDrain", "Should be true").replaceAll("\t", "    "),
     ],
+    "a quoted name": [said('crate "oak-1" has no label'), moved('crate "walnut" has no label')],
+    "the value that it got": [said("owner: got walnut, want oak"), moved("owner: got pecan, want oak")],
     "a list's order and length": [said("got [b a], want [a b c]"), said("got [c a b], want [a b c]")],
+    "a map's keys": [said("got map[oak:1], want map[oak:2]"), said("got map[elm:1], want map[elm:2]")],
     "a diff's values": [diff("Ready", 1), diff("Ready", 2)],
-    "a race's order, test and closures": [
+    "a UID that differs too": [
+      said("got {UID:a1 Ready:1}, want {UID:a1 Ready:2}"),
+      said("got {UID:b2 Ready:1}, want {UID:a1 Ready:2}"),
+    ],
+    "a race's order, test, package and closures": [
       putGet,
-      race("TestFill", ["(*Shelf).put"], ["(*Shelf).get.gowrap2"], { swapped: true }),
+      inPackage(race("TestFill", ["(*Shelf).put"], ["(*Shelf).get.gowrap2"], { swapped: true }), "example.com/yard"),
     ],
     "a panic's test and index": [
       panics("panic: index out of range [5]", "at", "TestDrain"),
@@ -52,25 +64,62 @@ describe("a fingerprint", () => {
       panics("panic: Log in goroutine after TestA has completed: tick", "run"),
       panics("panic: Log in goroutine after TestB has completed: tock", "run"),
     ],
-    "where the alarm finds a test": [hangs("TestDrain", "running", "sort"), hangs("TestDrain", "runnable", "merge")],
-    "the order of leaks": [leaks("poll", "watch"), leaks("watch", "poll", "poll")],
+    "where time runs out": [hangs("TestDrain", "running", "sort"), hangs("TestDrain", "runnable", "merge")],
+    "the order and package of leaks": [leaks("poll", "watch"), inPackage(leaks("watch", "poll", "poll"), "x.io/y")],
   };
-  for (const [what, [a, b]] of Object.entries(equal))
-    it(`ignores ${what}`, () => assert.equal(fingerprint(a!), fingerprint(b!)));
-
-  const different = {
-    tests: [said("boom"), said("boom", "TestFill")],
-    messages: [said("lease kept"), said("lease lost")],
-    "changed fields": [diff("Ready", 1), diff("Count", 1)],
-    races: [putGet, race("TestDrain", ["(*Shelf).put"], ["(*Shelf).size"])],
-    "places of a panic": [panics("panic: boom", "a"), panics("panic: boom", "b")],
-  };
-  for (const [what, [a, b]] of Object.entries(different)) {
-    it(`tells ${what} apart`, () => {
-      assert.notEqual(fingerprint(a!), fingerprint(b!));
-      assert.equal(sameFlake(failureIn(a!), failureIn(b!)), false);
+  for (const [what, [a, b]] of Object.entries(alike)) {
+    it(`keeps its fingerprint whatever ${what}`, () => {
+      assert.ok(sameFlake(failureIn(a!), failureIn(b!)));
+      assert.equal(fingerprint(a!), fingerprint(b!));
     });
   }
+
+  const tolerated = {
+    "a bare name, on one line": [said("crate walnut has no label"), said("crate pecan has no label")],
+    "a bare name where the other has a generated one": [said("crate oak-1 is late"), moved("crate walnut is late")],
+    "a wanted value, on one line": [said("got 3, want 4"), said("got 7, want 8")],
+    "a missing package": [said("boom"), fails("TestDrain", "boom", { pkg: "" })],
+    "gotestsum's short package": [said("boom"), inPackage(said("boom"), "store")],
+  };
+  for (const [what, [a, b]] of Object.entries(tolerated)) {
+    it(`may differ in ${what}`, () => assert.equal(distinctFlakes([failureIn(a!), failureIn(b!)]).length, 1));
+  }
+
+  it("stays one under a thousand random names", () => {
+    const name = (n: number) => `q${[...String(n)].map((digit) => "aiouklmnrt"[Number(digit)]).join("")}`;
+    const failures = Array.from({ length: 1000 }, (_, n) => failureIn(said(`crate ${name(n)} has no label`)));
+    assert.equal(distinctFlakes(failures).length, 1);
+  });
+});
+
+describe("two flakes", () => {
+  const different = {
+    test: [said("boom"), said("boom", "TestFill")],
+    package: [said("boom"), fails("TestDrain", "boom", { pkg: "yard" })],
+    "one word, on two lines": [said("leader did not commit it in time"), moved("follower did not commit it in time")],
+    "the error that one line prints": [said("open store: disk quota"), said("open store: bad magic")],
+    "an error in one word": [said("ledger is locked"), said("ledger is corrupt")],
+    "an error that it got": [said("got Unavailable, want OK"), said("got Internal, want OK")],
+    "a dumped error": [dumpedError("no route to the depot"), dumpedError("manifest has two owners")],
+    "the wanted value, on two lines": [said("got 3, want 4"), moved("got 500, want 200")],
+    "a diff's field": [diff("Ready", 1), diff("Count", 1)],
+    "a printed struct's field": [said("got {A:1 B:2}, want {A:1 B:3}"), said("got {A:0 B:3}, want {A:1 B:3}")],
+    "a further field": [said("got {A:1 B:2}, want {A:1 B:3}"), said("got {A:0 B:2}, want {A:1 B:3}")],
+    "a race's access": [putGet, race("TestDrain", ["(*Shelf).put"], ["(*Shelf).size"])],
+    "the place of a panic": [panics("panic: boom", "a"), panics("panic: boom", "b")],
+  };
+  for (const [what, [a, b]] of Object.entries(different)) {
+    it(`differ in ${what}`, () => {
+      const fingerprintOf = fingerprinter();
+      assert.equal(sameFlake(failureIn(a!), failureIn(b!)), false);
+      assert.notEqual(fingerprintOf(failureIn(a!)), fingerprintOf(failureIn(b!)));
+    });
+  }
+
+  it("are not joined by an occurrence without a package", () => {
+    const failures = ["", "store", "yard"].map((pkg) => failureIn(fails("TestDrain", "boom", { pkg })));
+    assert.equal(distinctFlakes(failures).length, 2);
+  });
 });
 
 describe("a signature", () => {
@@ -78,25 +127,39 @@ describe("a signature", () => {
     assert.deepEqual(signatureOf(failureIn(said("login as bot failed after 3s, password=hunter"))), {
       kind: "assertion",
       test: "TestDrain",
+      package: "example.com/depot/store",
       files: ["store_test.go"],
       functions: [],
       message: "login as bot failed after #, password=***",
+      paths: [],
+      line: 40,
     });
   });
 
-  it("lets one flake differ in a name", () => {
-    assert.ok(
-      sameFlake(
-        failureIn(said("crate walnut is still on the ramp")),
-        failureIn(said("crate pecan is still on the ramp")),
-      ),
-    );
+  const stored = (message: string): Signature => ({
+    kind: "assertion",
+    test: "TestDrain",
+    files: ["store_test.go"],
+    functions: [],
+    message,
   });
+  const released: [message: string, log: string, covers: boolean][] = [
+    ['crate "walnut" has no label', said('crate "walnut" has no label'), true],
+    ["owner: got walnut, want oak", said("owner: got walnut, want oak"), true],
+    ["got {}, want {}", said("got {A:1 B:2}, want {A:1 B:3}"), true],
+    ["status (-want +got): #.Status{ ±Ready", diff("Ready", 1), true],
+    ["status (-want +got): #.Status{ ±Ready", diff("Count", 1), false],
+    ["worker # kept its lease", said("worker 3 kept its token"), false],
+  ];
+  for (const [message, log, covers] of released) {
+    it(`from version 1 ${covers ? "still covers" : "still leaves out"} ${failureIn(log).message.slice(0, 50)}`, () =>
+      assert.equal(sameSignature(stored(message), signatureOf(failureIn(log))), covers));
+  }
 
   it("gives one cause one key under many tests, and a stock message none", () => {
     const key = (message: string, test: string) => causeKeyOf(failureIn(said(message, test)));
     const distinctive = "scanner gateway rejected the barcode";
-    assert.match(key(distinctive, "TestA")!, /^\w{16}$/);
+    assert.notEqual(key(distinctive, "TestA"), undefined);
     assert.equal(key(distinctive, "TestA"), key(distinctive, "TestB"));
     assert.equal(key("timed out waiting for the condition", "TestA"), undefined);
   });
