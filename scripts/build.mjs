@@ -49,7 +49,12 @@ const results = await Promise.all([
     alias: { "vscode-languageserver": "./src/extension/protocolNames.ts" },
   }),
   build({ ...node, entryPoints: { server: "src/server/main.ts" } }),
-  build({ ...common, entryPoints: { webview: "src/webview/main.tsx" }, target: "es2022", loader: { ".ttf": "file" } }),
+  build({
+    ...common,
+    entryPoints: { diffPage: "src/webview/diff/main.tsx" },
+    target: "es2022",
+    loader: { ".ttf": "file" },
+  }),
 ]);
 cpSync("src/loop/go", "dist/go", { recursive: true, filter: (path) => !/(_test\.go|testdata)$/.test(path) });
 const wasmFiles = WASM_FILES.map((file) => `node_modules/${file}`);

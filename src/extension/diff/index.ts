@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { titleOf } from "../../core/text/phrases";
 import { UserError } from "../../core/userError";
-import type { SavedPage } from "../../webview/messages";
+import type { SavedPage } from "../../webview/diff/messages";
 import type { App } from "../app";
 import type { Comparison, SelectedDump } from "./comparisons";
 import type { DiffPanels } from "./panels";

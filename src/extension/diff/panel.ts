@@ -3,11 +3,11 @@ import * as vscode from "vscode";
 import type { DiffQuery, Side, Summary, TextKind, ViewState } from "../../core/diff/view/model";
 import { firstLineOf, placeOf } from "../../core/text/phrases";
 import { oneLine } from "../../core/text/plainText";
-import { describeError, UserError } from "../../core/userError";
+import { UserError } from "../../core/userError";
 import { CloseDiffRequest, DiffQueryRequest, OpenDiffRequest } from "../../server/protocol/diffs";
-import type { Heading, HostMessage, PageMessage, PageRequest } from "../../webview/messages";
+import type { Heading, PageRequest } from "../../webview/diff/messages";
 import type { App } from "../app";
-import { pageHtml } from "./html";
+import { hostPage } from "../pageHost";
 import type { ShownDiff } from "./shownDiffs";
 import type { TextDiffs, TextSide } from "./textDiff";
 
@@ -22,26 +22,12 @@ export class DiffPanel {
     private readonly shown: ShownDiff,
     panel: vscode.WebviewPanel,
   ) {
-    const { webview } = panel;
-    const dist = vscode.Uri.joinPath(app.context.extensionUri, "dist");
-    webview.options = { enableScripts: true, localResourceRoots: [dist] };
-    webview.html = pageHtml(webview, dist);
-    panel.iconPath = vscode.Uri.joinPath(app.context.extensionUri, "media", "icon.png");
-
-    const listeners = vscode.Disposable.from(
-      app.server.onDidStart(() => {
-        this.opened = undefined;
-      }),
-      webview.onDidReceiveMessage(async ({ id, request }: PageMessage) => {
-        const reply: HostMessage = await this.serve(request).then(
-          (result) => ({ id, result }),
-          (error: unknown) => ({ id, error: describeError(error) }),
-        );
-        await webview.postMessage(reply).then(undefined, () => "The panel was closed meanwhile.");
-      }),
-    );
+    hostPage(panel, app.context.extensionUri, "diff", (request: PageRequest) => this.serve(request));
+    const restarts = app.server.onDidStart(() => {
+      this.opened = undefined;
+    });
     panel.onDidDispose(() => {
-      listeners.dispose();
+      restarts.dispose();
       if (app.server.running) void app.server.request(CloseDiffRequest, { panel: name });
     });
     // The server works while the page loads. A fault reaches the page with its first question.

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import * as vscode from "vscode";
 import { oneLine } from "../../core/text/plainText";
-import type { SavedPage } from "../../webview/messages";
+import type { SavedPage } from "../../webview/diff/messages";
 import type { App } from "../app";
 import { DiffPanel } from "./panel";
 import { type ShownDiff, ShownDiffs } from "./shownDiffs";

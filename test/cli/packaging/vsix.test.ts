@@ -31,7 +31,7 @@ describe("the .vsix", () => {
 
   it("holds every file that the manifest names, the instrumenter and the example's settings", () => {
     const named = JSON.stringify(manifest).match(/\b(?:media|syntaxes|dist)\/[\w./-]+/g)!;
-    const needed = [...named, "dist/server.js", "dist/webview.js", "examples/.vscode/settings.json"];
+    const needed = [...named, "dist/server.js", "dist/diffPage.js", "examples/.vscode/settings.json"];
     assert.deepEqual(
       needed.filter((file) => !files.includes(file)),
       [],

@@ -1,7 +1,8 @@
 // The two aligned trees. Only the rows in view are drawn.
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Action } from "../core/diff/view/model";
+import { useLayoutEffect } from "preact/hooks";
+import type { Action } from "../../core/diff/view/model";
+import { bringIntoView, useViewport } from "../common/viewport";
 import { save, savedPage } from "./host";
 import { SIGNS } from "./parts";
 import { act, type Page } from "./store";
@@ -24,32 +25,13 @@ export function SideLabels({ page: { summary, sides } }: { page: Page }): JSX.El
 
 export function Trees({ page }: { page: Page }): JSX.Element {
   const { state, rowCount } = page.layout;
-  const scroller = useRef<HTMLDivElement>(null);
-  const [scrollTop, setScrollTop] = useState(savedPage().scrollTop);
-  const [height, setHeight] = useState(window.innerHeight);
+  const { scroller, scrollTop, height } = useViewport(savedPage().scrollTop, (top) => save({ scrollTop: top }));
   const first = Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - OVERSCAN);
   const last = Math.min(rowCount, Math.ceil((scrollTop + height) / ROW_HEIGHT) + OVERSCAN);
   const { start, rows } = useRows(state, first, last);
 
   useLayoutEffect(() => {
-    const element = scroller.current;
-    if (!element) return undefined;
-    element.scrollTop = scrollTop;
-    const focus = (): void => {
-      if (document.hasFocus() && document.activeElement === document.body) element.focus();
-    };
-    focus();
-    window.addEventListener("focus", focus);
-    const observer = new ResizeObserver(() => setHeight(element.clientHeight));
-    observer.observe(element);
-    return () => {
-      window.removeEventListener("focus", focus);
-      observer.disconnect();
-    };
-  }, []);
-
-  useLayoutEffect(() => {
-    if (scroller.current && page.moves > 0) bringIntoView(scroller.current, state.cursor);
+    if (scroller.current && page.moves > 0) bringIntoView(scroller.current, state.cursor * ROW_HEIGHT, ROW_HEIGHT);
   }, [page.moves]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
@@ -68,10 +50,6 @@ export function Trees({ page }: { page: Page }): JSX.Element {
       aria-label={`${page.summary.labels[page.sides[0]]} and ${page.summary.labels[page.sides[1]]}, aligned`}
       aria-activedescendant={rowElementId(state.cursor)}
       onKeyDown={onKeyDown}
-      onScroll={({ currentTarget }) => {
-        setScrollTop(currentTarget.scrollTop);
-        save({ scrollTop: currentTarget.scrollTop });
-      }}
     >
       <div class="rows" role="none" style={{ height: `${rowCount * ROW_HEIGHT}px` }}>
         {rows.map((row, offset) => {
@@ -81,14 +59,6 @@ export function Trees({ page }: { page: Page }): JSX.Element {
       </div>
     </div>
   );
-}
-
-function bringIntoView(element: HTMLElement, row: number): void {
-  const { scrollTop, clientHeight } = element;
-  const top = row * ROW_HEIGHT;
-  const isFar = top < scrollTop - ROW_HEIGHT || top > scrollTop + clientHeight;
-  if (isFar) element.scrollTop = top - clientHeight / 2;
-  else element.scrollTop = Math.min(top, Math.max(scrollTop, top + ROW_HEIGHT - clientHeight));
 }
 
 function actionFor(key: string, pageRows: number): Action | undefined {

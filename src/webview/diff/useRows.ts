@@ -1,6 +1,6 @@
 // Fetches the rows around the viewport, so that a tree of any size costs the page the same.
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Row, ViewState } from "../core/diff/view/model";
+import type { Row, ViewState } from "../../core/diff/view/model";
 import { query } from "./host";
 import { fail } from "./store";
 

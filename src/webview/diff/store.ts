@@ -7,7 +7,7 @@ import {
   type Side,
   type Summary,
   type TextKind,
-} from "../core/diff/view/model";
+} from "../../core/diff/view/model";
 import { ask, query, save, savedPage } from "./host";
 import type { Heading, PageRequest } from "./messages";
 

@@ -1,8 +1,9 @@
 // The selected row in full: a row is one line, and a value can be thousands of characters.
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { CommandButton } from "../common/controls";
 import { COMMANDS } from "./commands";
-import { CommandButton, Value } from "./parts";
+import { Value } from "./parts";
 import type { Page } from "./store";
 
 export function Detail({ page }: { page: Page }): JSX.Element {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Side } from "../core/diff/view/model";
-import { grouped } from "../core/text/count";
+import type { Side } from "../../core/diff/view/model";
+import { grouped } from "../../core/text/count";
 import { query } from "./host";
 import { fail, type Page } from "./store";
 

@@ -1,5 +1,5 @@
 // What passes between the diff page and the extension.
-import type { DiffQuery, TextKind, ViewState } from "../core/diff/view/model";
+import type { DiffQuery, TextKind, ViewState } from "../../core/diff/view/model";
 
 /** What the extension knows about the diff's failure. */
 export interface Heading {
@@ -19,13 +19,6 @@ export type PageRequest =
   | { type: "openTextDiff"; state: ViewState; swapped: boolean }
   | { type: "goToLog"; logLine: number }
   | { type: "goToSource" };
-
-export interface PageMessage {
-  id: number;
-  request: PageRequest;
-}
-
-export type HostMessage = { id: number; result: unknown } | { id: number; error: string };
 
 /** What the page keeps across a hide or a reload. */
 export interface SavedPage {

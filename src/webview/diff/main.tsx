@@ -1,8 +1,9 @@
-import "@vscode/codicons/dist/codicon.css";
+import "../common/base.css";
 import "./page.css";
 import "./trees.css";
 import { type JSX, render } from "preact";
 import { useEffect } from "preact/hooks";
+import { listenForKeys } from "../common/controls";
 import { commandFor } from "./commands";
 import { Detail } from "./detail";
 import { RawText } from "./rawText";
@@ -26,11 +27,7 @@ function App(): JSX.Element {
 }
 
 function DiffPage({ page }: { page: Page }): JSX.Element {
-  useEffect(() => {
-    const listener = (event: KeyboardEvent): void => onKeyDown(event, page);
-    document.addEventListener("keydown", listener);
-    return () => document.removeEventListener("keydown", listener);
-  }, [page.summary, page.heading]);
+  useEffect(() => listenForKeys((event) => commandFor(event, page)), [page.summary, page.heading]);
 
   return (
     <>
@@ -43,23 +40,6 @@ function DiffPage({ page }: { page: Page }): JSX.Element {
       <output class="announcement">{page.announcement}</output>
     </>
   );
-}
-
-function onKeyDown(event: KeyboardEvent, page: Page): void {
-  if (event.target instanceof HTMLInputElement) return;
-  const finds = event.ctrlKey || event.metaKey ? event.key === "f" && !event.shiftKey : event.key === "/";
-  const run = finds ? focusSearch : commandFor(event, page)?.run;
-  if (!run) return;
-  event.preventDefault();
-  // The workbench would act on the key too.
-  event.stopPropagation();
-  run();
-}
-
-function focusSearch(): void {
-  const input = document.querySelector<HTMLInputElement>("#search");
-  input?.focus();
-  input?.select();
 }
 
 render(<App />, document.body);

@@ -1,16 +1,8 @@
 // The one table of the page's commands: the toolbar and the keyboard both read it.
+import type { Command } from "../common/controls";
 import { act, copy, flip, flipRaw, type Page, request, swapSides } from "./store";
 
-export interface PageCommand {
-  title: string;
-  /** A `KeyboardEvent.key`. */
-  key: string;
-  icon: string;
-  run(): void;
-  applies?(page: Page): boolean;
-  /** For a switch. */
-  pressed?(page: Page): boolean;
-}
+export type PageCommand = Command<Page>;
 
 export const COMMANDS = {
   previous: {
@@ -85,7 +77,6 @@ export const COMMANDS = {
 } satisfies Record<string, PageCommand>;
 
 export function commandFor(event: KeyboardEvent, page: Page): PageCommand | undefined {
-  if (event.ctrlKey || event.metaKey || event.altKey) return undefined;
   // As in the editor's own diff.
   if (event.key === "F7") return event.shiftKey ? COMMANDS.previous : COMMANDS.next;
   const all: PageCommand[] = Object.values(COMMANDS);

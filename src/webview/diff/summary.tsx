@@ -1,8 +1,9 @@
 // The top of the page: whose diff it is, and every changed path.
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { count, grouped } from "../core/text/count";
-import { Icon, Value } from "./parts";
+import { count, grouped } from "../../core/text/count";
+import { Icon } from "../common/controls";
+import { Value } from "./parts";
 import { act, type Page } from "./store";
 
 export function Heading({ page: { heading, summary, layout } }: { page: Page }): JSX.Element {

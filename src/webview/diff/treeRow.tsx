@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
-import type { Row, Side } from "../core/diff/view/model";
-import { Icon, plain, Segments, SIGNS, Value } from "./parts";
+import type { Row, Side } from "../../core/diff/view/model";
+import { Icon } from "../common/controls";
+import { plain, Segments, SIGNS, Value } from "./parts";
 import { act, type Page } from "./store";
 
 export const ROW_HEIGHT = 22;
