@@ -51,7 +51,7 @@ const results = await Promise.all([
   build({ ...node, entryPoints: { server: "src/server/main.ts" } }),
   build({
     ...common,
-    entryPoints: { diffPage: "src/webview/diff/main.tsx" },
+    entryPoints: { diffPage: "src/webview/diff/main.tsx", timelinePage: "src/webview/timeline/main.tsx" },
     target: "es2022",
     loader: { ".ttf": "file" },
   }),
