@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { openHarness } from "../src/loop/harness";
-import { spawnTree } from "../src/loop/run/process";
+import { spawnTree } from "../src/loop/exec/process";
 import { fixturePath, scratch } from "../test/support/files";
 
 const quick = Boolean(process.env.FLAKELENS_BENCH_QUICK);

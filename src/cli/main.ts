@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { describeError } from "../core/userError";
 import { addExplainCommand } from "./explain/command";
+import { withGoTestFlagsMarked } from "./goTestFlags";
 import { addLoopCommands } from "./loop/commands";
 import { addSyncCommand } from "./sync/command";
 
@@ -16,7 +17,7 @@ async function main(): Promise<void> {
     .exitOverride();
   for (const add of [addExplainCommand, addLoopCommands, addSyncCommand]) add(program);
   // Desktop VS Code forks this under Electron, where commander would take the script for the first argument.
-  await program.parseAsync(process.argv, { from: "node" });
+  await program.parseAsync(withGoTestFlagsMarked(process.argv, program), { from: "node" });
 }
 
 // A reader that stops early, such as `head`, is no fault.

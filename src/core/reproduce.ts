@@ -52,7 +52,7 @@ export function loopArgumentsOf(failure: Named & Partial<Pick<Failure, "kind">>)
   return { package: importPath, options: pattern ? [`--run=${pattern}`] : [], goTestFlags };
 }
 
-/** A command for a POSIX shell. Where the log names no package, it is to be run in the test's directory. */
+/** A command for a POSIX shell or PowerShell. Where the log names no package, it is to be run in the test's directory. */
 export function reproduceCommandOf(failure: Named & Partial<Pick<Failure, "kind">>): string | undefined {
   const loop = loopArgumentsOf(failure);
   if (!loop) return undefined;
@@ -66,9 +66,11 @@ export function reproduceCommandOf(failure: Named & Partial<Pick<Failure, "kind"
   ]);
 }
 
-/** Words as one line for a POSIX shell. */
+/** Words as one line for a POSIX shell. PowerShell reads it alike, unless a word holds a quote. */
 export function shellCommand(words: string[]): string {
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+  // Unquoted, PowerShell cuts a flag in two at a dot, makes a list at a comma, and expands a leading @.
+  const isBare = (word: string): boolean => /^[\w@%+=:./-]+$/.test(word) && !/^@|^-.*[.:]/.test(word);
+  return words.map((word) => (isBare(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
 }
 
 /** Whether `text` names one package, and cannot be taken for a flag or a pattern. */
@@ -86,10 +88,16 @@ function focusFlagsOf({ test, framework }: Named): string[] {
   if (framework !== "ginkgo") return [];
   // A suite's own node, such as [BeforeSuite], is no spec: a focus on it would run nothing.
   if (/^\[?(?:Synchronized|Report)?(?:Before|After)Suite\]?/.test(test)) return [];
-  // Ginkgo matches against the suite's description followed by the spec's text, so the start cannot be anchored.
-  return [`-ginkgo.focus=${quoteRegExp(test)}`];
+  // Ginkgo prints a spec's labels after its text, as `[Serial]`, and matches the text alone. A log cannot always tell
+  // labels from a text that ends in brackets, so the focus takes any brackets there, or none.
+  const text = test.replace(/(?<=\S) +\[[^[\]]*\]$/, "");
+  // It matches against the suite's description followed by the text, so the start cannot be anchored.
+  return [`-ginkgo.focus=${quoteRegExp(text)}( \\[.*\\])? *$`];
 }
 
+/** For Go's regexps. Quotes are spelt in hexadecimal, since no two shells agree on how to pass them on. */
 export function quoteRegExp(text: string): string {
-  return text.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&");
+  return text
+    .replace(/[\\.+*?()|[\]{}^$]/g, "\\$&")
+    .replace(/['"\u2018-\u201b]/g, (quote) => `\\x{${quote.charCodeAt(0).toString(16)}}`);
 }

@@ -1,8 +1,8 @@
 import { instrumentTest } from "./build/build";
 import { realPath } from "./build/overlay";
+import { Scratch } from "./exec/scratch";
 import type { Harness, HarnessOptions, Run, SearchResult, Site, Target } from "./model";
 import { runMany } from "./run/runMany";
-import { Scratch } from "./run/scratch";
 import { calibrate } from "./search/calibrate";
 import { Search } from "./search/search";
 import { openSubject, type Subject } from "./subject";

@@ -1,10 +1,12 @@
 // The logs and replays that loops leave in the user's cache.
 import { randomBytes } from "node:crypto";
 import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import type { Failure } from "../core/model";
 import { UserError } from "../core/userError";
 import { cachePath } from "../io/cacheDirectory";
-import type { Run } from "./model";
+import { OWNER_ONLY, writeAtomically } from "../io/files";
 import { formatReplay, type Replay } from "./replay/file";
 
 const DAY = 24 * 60 * 60 * 1000;
@@ -13,7 +15,8 @@ const SHELVES = {
   replays: { extension: ".flakelens.json", keptDays: 90 },
 };
 
-export function keepLog({ failures, output }: Pick<Run, "failures" | "output">): Promise<string> {
+/** Gives no path where there is no room for it anywhere. The failure is reported all the same. */
+export function keepLog({ failures, output }: { failures: Failure[]; output: string }): Promise<string | undefined> {
   return keep("logs", failures[0]?.test ?? "failure", output);
 }
 
@@ -21,31 +24,37 @@ export function keepLog({ failures, output }: Pick<Run, "failures" | "output">):
 export async function keepReplay(replay: Replay, path: string | undefined): Promise<string> {
   const content = formatReplay(replay);
   const kept = await keep("replays", replay.failure?.test ?? "flake", content);
-  if (path) await save(path, content, `The replay is at ${kept}.`);
-  return path ?? kept;
-}
-
-/** Writes a new file named after `subject`, removes those that have grown old, and returns its path. */
-async function keep(shelf: keyof typeof SHELVES, subject: string, content: string): Promise<string> {
-  const { extension, keptDays } = SHELVES[shelf];
-  const name = subject.replace(/[^A-Za-z0-9_]+/g, "-").replace(/^-|-$/g, "") || "run";
-  const path = cachePath(shelf, `${name.slice(0, 60)}-${randomBytes(3).toString("hex")}${extension}`);
-  await save(path, content, "Set FLAKELENS_CACHE to a folder that you can write to.");
-  await prune(dirname(path), extension, Date.now() - keptDays * DAY);
-  return path;
-}
-
-async function save(path: string, content: string, hint?: string): Promise<void> {
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, content);
-  } catch (cause) {
-    throw new UserError(`Could not write ${path}: ${(cause as Error).message}.`, { hint, cause });
+  if (path) {
+    await writeAtomically(path, content).catch((cause: Error) => {
+      throw new UserError(cause.message, { hint: kept && `The replay is at ${kept}.`, cause });
+    });
   }
+  return path ?? kept ?? "";
+}
+
+/**
+ * Writes a new file named after `subject`, which only its user can read, and removes those that have grown old.
+ * Where the cache is full or read-only, the file goes to the temporary directory.
+ */
+export async function keep(shelf: keyof typeof SHELVES, subject: string, content: string): Promise<string | undefined> {
+  const { extension, keptDays } = SHELVES[shelf];
+  const stem = subject.replace(/[^A-Za-z0-9_]+/g, "-").replace(/^-|-$/g, "") || "run";
+  const name = `${stem.slice(0, 60)}-${randomBytes(3).toString("hex")}${extension}`;
+  await prune(cachePath(shelf), extension, Date.now() - keptDays * DAY);
+  for (const path of [cachePath(shelf, name), join(tmpdir(), `flakelens-${name}`)]) {
+    try {
+      await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+      await writeFile(path, content, { mode: OWNER_ONLY, flag: "wx" });
+      return path;
+    } catch {
+      await rm(path, { force: true }).catch(() => {});
+    }
+  }
+  return undefined;
 }
 
 async function prune(directory: string, extension: string, before: number): Promise<void> {
-  for (const name of await readdir(directory)) {
+  for (const name of await readdir(directory).catch(() => [])) {
     if (!name.endsWith(extension)) continue;
     const path = join(directory, name);
     // Another loop may be pruning at the same time.

@@ -1,9 +1,9 @@
 import { buildTest } from "./build/build";
+import { Scratch } from "./exec/scratch";
 import type { HarnessOptions, Site, Target } from "./model";
 import { Conditions } from "./run/conditions";
 import { type FirstRun, makeFirstRun } from "./run/firstRun";
 import { GO_TEST_TIMEOUT_MILLIS, Runner } from "./run/runner";
-import { Scratch } from "./run/scratch";
 
 /** A built test, and what is known of it. */
 export interface Subject {

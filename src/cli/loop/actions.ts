@@ -1,6 +1,5 @@
 // From each command's flags to the engine, and from its result to an answer.
 import { existsSync, realpathSync } from "node:fs";
-import { readFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import type { Failure } from "../../core/model";
 import { UserError } from "../../core/userError";
@@ -37,7 +36,6 @@ interface LoopFlags extends LimitFlags, Pick<LoopOptions, "seed" | "shard" | "sh
 
 /** Shards must share a seed to be sure of not overlapping. */
 const SEED_OF_SHARDS = 1;
-const LAST_LINES = 15;
 
 export function loopAction(words: string[], flags: LoopFlags): Promise<void> {
   const { operands, goTestFlags, json } = splitWords(words, flags);
@@ -103,19 +101,26 @@ export function verifyAction(words: string[], flags: LimitFlags & { markdown?: b
 
 export function repeatAction(command: string[], flags: LimitFlags): Promise<void> {
   return inSession({ json: flags.json, errorJson: loopErrorJson }, async (session) => {
-    const limits = { maxMillis: flags.maxTime, maxRuns: flags.maxRuns };
-    const result = await repeat(command, limits, { ...session, ...settingsOf(flags, []) });
-    const output = result.log && result.failures.length === 0 ? (await readFile(result.log, "utf8")).trimEnd() : "";
-    const lastLines = output
-      ? output
-          .slice(-200 * LAST_LINES)
-          .split("\n")
-          .slice(-LAST_LINES)
-      : [];
+    const result = await repeat(command, {
+      ...flags,
+      cwd: process.cwd(),
+      env: Object.fromEntries(flags.env ?? []),
+      signal: session.signal,
+      maxMillis: flags.maxTime,
+      onProgress: ({ runs, seconds }) =>
+        session.report({
+          type: "searching",
+          runs,
+          failed: 0,
+          seconds,
+          runsPerSecond: runs / seconds,
+          strategy: command[0] ?? "",
+        }),
+    });
     return {
       exitCode: result.outcome === "failed" ? 1 : 0,
       json: () => repeatJson(result),
-      text: () => describeRepeated(result, lastLines, screenOf()),
+      text: () => describeRepeated(result, result.lastLines, screenOf()),
     };
   });
 }

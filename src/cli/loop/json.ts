@@ -54,7 +54,7 @@ export function verifyJson(result: VerifyResult): object {
   return { verdict, runs, failed, summary, steps, markdown, sites, log, failures: failuresJson(result), notes };
 }
 
-export function repeatJson(result: RepeatResult): object {
+export function repeatJson({ lastLines, ...result }: RepeatResult): object {
   return { ...result, failures: failuresJson(result) };
 }
 

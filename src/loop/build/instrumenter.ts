@@ -3,9 +3,9 @@ import { createHash, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { cachePath } from "../../io/cacheDirectory";
+import { capture } from "../exec/process";
 import { goSources } from "../goSources";
 import type { Site, Target } from "../model";
-import { capture } from "../run/process";
 import { openToolchain, type Toolchain } from "./toolchain";
 
 export interface PackageRequest {

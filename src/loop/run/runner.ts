@@ -1,14 +1,14 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { UserError } from "../../core/userError";
 import type { TestBinary } from "../build/build";
+import { Contention } from "../exec/contention";
+import { OutputFile } from "../exec/outputFile";
+import { type ProcessTree, spawnTree } from "../exec/process";
+import { removeTree, type Scratch } from "../exec/scratch";
 import type { HarnessOptions, Schedule } from "../model";
 import { patternWith } from "../schedules";
-import { Contention } from "./contention";
 import { formatPlan, HOOK_FAILED, PLAN_VARIABLE, type Plan, parseReport } from "./hookProtocol";
 import { sharedController } from "./lanes";
-import { OutputFile } from "./outputFile";
-import { type ProcessTree, spawnTree } from "./process";
-import { removeTree, type Scratch } from "./scratch";
 import { type Batch, type Remains, readBatch } from "./verdicts";
 
 /** The default of `go test`. */

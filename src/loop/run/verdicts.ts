@@ -2,10 +2,10 @@
 import { analyse } from "../../core/failures/reader";
 import type { Failure } from "../../core/model";
 import type { TestBinary } from "../build/build";
+import type { OutputFile } from "../exec/outputFile";
+import { describeExit, type Exit } from "../exec/process";
 import type { HarnessOptions, Run } from "../model";
 import type { Plan, PlannedRun, Report, ReportedRun } from "./hookProtocol";
-import type { OutputFile } from "./outputFile";
-import { describeExit, type Exit } from "./process";
 
 // Ginkgo's status for a passing suite with a focused spec in its source.
 const GINKGO_FOCUSED = 197;

@@ -8,6 +8,8 @@ export interface ShardResult {
   outcome: "failed" | "passed" | "error";
   /** Why the outcome is `error`. */
   error?: string;
+  /** Set where the loop was stopped before its search was over. */
+  cancelled?: boolean;
   package?: string;
   run?: string;
   seed?: number;
@@ -26,6 +28,7 @@ const count = integer(0);
 const shardShape = record<ShardResult>({
   outcome: oneOf("failed", "passed", "error"),
   error: optional(anyText),
+  cancelled: optional(oneOf(true, false)),
   package: optional(anyText),
   run: optional(anyText),
   seed: optional(count),

@@ -1,5 +1,5 @@
 // Joins the results of loops on many machines.
-import { sameSignature } from "../../core/identity/same";
+import { FlakeMap } from "../../core/identity/flakeMap";
 import type { Signature } from "../../core/identity/signature";
 import { count as counted } from "../../core/text/count";
 import { UserError } from "../../core/userError";
@@ -13,7 +13,7 @@ export interface Merged extends Rate {
   outcome: "failed" | "passed";
   package?: string;
   shards: number;
-  /** False where a shard is missing, or ended in an error. */
+  /** False where a shard is missing, was stopped, or ended in an error. */
   complete: boolean;
   /** Of searching, on all machines together. */
   seconds: number;
@@ -36,9 +36,12 @@ export function merge(results: ShardResult[]): Merged {
     });
   }
 
+  const attempts = attemptsByShard(ended);
   // A retried pod repeats its shard's schedules, which would count twice.
-  const shards = [...new Map(ended.map((result) => [JSON.stringify([result.seed, result.shard]), result])).values()];
-  const missing = missingShards(shards);
+  const shards = attempts.flatMap(([best]) => best ?? []);
+  const stopped = attempts.flatMap((each) => (each.every(({ cancelled }) => cancelled) ? (each[0] ?? []) : []));
+  const missing = missingShards(results, shards);
+  const unplaced = errors.some(({ shard }) => !shard);
   const total = (part: (result: ShardResult) => number): number => shards.reduce((sum, each) => sum + part(each), 0);
   const [runs, plainRuns] = [total(({ runs }) => runs), total(({ plain }) => plain.runs)];
   const rate = (failed: number, plainFailed: number): Rate =>
@@ -49,21 +52,24 @@ export function merge(results: ShardResult[]): Merged {
     outcome: shards.some(({ outcome }) => outcome === "failed") ? "failed" : "passed",
     package: shards[0]?.package,
     shards: shards.length,
-    complete: missing.length === 0,
+    complete: missing.length === 0 && stopped.length === 0 && !unplaced,
     seconds: total(({ seconds }) => seconds),
     ...rate(
       failed,
       total(({ plain }) => plain.failed),
     ),
-    rates: byFailure(shards).map(({ signature, message, failed, plain }) => ({
+    rates: byFailure(attempts).map(({ signature, message, failed, plain }) => ({
       signature,
       message,
       ...rate(failed, plain.failed),
     })),
-    replay: shards.flatMap(({ replay }) => replay?.recipe ?? []).sort(bestFirst)[0],
+    replay: ended.flatMap(({ replay }) => replay?.recipe ?? []).sort(bestFirst)[0],
     notes: [
       ...new Set(errors.map(({ error }) => `A shard could not run: ${error}`)),
       ...missing,
+      ...stopped.map(
+        ({ shard }) => `${shard ? `Shard ${shard.index}` : "A loop"} was stopped before its search was over.`,
+      ),
       ...(repeats > 0
         ? [`${counted(repeats, "result")} repeated the seed and shard of another, and counted once.`]
         : []),
@@ -71,16 +77,32 @@ export function merge(results: ShardResult[]): Merged {
   };
 }
 
-function byFailure(shards: ShardResult[]): ShardResult["rates"] {
-  const groups: ShardResult["rates"] = [];
-  for (const rate of shards.flatMap(({ rates }) => rates)) {
-    const group = groups.find(({ signature }) => sameSignature(signature, rate.signature));
-    if (group) {
-      group.failed += rate.failed;
-      group.plain.failed += rate.plain.failed;
-    } else groups.push(structuredClone(rate));
+/** The results of each shard, the one that counts first: one that failed, then one that was not stopped. */
+function attemptsByShard(results: ShardResult[]): ShardResult[][] {
+  const attempts = new Map<string, ShardResult[]>();
+  for (const result of results) {
+    const key = JSON.stringify([result.seed, result.shard]);
+    attempts.set(key, [...(attempts.get(key) ?? []), result]);
   }
-  return groups.sort((a, b) => b.failed - a.failed);
+  const worth = ({ outcome, cancelled }: ShardResult): number => (outcome === "failed" ? 2 : 0) + (cancelled ? 0 : 1);
+  return [...attempts.values()].map((each) => each.sort((a, b) => worth(b) - worth(a) || b.runs - a.runs));
+}
+
+function byFailure(attempts: ShardResult[][]): ShardResult["rates"] {
+  const groups = new FlakeMap<ShardResult["rates"][number]>();
+  for (const ofShard of attempts) {
+    // A failure that only a repeat saw is kept too.
+    const seen = new FlakeMap<ShardResult>();
+    for (const attempt of ofShard) {
+      for (const { signature, message, failed, plain } of attempt.rates) {
+        if (seen.getOrAdd(signature, () => attempt) !== attempt) continue;
+        const group = groups.getOrAdd(signature, () => ({ signature, message, failed: 0, plain: { failed: 0 } }));
+        group.failed += failed;
+        group.plain.failed += plain.failed;
+      }
+    }
+  }
+  return groups.values().sort((a, b) => b.failed - a.failed);
 }
 
 /** The surest, then the simplest. */
@@ -93,8 +115,8 @@ function bestFirst(a: Replay, b: Replay): number {
   );
 }
 
-function missingShards(shards: ShardResult[]): string[] {
-  const counts = new Set(shards.flatMap(({ shard }) => shard?.count ?? []));
+function missingShards(results: ShardResult[], shards: ShardResult[]): string[] {
+  const counts = new Set(results.flatMap(({ shard }) => shard?.count ?? []));
   return [...counts].flatMap((count) => {
     const seen = new Set(shards.flatMap(({ shard }) => (shard?.count === count ? shard.index : [])));
     const missing = Array.from({ length: count }, (_, at) => at + 1).filter((index) => !seen.has(index));

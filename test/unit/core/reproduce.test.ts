@@ -27,7 +27,17 @@ describe("the command that reproduces a failure", () => {
     {
       behaviour: "focuses a Ginkgo spec",
       failure: { test: "Pool drains (twice)", framework: "ginkgo", hostTest: "TestPool" },
-      command: String.raw`flakelens loop . --run '^TestPool$' -- '-ginkgo.focus=Pool drains \(twice\)'`,
+      command: String.raw`flakelens loop . --run '^TestPool$' -- '-ginkgo.focus=Pool drains \(twice\)( \[.*\])? *$'`,
+    },
+    {
+      behaviour: "keeps a label out of the focus",
+      failure: { test: "Pool drains [Serial]", framework: "ginkgo" },
+      command: String.raw`flakelens loop . -- '-ginkgo.focus=Pool drains( \[.*\])? *$'`,
+    },
+    {
+      behaviour: "has no quote inside a word, which PowerShell would read otherwise",
+      failure: { test: `TestA/it's_"so"` },
+      command: String.raw`flakelens loop . --run '^TestA$/^it\x{27}s_\x{22}so\x{22}$'`,
     },
     {
       behaviour: "runs the whole suite for a failure in BeforeSuite",
@@ -59,6 +69,9 @@ describe("the command that reproduces a failure", () => {
       assert.deepEqual(loop, { package: undefined, options: ["--run=^TestA$"], goTestFlags: [] });
     });
   }
+
+  it("quotes the words that PowerShell would split", () =>
+    assert.equal(shellCommand(["-check.v", "-tags=a,b", "@a", "./a", "-v"]), "'-check.v' '-tags=a,b' '@a' ./a -v"));
 
   it("survives a real shell", () => {
     const words = ["it's", "$(echo no)", "`x`", 'a "b" \\c', "*", "", "é;"];

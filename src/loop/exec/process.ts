@@ -1,6 +1,9 @@
 // Child processes whose whole tree can be ended. Arguments never pass through a shell.
 import { type ChildProcess, type StdioOptions, spawn, spawnSync } from "node:child_process";
+import { win32 } from "node:path";
 import { UserError } from "../../core/userError";
+import { guardGroups } from "./guardian";
+import type { Platform } from "./platform";
 
 export interface Exit {
   code: number | null;
@@ -24,7 +27,10 @@ export interface ProcessTree {
   kill(): void;
 }
 
-const isWindows = process.platform === "win32";
+/** How long the output of a process that has gone may stay open. A daemon that it started may hold it for ever. */
+const DRAIN_MILLIS = 100;
+
+const hasGroups = process.platform !== "win32";
 const live = new Set<ProcessTree>();
 
 process.on("exit", () => {
@@ -33,26 +39,43 @@ process.on("exit", () => {
 
 export function spawnTree(program: string, args: string[], { signal, ...options }: TreeOptions): ProcessTree {
   // A process group of its own lets one signal reach every descendant.
-  const child = spawn(program, args, { ...options, detached: !isWindows, windowsHide: true });
+  const child = spawn(program, args, { ...options, detached: hasGroups, windowsHide: true });
   const kill = (): void => signalTree(child, "SIGKILL");
+  let draining: NodeJS.Timeout | undefined;
+  const closeOutput = (): void => {
+    for (const stream of child.stdio) stream?.destroy();
+  };
   const exited = new Promise<Exit>((resolve, reject) => {
     child.on("error", (cause) => reject(cannotStart(program, cause)));
-    child.on("exit", kill);
+    child.on("exit", () => {
+      kill();
+      // On a busy machine the timer may be due before the pipes were read. An immediate comes after that reading.
+      draining = setTimeout(() => setImmediate(closeOutput), DRAIN_MILLIS);
+    });
     child.on("close", (code, signal) => resolve({ code, signal }));
   }).finally(() => {
+    clearTimeout(draining);
     live.delete(tree);
+    guardLiveTrees();
     signal?.removeEventListener("abort", kill);
   });
   const tree: ProcessTree = { child, exited, kill, quit: () => signalTree(child, "SIGQUIT") };
   live.add(tree);
+  guardLiveTrees();
   if (signal?.aborted) kill();
   else signal?.addEventListener("abort", kill);
   return tree;
 }
 
+function guardLiveTrees(): void {
+  if (hasGroups) guardGroups([...live].flatMap(({ child }) => child.pid ?? []));
+}
+
 /** In the words of `go test`. */
 export function describeExit({ code, signal }: Exit): string {
-  return signal ? `signal: ${signal}` : `exit status ${code}`;
+  if (signal) return `signal: ${signal}`;
+  // Windows' own statuses, such as 0xc0000139, are known in hexadecimal.
+  return `exit status ${code !== null && code >= 1 << 16 ? `0x${code.toString(16)}` : code}`;
 }
 
 export interface Captured extends Exit {
@@ -78,25 +101,51 @@ export async function capture(
   return { ...exit, stdout: Buffer.concat(stdout).toString(), stderr: Buffer.concat(stderr).toString() };
 }
 
-function signalTree(child: ChildProcess, signal: NodeJS.Signals): void {
-  if (child.pid === undefined) return;
-  if (isWindows) {
+/** The two ways in which a system ends processes. */
+export interface System {
+  platform: Platform;
+  kill(pid: number, signal: NodeJS.Signals): void;
+  run(program: string, args: string[]): void;
+}
+
+const thisSystem: System = {
+  platform: process.platform,
+  kill: (pid, signal) => process.kill(pid, signal),
+  run: (program, args) => spawnSync(program, args, { windowsHide: true }),
+};
+
+export function signalTree(
+  { pid, exitCode, signalCode }: Pick<ChildProcess, "pid" | "exitCode" | "signalCode">,
+  signal: NodeJS.Signals,
+  system: System = thisSystem,
+): void {
+  if (pid === undefined) return;
+  if (system.platform === "win32") {
+    // A bare name would be looked for in the current directory first, which is the user's checkout.
+    const taskkill = win32.join(process.env.SystemRoot ?? "C:\\Windows", "System32", "taskkill.exe");
     // Once the process has gone, Windows may give its id to another.
-    const running = child.exitCode === null && child.signalCode === null;
-    if (running) spawnSync("taskkill", ["/pid", String(child.pid), "/t", "/f"], { windowsHide: true });
+    if (exitCode === null && signalCode === null) system.run(taskkill, ["/pid", String(pid), "/t", "/f"]);
     return;
   }
   try {
-    process.kill(-child.pid, signal);
+    system.kill(-pid, signal);
   } catch {
     // The group has no member left.
   }
 }
 
-function cannotStart(program: string, cause: NodeJS.ErrnoException): UserError {
-  const missing = cause.code === "ENOENT";
-  return new UserError(`Could not start ${program}: ${missing ? "it was not found" : cause.message}.`, {
-    hint: missing ? "Install it, or put it on the PATH." : undefined,
+export function cannotStart(
+  program: string,
+  cause: NodeJS.ErrnoException,
+  platform: Platform = process.platform,
+): UserError {
+  if (cause.code !== "ENOENT") {
+    const hint = cause.code === "EACCES" ? "Is it executable, and on a file system that allows programs?" : undefined;
+    return new UserError(`Could not start ${program}: ${cause.message}.`, { hint, cause });
+  }
+  const script = platform === "win32" ? " A .cmd or .bat file needs a shell: write cmd /c before it." : "";
+  return new UserError(`Could not start ${program}: it was not found.`, {
+    hint: `Install it, or put it on the PATH.${script}`,
     cause,
   });
 }

@@ -1,0 +1,78 @@
+// Decides which work may start. It knows nothing of processes.
+
+export interface Claim {
+  /** How much of one worker it takes. */
+  weight: number;
+  /** Claims of one group, such as the processes of one binary, can collide with each other. */
+  group?: unknown;
+  exclusive?: "group" | "all";
+}
+
+interface Waiting {
+  claim: Claim;
+  start(): void;
+}
+
+/** Sums of weights such as a third are not exact. */
+const ROUNDING = 1e-9;
+
+export class Queue {
+  private readonly running = new Set<Claim>();
+  private readonly waiting = new Set<Waiting>();
+
+  constructor(private readonly workers: number) {}
+
+  /** Resolves with the function that gives the place back, or with nothing if `signal` was aborted first. */
+  enter(wanted: Claim, signal?: AbortSignal): Promise<(() => void) | undefined> {
+    if (signal?.aborted) return Promise.resolve(undefined);
+    const claim = { ...wanted };
+    return new Promise((resolve) => {
+      const giveUp = (): void => {
+        this.waiting.delete(entry);
+        resolve(undefined);
+        this.admit();
+      };
+      const leave = (): void => {
+        this.running.delete(claim);
+        this.admit();
+      };
+      const entry: Waiting = {
+        claim,
+        start(): void {
+          signal?.removeEventListener("abort", giveUp);
+          resolve(leave);
+        },
+      };
+      signal?.addEventListener("abort", giveUp, { once: true });
+      this.waiting.add(entry);
+      this.admit();
+    });
+  }
+
+  /** In order of arrival, except that a claim which waits for its own group lets other groups pass. */
+  private admit(): void {
+    const heldUp = new Set<unknown>();
+    for (const entry of this.waiting) {
+      const { claim } = entry;
+      if (heldUp.has(claim.group) || this.collides(claim)) {
+        heldUp.add(claim.group);
+        continue;
+      }
+      if (!this.hasRoomFor(claim)) return;
+      this.waiting.delete(entry);
+      this.running.add(claim);
+      entry.start();
+    }
+  }
+
+  private collides({ group, exclusive }: Claim): boolean {
+    return [...this.running].some((other) => other.group === group && [exclusive, other.exclusive].includes("group"));
+  }
+
+  private hasRoomFor(claim: Claim): boolean {
+    if (this.running.size === 0) return true;
+    const all = [claim, ...this.running];
+    const load = all.reduce((sum, { weight }) => sum + weight, 0);
+    return load <= this.workers + ROUNDING && all.every(({ exclusive }) => exclusive !== "all");
+  }
+}
