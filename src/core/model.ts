@@ -20,11 +20,35 @@ export interface Message {
   text: string;
   /** Whether this message is a reason for the failure, or was only said along the way. */
   role: "failure" | "context";
+  /**
+   * Set where `role` is a fact: the log marks it or an assertion library printed it, or the source shows its call.
+   * Otherwise the role is guessed from the words, since `t.Log` and `t.Error` print alike.
+   */
+  known?: "log" | "source";
+  /** What the source says of the values in `text`. */
+  format?: MessageFormat;
   location?: SourceLocation;
   /** Fuller paths or callers that the library printed, innermost first. */
   trace?: SourceLocation[];
   logLine: number;
   endLogLine: number;
+}
+
+/** The format string that printed a message. Its verbs are counted from 0. */
+export interface MessageFormat {
+  text: string;
+  /** The verbs that print two compared values, and the shape of their type. */
+  values?: { want: number; got: number; shape?: TypeShape };
+  /** The verb that prints a diff, and the side whose lines have the `-`. */
+  diff?: { verb: number; minus: "want" | "got" };
+}
+
+/** What `%v` leaves out of a value: its fields' names, and which of them are strings. */
+export interface TypeShape {
+  fields?: (TypeShape & { name: string })[];
+  /** Of a list or a map. */
+  element?: TypeShape;
+  isString?: true;
 }
 
 export interface RaceAccess {
@@ -103,6 +127,12 @@ export interface Failure {
   /** The whole text of the first failing message, panic value, build error or log line. */
   message: string;
   location?: SourceLocation;
+  /** Set where `message` and `location` are a guess at which of the test's `messages` failed it. */
+  guessed?: true;
+  /** Where `location` is in a helper: the calls that led there, innermost first. */
+  callers?: SourceLocation[];
+  /** Set on an assertion whose test also failed through a subtest, a race or a crash. */
+  hasOtherCause?: true;
   /** Everything that the test said, in log order. */
   messages: Message[];
   /** The stack of the goroutine that panicked or hung. */
@@ -131,6 +161,8 @@ export interface TestPass {
 export interface Analysis {
   /** In log order. */
   failures: Failure[];
+  /** Tests with `hasOtherCause` of whose messages none reads as a failure. The source may yet show that one is. */
+  dismissed?: Failure[];
   /** Whether the whole log was read. `notes` says why not. */
   complete: boolean;
   notes: string[];

@@ -1,9 +1,9 @@
 // What there is to say about one failure, chosen and bounded, as plain text. The outputs escape it and lay it out.
+
 import { describeChange, realChanges } from "../../core/diff/describe";
 import { diffsOf } from "../../core/diff/diffsOf";
 import type { ObjectDiff } from "../../core/diff/model";
-import { isUserFrame } from "../../core/failures/stacks/frames";
-import { isOwnFrame } from "../../core/identity/sites";
+import { isOwnFrame, isUserFrame } from "../../core/failures/stacks/frames";
 import type { Failure, Frame, GoroutineGroup, RaceAccess, TaskResult } from "../../core/model";
 import { count, grouped } from "../../core/text/count";
 import { describeAccess, describeGroup, placeOf, shortFunction } from "../../core/text/phrases";

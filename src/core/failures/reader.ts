@@ -72,6 +72,7 @@ export class LogReader {
     const encoding = this.junit.seen ? "junit" : unwrapper.encoding;
     return {
       failures: findings.finish(),
+      ...(findings.dismissed.size > 0 && { dismissed: [...findings.dismissed.values()] }),
       complete: findings.complete,
       notes: [...findings.notes].slice(0, 20),
       lineCount: splitter.count,

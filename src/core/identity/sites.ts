@@ -1,9 +1,8 @@
 // Which functions of a stack say where a failure is, by names that survive another Go version or checkout.
-import { isUserFrame } from "../failures/stacks/frames";
+import { isOwnFrame, isUserFrame } from "../failures/stacks/frames";
 import { baseName } from "../log/text";
 import type { Frame, GoroutineGroup, RaceAccess } from "../model";
 
-const DEPENDENCY = /\/pkg\/mod\/|@v\d|(?:^|\/)vendor\//;
 /** Functions that only pass on what their caller did wrong. */
 const MESSENGER = /\.(?:(?:Print|Log|Fatal|Panic|Error|Warn|Info|Debug|Fail)(?:f|ln|Now)?|[mM]ust\w*|[aA]ssert\w*)$/;
 const LOGGER = /^(?:\w*(?:test|grpc|[kgsz])log|log(?:ger|ging|r|rus|util)?|zap\w*)\.|Logger\./;
@@ -14,10 +13,6 @@ export function functionName(frame: Frame): string {
   return baseName(frame.func.replace(/\[[^[]*\]|\/v\d+(?=\.[^/]*$)/g, ""))
     .replace(/[(*)]/g, "")
     .replace(GENERATED_NAME, "");
-}
-
-export function isOwnFrame(frame: Frame): boolean {
-  return isUserFrame(frame) && !DEPENDENCY.test(frame.file);
 }
 
 /** The project's own frames, innermost first; a dependency's only where it has none. */

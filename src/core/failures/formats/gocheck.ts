@@ -10,7 +10,7 @@ import type { Failure, Frame, Message } from "../../model";
 import { asLeak, isLeakReport } from "../messages/assertions";
 import type { Format, FormatReader } from "../scan/stream";
 import { bareFailure, failureOf } from "../settle/findings";
-import { topUserFrame } from "../stacks/frames";
+import { isLibraryPath, topUserFrame } from "../stacks/frames";
 import { belowPanic } from "../stacks/goroutines";
 import { collect, GO_TEST_LINE, RUNTIME_LINE } from "./collect";
 import { looksLogged } from "./loggers";
@@ -118,9 +118,7 @@ function panicIn(lines: Line[], header: Line): Failure {
   const stack = belowPanic(frames);
   // Functions are printed without their package, so only the path tells the standard library's.
   const frame = topUserFrame(
-    stack
-      .filter(({ file }) => !/\/src\/(?:runtime|reflect|internal)\//.test(file))
-      .map((each) => ({ ...each, func: `gocheck.${each.func}` })),
+    stack.filter(({ file }) => !isLibraryPath(file)).map((each) => ({ ...each, func: `gocheck.${each.func}` })),
   );
   const message = said?.text.slice(11).replace(/ \(PC=0x[\dA-Fa-f]+\)$/, "") ?? "The test panicked.";
   return {

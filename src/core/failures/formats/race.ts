@@ -10,7 +10,7 @@ import type { Frame, RaceAccess } from "../../model";
 import type { Incident } from "../scan/process";
 import type { Block, Format, Stream } from "../scan/stream";
 import { bareFailure } from "../settle/findings";
-import { topUserFrame } from "../stacks/frames";
+import { isUserFrame, topUserFrame } from "../stacks/frames";
 import { FrameReader } from "../stacks/goroutines";
 
 const ACCESS = /^(Previous )?(?:[Aa]tomic )?([Rr]ead|[Ww]rite) (?:at 0x[\da-f]+ )?by (goroutine \d+|main goroutine):/;
@@ -85,7 +85,7 @@ class RaceReport implements Block {
   finish(): void {
     const accesses = this.accesses.map((access) => ({
       ...access,
-      frame: topUserFrame(access.stack),
+      frame: access.stack.find(isUserFrame),
       origin: originIn(access.originStack),
     }));
     const frame = accesses.find((access) => access.frame)?.frame;

@@ -1,17 +1,21 @@
 // A failed test's messages, to its failures.
+import { baseName } from "../../log/text";
 import type { Failure, Message } from "../../model";
 import type { FailedTest } from "../scan/process";
-import { bareFailure, failureOf } from "../settle/findings";
-import { topUserFrame } from "../stacks/frames";
+import { bareFailure } from "../settle/findings";
+import { isLibraryPath, topUserFrame } from "../stacks/frames";
 import { belowPanic, framesOf, goroutinesIn, rankGoroutines } from "../stacks/goroutines";
 import { plainMessage } from "./messages";
-import { type Evidence, FAILED_ITS_PARENT, markFailures } from "./ranking";
+import { type Evidence, FAILED_ITS_PARENT, isGuess, markFailures } from "./ranking";
 
 const LEAK =
   /found unexpected goroutines|^(?:leaktest: )?[Ll]eaked goroutine|appears to have leaked|^Expected not to leak \d|^(?:Unexpected|Too many) goroutines running after/m;
 /** As testify's suites and the fuzzer report one. */
 const CAUGHT_PANIC = /^test panicked: |^panic: (?=.*\ngoroutine \d)/;
-/** A result line that is further than this from the messages is listed with its parent's, and no part of them. */
+/** How the testing package's own complaints begin. Their line, in its `testing.go`, is of no use to anyone. */
+const TESTING_PACKAGE_SAYS = /^(?:TempDir |Chdir|ArtifactDir|test executed panic|race detected|cannot (?:use|set) )/;
+export const NO_MESSAGE = "The test failed without a message.";
+/** A result further than this many lines from its test's messages is not shown as part of them. */
 const NEAR = 3;
 
 export function isLeakReport(text: string): boolean {
@@ -35,6 +39,7 @@ export function asLeak(failure: Failure, reports: Message[]): Failure {
     kind: "leak",
     message: headline.replace(/^goleak: Errors on successful test run: |:? ?(?:goroutine \d+ \[.*)?$/g, ""),
     location: frame ? { file: frame.file, line: frame.line } : failure.location,
+    callers: frame ? undefined : failure.callers,
     stack: goroutines[0]?.stack,
     goroutines,
   };
@@ -45,11 +50,11 @@ export function asCaughtPanic(failure: Failure, stackText: string, logLine: numb
   const stack = belowPanic(goroutinesIn(stackText, logLine, failure.span.end)[0]?.stack ?? []);
   const frame = topUserFrame(stack);
   const location = frame ? { file: frame.file, line: frame.line } : failure.location;
-  return { ...failure, kind: "panic", location, stack: stack.length > 0 ? stack : undefined };
+  return { ...failure, kind: "panic", location, callers: undefined, stack: stack.length > 0 ? stack : undefined };
 }
 
 /** With `evidence.least`, the test has another reason to fail, and may have no failure of its own. */
-export function failuresOfTest(test: FailedTest, evidence: Evidence): Failure[] {
+export function failuresOfTest(test: FailedTest, evidence: Evidence, dismissed?: Failure[]): Failure[] {
   const failing = markFailures(test.messages, evidence);
   const messages = test.messages.map(plainMessage);
   const { resultLine } = test;
@@ -62,23 +67,24 @@ export function failuresOfTest(test: FailedTest, evidence: Evidence): Failure[] 
   const before = test.before.filter(
     ({ logLine, text }) => !failing.some((m) => m.logLine === logLine && m.text.includes(text)),
   );
-  const common = { span, test: test.name || undefined, package: test.package, messages, before };
+  const hasOtherCause = evidence.least !== undefined && resultLine > 0 ? (true as const) : undefined;
+  const common = { span, test: test.name || undefined, package: test.package, messages, before, hasOtherCause };
   if (failing.length === 0) {
-    const reason = messages.find(({ text }) => FAILED_ITS_PARENT.test(text))?.text;
-    const silent = bareFailure("assertion", reason ?? "The test failed without a message.", resultLine);
-    return evidence.least === undefined ? [{ ...silent, ...common }] : [];
+    const silent = { ...bareFailure("assertion", NO_MESSAGE, resultLine), ...common };
+    if (evidence.least === undefined) return [withoutFailingMessage(silent, test.printed)];
+    if (messages.some(({ known, location }) => !known && location)) dismissed?.push(silent);
+    return [];
   }
 
   const leaks = failing.filter(({ text }) => isLeakReport(text));
   const panic = failing.find(({ text }) => CAUGHT_PANIC.test(text));
-  const isFrameworks = ({ location }: Message): boolean =>
-    /(?:^|\/src\/testing\/)testing\.go$/.test(location?.file ?? "");
   const isLeakChecks = ({ text }: Message): boolean => leaks.length > 0 && text.startsWith("leaktest: ");
   const assertion = failing.find((message) => message !== panic && !leaks.includes(message) && !isLeakChecks(message));
   const of = (message: Message): Failure => ({
-    ...failureOf("assertion", message),
+    ...bareFailure("assertion", message.text, message.logLine),
     ...common,
-    location: isFrameworks(message) ? undefined : message.location,
+    ...reasonOf(message),
+    guessed: isGuess(message, test.messages, hasOtherCause ?? false) || undefined,
   });
 
   const failures = assertion ? [of(assertion)] : [];
@@ -88,4 +94,27 @@ export function failuresOfTest(test: FailedTest, evidence: Evidence): Failure[] 
     failures.push(asCaughtPanic({ ...of(panic), message }, panic.text, panic.logLine));
   }
   return failures;
+}
+
+/** The fields of a failure that come from its failing message. */
+export function reasonOf(message: Message): Pick<Failure, "message" | "logLine" | "location" | "callers"> {
+  const { text, logLine, trace = [] } = message;
+  const inTestingPackage = baseName(message.location?.file ?? "") === "testing.go" && TESTING_PACKAGE_SAYS.test(text);
+  const location = inTestingPackage ? undefined : message.location;
+  const at = trace.findIndex(({ file, line }) => line === location?.line && baseName(file) === baseName(location.file));
+  const callers = trace
+    .slice(at < 0 ? trace.length : at + 1)
+    .filter(({ file }) => /\.go$/.test(file) && !isLibraryPath(file));
+  return { message: text, logLine, location, callers: callers.length > 0 ? callers : undefined };
+}
+
+/** `t.Fail` prints nothing. What the test wrote to its output before it is the best account that there is. */
+function withoutFailingMessage(failure: Failure, printed: Message | undefined): Failure {
+  const notice = failure.messages.find(({ text }) => FAILED_ITS_PARENT.test(text));
+  if (notice) return { ...failure, message: notice.text };
+  const last = printed ?? failure.messages.at(-1);
+  if (!last) return failure;
+  const messages = printed ? [...failure.messages, printed] : failure.messages;
+  const span = { start: Math.min(failure.span.start, last.logLine), end: Math.max(failure.span.end, last.endLogLine) };
+  return { ...failure, ...reasonOf(last), messages, span, guessed: true };
 }

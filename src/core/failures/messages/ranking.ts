@@ -24,11 +24,28 @@ export interface Evidence {
 
 /** Sets the role of the failing messages, and returns them. */
 export function markFailures(messages: TestMessage[], evidence: Evidence = {}): TestMessage[] {
-  const said = messages.filter(({ text }) => !RACE_COMPLAINT.test(text) && !FAILED_ITS_PARENT.test(text));
+  const said = messages.filter((message) => !isNotice(message) && !(message.known && message.role === "context"));
   const marked = said.filter(({ certainty }) => certainty === "marked");
   const failing = marked.length > 0 ? marked : guess(candidatesOf(said, evidence)).map(({ message }) => message);
   for (const message of failing) message.role = "failure";
+  for (const message of messages) {
+    const isFact =
+      marked.length > 0 || (message.role === "failure" ? readingOf(message) === Reading.Certain : isNotice(message));
+    if (isFact) message.known ??= "log";
+  }
   return failing;
+}
+
+/** The testing package's own remark on a failure that is reported elsewhere. */
+function isNotice({ text }: TestMessage): boolean {
+  return RACE_COMPLAINT.test(text) || FAILED_ITS_PARENT.test(text);
+}
+
+/** Whether another message, or none, may have failed the test in place of the chosen one. */
+export function isGuess(chosen: TestMessage, messages: TestMessage[], hasOtherCause: boolean): boolean {
+  if (chosen.known) return false;
+  const hasRival = messages.some((other) => !other.known && siteOf(other) !== siteOf(chosen));
+  return hasRival || hasOtherCause || readingOf(chosen) < Reading.Neutral;
 }
 
 function siteOf({ location }: TestMessage): string {

@@ -1,6 +1,6 @@
 // What one test process left behind, kept until its package line says how it ended.
 import type { Line } from "../../log/lines";
-import type { Failure, GoroutineGroup, LoggedEvent, TestPass } from "../../model";
+import type { Failure, GoroutineGroup, LoggedEvent, Message, TestPass } from "../../model";
 import type { TestMessage } from "../messages/messages";
 import type { Findings } from "../settle/findings";
 import type { Journal } from "./journal";
@@ -20,6 +20,8 @@ export interface FailedTest {
   /** Where its last failed subtest shows first; 0 where that is unknown. */
   childLine: number;
   messages: TestMessage[];
+  /** Where it has no message: the end of what it wrote to its output. */
+  printed?: Message;
   before: LoggedEvent[];
 }
 
@@ -51,6 +53,7 @@ export class ProcessRecord {
   readonly crashes: Crash[] = [];
   /** Failures of Ginkgo and gocheck, and leaks found after the last test. */
   readonly others: Failure[] = [];
+  readonly dismissed: Failure[] = [];
   readonly passes: TestPass[] = [];
   /** Lines of no known test. */
   readonly orphans = new Output();

@@ -2,7 +2,7 @@
 import type { Line } from "../../log/lines";
 import { copyOf } from "../../log/text";
 import type { Failure } from "../../model";
-import { readExampleOutput, readMessages } from "../messages/messages";
+import { readExampleOutput, readMessages, readPrinted } from "../messages/messages";
 import type { Builds } from "../settle/builds";
 import type { Findings } from "../settle/findings";
 import { settle } from "../settle/settle";
@@ -34,6 +34,7 @@ export interface FormatReader {
 }
 
 const MAX_PASSES_HELD = 100_000;
+const LINES_ABOVE_RESULT = 200;
 const MAX_UNFINISHED = 1000;
 const ROOM_FOR_OPEN_TESTS = 40 * 2 ** 20;
 const ROOM_FOR_ORPHANS = 2 ** 20;
@@ -187,6 +188,13 @@ export class Stream {
       if (report?.repeats) findings.failures.addFromSummary(whole);
       else findings.failures.add(whole);
     }
+    for (const failure of ending.outcome === "ok" ? [] : record.dismissed) {
+      findings.dismiss({
+        ...failure,
+        package: failure.package ?? ending.package ?? this.pkg,
+        shuffleSeed: record.shuffleSeed,
+      });
+    }
     this.flushPasses(ending.package ?? this.pkg);
     this.record = new ProcessRecord(given.logLine);
     this.tests = new Tests();
@@ -220,6 +228,14 @@ export class Stream {
     for (const pass of this.record.passes.splice(0)) this.findings.onPass?.(pkg ? { ...pass, package: pkg } : pass);
   }
 
+  /** Without -v, what a test prints stands above its result, where no test owns it. */
+  private printedBy({ output, startLine, resultLine }: TestRun, since: number): Line[] {
+    if (startLine > 0 || this.report) return output.lines;
+    const above = this.journal.after(since, LINES_ABOVE_RESULT).filter(({ logLine }) => logLine < resultLine);
+    const below = output.lines.filter(({ text }) => /^\s+\S/.test(text));
+    return below.length > 0 ? below : above.at(-1)?.logLine === resultLine - 1 ? above : [];
+  }
+
   private describe(test: TestRun): FailedTest {
     const { name, package: pkg, startLine, endLine, resultLine, duration, hasFailedChild, childLine, output } = test;
     const messages = (name.startsWith("Example") && readExampleOutput(output.lines)) || readMessages(output.lines);
@@ -231,6 +247,7 @@ export class Stream {
     const end = this.report || pkg || resultLine === 0 ? Number.MAX_SAFE_INTEGER : endLine;
     const start = startLine || (this.report ? resultLine : this.quietSince);
     const own = { name, package: pkg, startLine, endLine, resultLine, duration, hasFailedChild, childLine, messages };
-    return { ...this.findings.keep(own), before: this.journal.eventsIn(start, end, messages) };
+    const printed = messages.length > 0 || hasFailedChild ? undefined : readPrinted(this.printedBy(test, start));
+    return { ...this.findings.keep({ ...own, printed }), before: this.journal.eventsIn(start, end, messages) };
   }
 }

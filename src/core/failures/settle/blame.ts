@@ -3,7 +3,7 @@ import type { Failure, GoroutineGroup } from "../../model";
 import { RACE_COMPLAINT } from "../messages/ranking";
 import type { Crash, FailedTest, Incident } from "../scan/process";
 import { innermost, isBelow } from "../scan/tests";
-import { isUserFrame, testOfFrame, testOfStack, topUserFrame } from "../stacks/frames";
+import { isOwnFrame, isUserFrame, testOfFrame, testOfStack, topUserFrame } from "../stacks/frames";
 import { framesOf, isTestGoroutine, isWaitingTest, rankGoroutines } from "../stacks/goroutines";
 
 const OUTLIVED = /^\w+(?: called)? in goroutine after (\S+) has completed/;
@@ -128,8 +128,7 @@ export function timeoutsOf({ failure, groups, listed, running }: Crash): Failure
       busy.find((group) => group.test === top) ??
       (tests.length === 1 && busy.length === 1 ? busy[0] : undefined);
     const inTestFile = own?.stack.find((frame) => frame.file.endsWith("_test.go") || testOfFrame(frame));
-    const frame =
-      own && (topUserFrame(own.stack.filter(({ file }) => !/\/(?:pkg\/mod|vendor)\//.test(file))) ?? inTestFile);
+    const frame = own?.stack.find(isOwnFrame) ?? inTestFile;
     if (!ranked.has(top)) ranked.set(top, ranked.size < MAX_RANKINGS ? rankGoroutines(groups, test) : groups);
     const others = (ranked.get(top) ?? []).slice(0, MAX_GROUPS_IN_ALL / tests.length).filter((group) => group !== own);
     return {

@@ -6,6 +6,7 @@ import { PackageSet } from "../scan/packages";
 import { Ledger } from "./ledger";
 
 const MAX_RECORDS = 50_000;
+const MAX_DISMISSED = 1000;
 const MAX_KEPT_CHARACTERS = 128 * 2 ** 20;
 
 /** A failure with nothing but its line. */
@@ -26,6 +27,8 @@ export function failureOf(kind: FailureKind, message: Message): Failure {
 
 export class Findings {
   readonly failures = new Ledger();
+  /** By test and messages, since a summary repeats them. */
+  readonly dismissed = new Map<string, Failure>();
   readonly notes = new Set<string>();
   readonly failedPackages = new Set<string>();
   readonly passedPackages = new Set<string>();
@@ -53,6 +56,11 @@ export class Findings {
     return false;
   }
 
+  dismiss(failure: Failure): void {
+    const key = `${failure.test} ${failure.messages.map(({ location }) => location?.line)}`;
+    if (this.dismissed.size < MAX_DISMISSED && !this.dismissed.has(key)) this.dismissed.set(key, completed(failure));
+  }
+
   cutShort(note: string): void {
     this.complete = false;
     this.notes.add(note);
@@ -78,12 +86,21 @@ export class Findings {
   }
 }
 
-function completed(failure: Failure): Failure {
-  const { kind, message, messages, logLine, span } = failure;
+/** With its cause, a span that holds its line, and no undefined field. */
+export function completed(failure: Failure): Failure {
+  const { kind, message, logLine, span } = failure;
+  // Only Go's own testing package leaves open which message is the failure.
+  const isMarked = failure.framework !== undefined || kind === "log-error" || kind === "build";
+  const messages = isMarked ? failure.messages.map((each): Message => ({ known: "log", ...each })) : failure.messages;
   const own = kind === "assertion" || kind === "log-error" || kind === "task";
   const texts = [message, ...messages.filter(({ role }) => own && role === "failure").map(({ text }) => text)];
   const causes = kind === "build" || kind === "leak" ? [] : texts.slice(0, 50).map(causeOf);
   const cause = causes.find((cause) => cause?.id === "conflict") ?? causes.find((cause) => cause !== undefined);
-  const whole = { ...failure, cause, span: { start: Math.min(span.start, logLine), end: Math.max(span.end, logLine) } };
+  const whole = {
+    ...failure,
+    messages,
+    cause,
+    span: { start: Math.min(span.start, logLine), end: Math.max(span.end, logLine) },
+  };
   return Object.fromEntries(Object.entries(whole).filter(([, value]) => value !== undefined)) as unknown as Failure;
 }

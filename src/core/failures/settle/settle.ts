@@ -124,7 +124,11 @@ function failuresOfTests(failed: FailedTest[], reports: Report[], { record, find
   return failed.flatMap((test) => {
     // Scripts list the results again, and people quote one above the log.
     const onlyListed = test.messages.length === 0 && test.startLine === 0 && findings.explained.has(resultOf(test));
-    return failuresOfTest(test, { ...evidenceFor(test, onlyListed), unfinished: test.duration === "unknown" });
+    return failuresOfTest(
+      test,
+      { ...evidenceFor(test, onlyListed), unfinished: test.duration === "unknown" },
+      hosts.has(test) ? undefined : record.dismissed,
+    );
   });
 }
 

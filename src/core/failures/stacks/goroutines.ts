@@ -5,7 +5,7 @@
 //   	/usr/local/go/src/testing/testing.go:1851 +0x374
 import { copyOf } from "../../log/text";
 import type { Frame, GoroutineGroup } from "../../model";
-import { isUserFrame, testOfStack } from "./frames";
+import { isOwnFrame, isUserFrame, testOfStack } from "./frames";
 
 export const GOROUTINE_HEADER = /^goroutine \d+ (?:gp=\S+ m=\S+ (?:mp=\S+ )?)?\[(.{1,1000}?)\](?: \{.*\})?:/;
 const GOLEAK_HEADER = /^\[? ?Goroutine \d+ in state (.{1,200}?), with \S+ on top of the stack:/;
@@ -124,9 +124,8 @@ export function rankGoroutines(groups: GoroutineGroup[], test: string | undefine
   const own = test?.split("/", 1)[0];
   const rankOf = (group: GoroutineGroup): number => {
     if (own !== undefined && group.test === own) return isWaitingTest(group) ? 1 : 0;
-    const files = framesOf(group).filter(isUserFrame);
-    if (files.length === 0) return 4;
-    return files.some(({ file }) => !/\/(?:pkg\/mod|vendor)\//.test(file)) ? 2 : 3;
+    const frames = framesOf(group);
+    return frames.some(isOwnFrame) ? 2 : frames.some(isUserFrame) ? 3 : 4;
   };
   return groups
     .map((group) => ({ group, rank: rankOf(group) }))

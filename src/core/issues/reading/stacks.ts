@@ -1,6 +1,6 @@
 // Where a race, a panic, a hang or a leak happened.
-import { isUserFrame, testOfStack } from "../../failures/stacks/frames";
-import { accessFrame, functionName, goroutineFrames, isOwnFrame, tellingFrames } from "../../identity/sites";
+import { isOwnFrame, isUserFrame, testOfStack } from "../../failures/stacks/frames";
+import { accessFrame, functionName, goroutineFrames, tellingFrames } from "../../identity/sites";
 import { baseName } from "../../log/text";
 import type { Failure, Frame, GoroutineGroup } from "../../model";
 

@@ -1,0 +1,90 @@
+// A message in one line. Libraries open with a word such as `Expected`, and give the reason further down.
+import { clip } from "../../text/plainText";
+
+const LONGEST = 240;
+const LONGEST_VALUE = 80;
+const READ_OF_MESSAGE = 20_000;
+
+/** Each gives the words of its library's message, or nothing for any other message. */
+const READERS: ((text: string) => string | undefined)[] = [gomock, testifyMock, script, quicktest, gomega, testify];
+
+export function headlineOf(message: string): string {
+  const text = message.slice(0, READ_OF_MESSAGE).trim();
+  for (const read of READERS) {
+    const words = read(text);
+    if (words) return squeeze(words, LONGEST);
+  }
+  return squeeze(opening(text), LONGEST);
+}
+
+function squeeze(text: string, limit: number): string {
+  return clip(text.replace(/\s+/g, " ").trim(), limit);
+}
+
+/** The first line, and the next ones for as long as it only announces them. */
+function opening(text: string): string {
+  const lines = text.split("\n", 40).filter((line) => /[\p{L}\p{N}]/u.test(line));
+  const announces = (line: string): boolean => /[:=,([{]\s*$|^\s*\S+\s*$/.test(line);
+  const last = lines.findIndex((line) => !announces(line));
+  // After `want:` and its value, `got:` is still to come.
+  const isPair = /^\s*(?:got|want|have|expected|actual)\b/i.test(lines[last + 1] ?? "");
+  return lines.slice(0, last < 0 ? undefined : last + (isPair ? 3 : 1)).join(" ") || text;
+}
+
+function gomock(text: string): string | undefined {
+  const [, method, reason] = /^Unexpected call to \*?(?:\w+\.)?(\w+\.\w+)\(.*? because:\s*(.*)/s.exec(text) ?? [];
+  if (!reason) return /^missing call\(s\) to /.test(text) ? text.replace(/ \S+\.go:\d+$/gm, "") : undefined;
+  return `Unexpected call to ${method}: ${reason.replace(/^[Ee]xpected call at \S+ /gm, "the expected call ")}`;
+}
+
+function testifyMock(text: string): string | undefined {
+  if (!/^(?:assert: )?mock: /.test(text)) return undefined;
+  const method = /^\s*([\w.]+)\(.*\)$/m.exec(text)?.[1];
+  const argument = /^\s*(\d+): FAIL: +(.*)/m.exec(text);
+  if (argument) return `Unexpected call to the mock's ${method}: argument ${argument[1]}: ${argument[2]}`;
+  const surplus = /has been called over \d+ times/.exec(text)?.[0];
+  return method && `Unexpected call to the mock's ${method}: ${surplus ? `it ${surplus}` : "no such call was set up"}`;
+}
+
+/** testscript prints the whole transcript first. */
+function script(text: string): string | undefined {
+  const [, command, reason] = /^> (.*)\n(?:(?!> ).*\n)*?FAIL: \S+:\d+: (.*)/m.exec(text) ?? [];
+  return reason && (/^unexpected command/.test(reason) ? `${reason}: ${command}` : reason);
+}
+
+function quicktest(text: string): string | undefined {
+  if (!/^error:\n {2}\S/m.test(text)) return undefined;
+  const sections = [...text.matchAll(/^(\S[^:\n]{0,40}):\n((?: {2}.*\n?)+)/gm)];
+  return sections
+    .filter(([, key = ""]) => key !== "stack" && !key.includes("diff"))
+    .map(
+      ([, key, value = ""]) => (key === "error" || key === "comment" ? "" : `${key} `) + squeeze(value, LONGEST_VALUE),
+    )
+    .join("; ");
+}
+
+function gomega(text: string): string | undefined {
+  if (!/^\s+<.{1,300}>: ?/m.test(text) || !/^(?:Expected|Unexpected error)|returned the following error:$/m.test(text))
+    return undefined;
+  return text
+    .replace(/^The function passed to \w+ failed at \S+ with:\n/m, "")
+    .replace(/\n[ \t]+<.{1,300}?>: ?(.*(?:\n[ \t]+.*)*)/g, (_, value: string) => ` ${gomegaValue(value)}`)
+    .replace(/\n(?:not to have )?occurred$/m, "");
+}
+
+/** An error is printed as its text and then its structure; before Gomega 1.27, the other way round. */
+function gomegaValue(value: string): string {
+  const words = value.replace(/^\{\n[\s\S]*?\n[ \t]{0,4}\}\n|^\{.*\}\n|\n[ \t]+\{(?:.*\}|\n[\s\S]*)$/g, "");
+  return squeeze(words, words === value ? LONGEST_VALUE : LONGEST);
+}
+
+function testify(text: string): string | undefined {
+  const [error = "", remark] = text.split(/\nMessages: /, 2);
+  const pair = /^(.*?):? *\n\s*expected: (.*)\n\s*actual\s*: (.*)/.exec(error);
+  if (!pair && remark === undefined) return undefined;
+  const [, lead, expected = "", actual = ""] = pair ?? [];
+  const words = pair
+    ? `${lead}: expected ${squeeze(expected, LONGEST_VALUE)}, actual ${squeeze(actual, LONGEST_VALUE)}`
+    : opening(error);
+  return remark ? `${squeeze(words, LONGEST - LONGEST_VALUE)} (${squeeze(remark, LONGEST_VALUE)})` : words;
+}
