@@ -1,5 +1,6 @@
 // The tests that a Go file declares, and the one that a line belongs to.
-import { type Call, type Declaration, declarationAt, type GoFile, lineAt } from "./goFile";
+import { type Call, type Declaration, declarationAt, type GoFile } from "./goFile";
+import { type Subtest, subtestsOf } from "./subtests";
 import { fieldOf, type GoNode, nodesIn, stringOf, textOf } from "./syntax";
 
 export interface DeclaredTest {
@@ -8,6 +9,8 @@ export interface DeclaredTest {
   /** The receiver of a testify suite's method. */
   suite?: string;
   line: number;
+  /** Set for a subtest of `name` whose own name only a run can tell. */
+  unnamed?: Pick<Subtest, "place">;
 }
 
 const TEST_NAME = /^Test(?!\p{Ll})/u;
@@ -17,20 +20,31 @@ export function testsIn(file: GoFile): DeclaredTest[] {
   return file.declarations.filter(isTest).map(({ name, receiver, line }) => ({ name, suite: receiver, line }));
 }
 
-/** The innermost test or subtest around an offset whose name the source spells out. */
+/** The innermost test, subtest or table row around an offset. */
 export function testAt(file: GoFile, line: number, offset: number): DeclaredTest | undefined {
   const holder = declarationAt(file, line);
-  if (!holder || !isTest(holder)) return undefined;
-  const runs = file.calls.filter((call) => call.name === "Run" && holder.start < call.start && call.start < holder.end);
-  const names: string[] = [];
-  for (const run of runs.filter((call) => surrounds(call, line, offset))) {
-    const name = stringOf(file, run.arguments[0]);
-    if (name === undefined) break;
-    names.push(name);
-  }
-  const row = tableRowAt(file, holder, runs, line);
-  const subtests = [...names, ...(row === undefined ? [] : [row])].map(asPrinted);
-  return { name: [holder.name, ...subtests].join("/"), suite: holder.receiver, line: holder.line };
+  const all = (holder && isTest(holder) ? [holder] : file.declarations.filter(isTest)).flatMap((test) =>
+    subtestsOf(file, test).map((subtest) => ({ test, subtest })),
+  );
+  // The body of a `t.Run` that has many names stands for them all.
+  const onLine = all.filter(
+    ({ subtest }) => subtest.line <= line && line <= subtest.endLine && (subtest.name || subtest.isRow),
+  );
+  const around = onLine.findLast(({ subtest }) => subtest.start <= offset && offset <= subtest.end);
+  // From the margin, or with several rows on one line, the first that starts on the line is meant.
+  const starting = onLine.find(({ subtest }) => subtest.line === line);
+  const found = around?.subtest.line === line ? around : (starting ?? onLine.at(-1));
+  if (found) return asTest(found.test, found.subtest);
+  return holder && isTest(holder) ? { name: holder.name, suite: holder.receiver, line: holder.line } : undefined;
+}
+
+/** Every subtest and table row of a file. */
+export function subtestsIn(file: GoFile): DeclaredTest[] {
+  return file.declarations.filter(isTest).flatMap((test) => subtestsOf(file, test).map((each) => asTest(test, each)));
+}
+
+function asTest({ receiver }: Declaration, { name, parent, place, line }: Subtest): DeclaredTest {
+  return name ? { name, suite: receiver, line } : { name: parent, suite: receiver, line, unnamed: { place } };
 }
 
 /** The text of the Ginkgo spec around an offset. */
@@ -63,30 +77,4 @@ export function isTest({ name, receiver, parameters, node }: Declaration): boole
 
 function surrounds(call: Call, line: number, offset: number): boolean {
   return call.line === line || (call.start < offset && offset <= call.end);
-}
-
-/** In a table test, the row's `name: "…"` that `t.Run(row.name, …)` uses, or the row's key in a map. */
-function tableRowAt(file: GoFile, holder: Declaration, runs: Call[], line: number): string | undefined {
-  const name = runs
-    .filter((run) => run.arguments[1]?.type === "func_literal")
-    .map((run) => run.arguments[0])
-    .find((node) => node?.type === "selector_expression" || node?.type === "identifier");
-  if (!name) return undefined;
-  const field = textOf(file, fieldOf(name, "field"));
-  const isOnLine = ({ start, end }: GoNode): boolean => lineAt(file, start) <= line && line <= lineAt(file, end);
-  const nameOf = (row: GoNode): string | undefined => {
-    if (!field) return stringOf(file, fieldOf(row.parent?.parent, "key"));
-    const named = row.children.find((element) => textOf(file, fieldOf(element, "key")) === field);
-    return stringOf(file, fieldOf(named, "value"));
-  };
-  // The outermost row comes first: the objects in a row have names too.
-  return [...nodesIn(holder.node, isOnLine)]
-    .filter((node) => node.type === "literal_value" && isOnLine(node))
-    .map(nameOf)
-    .find((found) => found !== undefined);
-}
-
-/** As `rewrite` in Go's `testing/match.go`. */
-function asPrinted(name: string): string {
-  return name.replace(/\s/g, "_").replace(/\p{Cc}/gu, (c) => `\\x${c.charCodeAt(0).toString(16).padStart(2, "0")}`);
 }
