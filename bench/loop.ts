@@ -1,8 +1,8 @@
 // Time to the first failure of flaky tests: the loop, beside the three ways in which people loop a test today.
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { openHarness } from "../src/loop/harness";
 import { spawnTree } from "../src/loop/exec/process";
+import { openHarness } from "../src/loop/harness";
 import { fixturePath, scratch } from "../test/support/files";
 
 const quick = Boolean(process.env.FLAKELENS_BENCH_QUICK);

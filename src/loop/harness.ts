@@ -1,7 +1,7 @@
-import { instrumentTest } from "./build/build";
-import { realPath } from "./build/overlay";
 import { Scratch } from "./exec/scratch";
 import type { Harness, HarnessOptions, Run, SearchResult, Site, Target } from "./model";
+import { instrumentTest } from "./run/build";
+import { realPath } from "./run/overlay";
 import { runMany } from "./run/runMany";
 import { calibrate } from "./search/calibrate";
 import { Search } from "./search/search";

@@ -48,7 +48,7 @@ export function loop(target: Target, options: LoopOptions, context: Context): Pr
       const { hunted } = options;
       const failures = found.failures.filter((failure) => !hunted || sameFailure(failure, hunted));
       const shown = {
-        log: await keepLog(found),
+        log: (await keepLog(found)) ?? "",
         failures: [...new Set([...failures, ...found.failures])],
         neededDelays: found.schedule.delays.length > 0,
       };
@@ -105,7 +105,7 @@ async function search(
       report({ type: "searching", runs, failed, seconds, runsPerSecond, strategy }),
     onFinding: ({ fingerprint, failure, wanted, run }) => {
       if (wanted && !rate) return;
-      const log = keepLog(run);
+      const log = keepLog(run).then((path) => path ?? "");
       logs.set(fingerprint, log);
       // A log that cannot be written is reported below, where it is awaited.
       log.then((path) => report({ type: "otherFailure", log: path, failure })).catch(() => {});

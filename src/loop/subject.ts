@@ -1,6 +1,6 @@
-import { buildTest } from "./build/build";
 import { Scratch } from "./exec/scratch";
 import type { HarnessOptions, Site, Target } from "./model";
+import { buildTest } from "./run/build";
 import { Conditions } from "./run/conditions";
 import { type FirstRun, makeFirstRun } from "./run/firstRun";
 import { GO_TEST_TIMEOUT_MILLIS, Runner } from "./run/runner";

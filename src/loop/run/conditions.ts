@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
-import type { TestBinary } from "../build/build";
 import type { HarnessOptions, Schedule } from "../model";
 import { DEFAULT_BUDGET_MILLIS, MAX_CROWD } from "../schedules";
+import type { TestBinary } from "./build";
 import type { FirstRun } from "./firstRun";
 
 /** Longer than the 30 s that Kubernetes tests, and many after them, wait before they fail by themselves. */

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { UserError } from "../../core/userError";
-import type { TestBinary } from "../build/build";
 import { Contention } from "../exec/contention";
 import { OutputFile } from "../exec/outputFile";
 import { type ProcessTree, spawnTree } from "../exec/process";
 import { removeTree, type Scratch } from "../exec/scratch";
 import type { HarnessOptions, Schedule } from "../model";
 import { patternWith } from "../schedules";
+import type { TestBinary } from "./build";
 import { formatPlan, HOOK_FAILED, PLAN_VARIABLE, type Plan, parseReport } from "./hookProtocol";
 import { sharedController } from "./lanes";
 import { type Batch, type Remains, readBatch } from "./verdicts";

@@ -1,10 +1,10 @@
 // Turns what a test process left behind into runs.
 import { analyse } from "../../core/failures/reader";
 import type { Failure } from "../../core/model";
-import type { TestBinary } from "../build/build";
 import type { OutputFile } from "../exec/outputFile";
 import { describeExit, type Exit } from "../exec/process";
 import type { HarnessOptions, Run } from "../model";
+import type { TestBinary } from "./build";
 import type { Plan, PlannedRun, Report, ReportedRun } from "./hookProtocol";
 
 // Ginkgo's status for a passing suite with a focused spec in its source.

@@ -3,10 +3,10 @@ import { createHash, randomUUID } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { cachePath } from "../../io/cacheDirectory";
+import { openToolchain, type Toolchain } from "../build/toolchain";
 import { capture } from "../exec/process";
 import { goSources } from "../goSources";
 import type { Site, Target } from "../model";
-import { openToolchain, type Toolchain } from "./toolchain";
 
 export interface PackageRequest {
   importPath: string;

@@ -1,11 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { describeError, UserError } from "../../core/userError";
+import { sortFlags, type TestFlags } from "../build/flags";
+import { listPackages, type PackageGraph } from "../build/packages";
+import { openToolchain, type Toolchain } from "../build/toolchain";
 import type { HarnessOptions, Target } from "../model";
-import { sortFlags, type TestFlags } from "./flags";
 import { type Overlay, writeOverlay } from "./overlay";
-import { listPackages, type PackageGraph } from "./packages";
-import { openToolchain, type Toolchain } from "./toolchain";
 
 export interface TestBinary {
   path: string;

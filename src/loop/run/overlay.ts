@@ -1,13 +1,13 @@
 // The instrumented files and the hook, as an overlay: the user's files stay as they are.
 import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
+import type { TestFlags } from "../build/flags";
+import { type ModuleCopy, redirectToCopies } from "../build/moduleCopies";
+import { type GoPackage, isLocal, matchesPattern, modulesOf, type PackageGraph, testFilesOf } from "../build/packages";
+import type { Toolchain } from "../build/toolchain";
 import { goSources } from "../goSources";
 import type { HarnessOptions, Target } from "../model";
-import type { TestFlags } from "./flags";
 import { type Instrumented, instrument, type PackageRequest } from "./instrumenter";
-import { type ModuleCopy, redirectToCopies } from "./moduleCopies";
-import { type GoPackage, isLocal, matchesPattern, modulesOf, type PackageGraph, testFilesOf } from "./packages";
-import type { Toolchain } from "./toolchain";
 
 // At the module's root, since vendored code could not import it from under internal/.
 const HOOK_DIRECTORY = "flakelenshook";
