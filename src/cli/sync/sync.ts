@@ -1,4 +1,4 @@
-import { UserError } from "../../core/userError";
+import { describeError, UserError } from "../../core/userError";
 import { fullName } from "../../io/github/repository";
 import { tokenFor } from "../../io/github/token";
 import { repositoriesFor } from "../../io/issues/scope";
@@ -23,17 +23,25 @@ export async function sync({ repo, label, fresh, json }: SyncFlags): Promise<voi
   }
   const signal = interruption();
   const results: SyncResult[] = [];
+  const errors: { repository: string; message: string }[] = [];
   for (const repository of repositories) {
     const token = await tokenFor(repository.host);
     const onProgress = progressPrinter(fullName(repository));
     const labels = label ?? (fresh ? [] : undefined);
-    const result = await syncIssues(repository, { token, signal, labels, fresh, onProgress })
-      .catch((error) => Promise.reject(signal.aborted ? new UserError(INTERRUPTED) : error))
-      .finally(clearProgress);
-    results.push(result);
-    if (!json) console.log(describeSync(result));
+    try {
+      const result = await syncIssues(repository, { token, signal, labels, fresh, onProgress }).finally(clearProgress);
+      results.push(result);
+      if (!json) console.log(describeSync(result));
+    } catch (error) {
+      if (signal.aborted) throw new UserError(INTERRUPTED);
+      if (!(error instanceof UserError)) throw error;
+      errors.push({ repository: fullName(repository), message: describeError(error) });
+    }
   }
-  if (json) console.log(JSON.stringify({ schema: 1, repositories: results }, undefined, 2));
+  if (json) console.log(JSON.stringify({ schema: 1, repositories: results, errors }, undefined, 2));
+  if (errors.length > 0) {
+    throw new UserError(errors.map(({ repository, message }) => `${repository} was not synced: ${message}`).join("\n"));
+  }
 }
 
 function interruption(): AbortSignal {

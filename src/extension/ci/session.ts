@@ -2,6 +2,7 @@ import * as vscode from "vscode";
 import { withoutLinks } from "../../core/text/plainText";
 import { DEFAULT_LIMITS, type Session } from "../../io/ci/model";
 import { editorTokenFor } from "../issues/signIn";
+import { networkEnvironment } from "../network";
 
 const REPORT_MS = 150;
 
@@ -18,7 +19,7 @@ export class EditorSession implements Session {
     silentSeconds: this.settings.get<number>("timeout") || DEFAULT_LIMITS.silentSeconds,
   };
   readonly env = {
-    ...process.env,
+    ...networkEnvironment(),
     FLAKELENS_GCS_URL: this.settings.get<string>("storageUrl") || process.env.FLAKELENS_GCS_URL,
   };
   readonly githubToken: Session["githubToken"] = (host, needed) => editorTokenFor(host, { ask: needed });

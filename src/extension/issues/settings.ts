@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
-import { hostOf } from "../../io/github/repository";
 import type { TrackerOptions } from "../../io/issues/scope";
+import { type EnterpriseInstances, instancesIn } from "./enterprise";
 
 export const SECTION = "flakelens.issues";
 export const ENTERPRISE_SECTION = "github-enterprise";
@@ -15,24 +15,21 @@ export function foldersOnDisk(): vscode.WorkspaceFolder[] {
   return (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === "file");
 }
 
-/** The host of VS Code's GitHub Enterprise sign-in, unless the workspace has a say in it. */
-export function enterpriseHost(): string | undefined {
-  const { globalValue = "", workspaceValue } =
-    vscode.workspace.getConfiguration(ENTERPRISE_SECTION).inspect<string>("uri") ?? {};
-  const isUsers = workspaceValue === undefined || workspaceValue === globalValue;
-  return isUsers && URL.canParse(globalValue) ? hostOf(new URL(globalValue)).name : undefined;
+/** The instances of GitHub Enterprise in the user's settings. */
+export function enterpriseInstances(): EnterpriseInstances {
+  const settings = vscode.workspace.getConfiguration(ENTERPRISE_SECTION);
+  return instancesIn(settings.inspect("uri") ?? {}, settings.inspect("uris") ?? {});
 }
 
 function optionsOf(folder: vscode.Uri | undefined): TrackerOptions {
   const settings = vscode.workspace.getConfiguration(SECTION, folder);
   const texts = (name: string): string[] =>
     [settings.get<unknown>(name)].flat().flatMap((value) => (typeof value === "string" && value.trim()) || []);
-  const host = enterpriseHost();
   return {
     directory: folder?.fsPath,
     path: texts("path")[0]?.replace(/^\$\{workspaceFolder\}/, "."),
     repositories: texts("repositories"),
     labels: texts("labels"),
-    enterpriseHosts: host ? [host] : [],
+    enterpriseHosts: enterpriseInstances().hosts,
   };
 }

@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 import { GITHUB_COM, type GitHubHost } from "../../io/github/repository";
 import { tokenFor } from "../../io/github/token";
-import { enterpriseHost } from "./settings";
+import { mayGoTo } from "./enterprise";
+import { enterpriseInstances } from "./settings";
 
 /** GitHub has no narrower scope that reads a private repository. */
 const SCOPES = ["repo"];
@@ -24,7 +25,7 @@ export async function sessionToken(host: GitHubHost, ask: boolean): Promise<stri
   if (!provider) return undefined;
   const session = vscode.authentication.getSession(provider, SCOPES, ask ? { createIfNone: true } : { silent: true });
   const token = Promise.resolve(session).then(
-    (found) => found?.accessToken,
+    (found) => (found && mayGoTo(host, found) ? found.accessToken : undefined),
     () => undefined,
   );
   const limit = (): Promise<undefined> =>
@@ -34,5 +35,5 @@ export async function sessionToken(host: GitHubHost, ask: boolean): Promise<stri
 
 function providerOf({ name }: GitHubHost): string | undefined {
   if (name === GITHUB_COM.name) return "github";
-  return name === enterpriseHost() ? "github-enterprise" : undefined;
+  return name === enterpriseInstances().signedIn ? "github-enterprise" : undefined;
 }

@@ -1,12 +1,13 @@
 import * as vscode from "vscode";
 import { count } from "../../core/text/count";
 import { withoutLinks } from "../../core/text/plainText";
-import { describeError } from "../../core/userError";
+import { describeError, UserError } from "../../core/userError";
 import { SignInWouldHelp } from "../../io/github/errors";
 import { fullName, type Repository, repositoryUrl } from "../../io/github/repository";
 import { repositoriesFor } from "../../io/issues/scope";
 import { describeSync, type SyncResult, syncIssues } from "../../io/issues/sync";
 import type { App } from "../app";
+import { networkEnvironment } from "../network";
 import type { IssueLoader } from "./loader";
 import { trackerOptions } from "./settings";
 import { askForTracker } from "./setUp";
@@ -24,12 +25,21 @@ export async function syncCommand(app: App, loader: IssueLoader): Promise<void> 
   const hasTracker = (await targets()).length > 0 || trackerOptions().some(({ path }) => path);
   if (!hasTracker && !(await askForTracker())) return;
   const results: SyncResult[] = [];
+  let allSynced = true;
   for (const target of await targets()) {
-    const result = await syncTarget(target);
-    if (!result) return;
+    const result = await syncTarget(target).catch((error: unknown) => {
+      if (!(error instanceof UserError)) throw error;
+      const message = `${fullName(target.repository)} was not synced: ${describeError(error)}`;
+      void vscode.window.showErrorMessage(withoutLinks(message));
+    });
+    if (!result) {
+      allSynced = false;
+      continue;
+    }
     app.output.info(describeSync(result));
     results.push(result);
   }
+  if (!allSynced && results.length === 0) return;
   const { issues, checked, notes } = await loader.load();
   const summary = results.length > 0 ? results.map(describeSync) : [`Read ${count(issues, "issue")}.`];
   if (checked) void vscode.window.showInformationMessage(withoutLinks(summary.join(" ")));
@@ -69,7 +79,8 @@ function withProgress(
     const controller = new AbortController();
     cancellation.onCancellationRequested(() => controller.abort());
     const onProgress = (message: string): void => progress.report({ message });
-    return syncIssues(repository, { token: await findToken(), labels, signal: controller.signal, onProgress });
+    const [token, env] = [await findToken(), networkEnvironment()];
+    return syncIssues(repository, { token, env, labels, signal: controller.signal, onProgress });
   });
 }
 

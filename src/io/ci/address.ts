@@ -1,6 +1,6 @@
 // Reading addresses. Light, so that the command line can ask whether an argument is one.
 import { UserError } from "../../core/userError";
-import type { Credential } from "./http";
+import type { Credential } from "../http/get";
 
 export function isAddress(text: string): boolean {
   return /^(?:https?|gs):\/\//i.test(text.trim());
@@ -26,7 +26,11 @@ export function withoutUser(text: string): string {
 }
 
 export function basicCredential(origin: string, user: string, password: string): Credential {
-  return { origin, headers: { authorization: `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}` } };
+  return { origin, authorization: `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}` };
+}
+
+export function bearerCredential(origin: string, token: string | undefined): Credential | undefined {
+  return token ? { origin, authorization: `Bearer ${token.trim()}` } : undefined;
 }
 
 /** A server that the user's settings name, with or without its scheme. Its path ends in `/`. */

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { cachePath } from "../cacheDirectory";
 import { OWNER_ONLY, pruneFolder } from "../files";
-import { LogCutShort } from "../logs/decode";
+import { LogCutShort } from "../logs/cutShort";
 import type { RemoteLog } from "./model";
 
 export interface Download {

@@ -1,5 +1,5 @@
+import { type Credential, get, optionalJson } from "../http/get";
 import { asCommit, asTime, basicCredential, configuredServer, decoded } from "./address";
-import { type Credential, get, optionalJson } from "./http";
 import { expired, logBody } from "./logBody";
 import type { RemoteLog, RemoteLogs, Session } from "./model";
 import { plainLog } from "./plain";

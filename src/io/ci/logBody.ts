@@ -1,8 +1,8 @@
 // From a server's answer to a log's bytes, or to the reason why there are none.
 import { UserError } from "../../core/userError";
-import { isRateLimit, tryAgainHint } from "../github/rateLimit";
-import { LogCutShort } from "../logs/decode";
-import type { Answer } from "./http";
+import type { Answer } from "../http/get";
+import { isRateLimit, tryAgainHint } from "../http/rateLimit";
+import { LogCutShort } from "../logs/cutShort";
 
 /** What is known of a log, and how its service words things. */
 export interface Circumstances {
@@ -37,21 +37,21 @@ export async function* logBody(answer: Answer, circumstances: Circumstances): As
 }
 
 function refusal(answer: Answer, { signIn, notFound, running }: Circumstances): UserError {
-  const { status, headers, url } = answer;
-  const header = (name: string): string | null => headers.get(name);
+  const { status, header, url } = answer;
   if (isRateLimit(status, header)) {
     return new UserError(`${url.host} has reached its rate limit.`, { hint: tryAgainHint(header) });
   }
   if (status === 401 || status === 403) {
     return new UserError(`The log is private: ${url.host} refused access (${status}).`, { hint: signIn });
   }
+  if (status < 400) return new UserError(`${url.host} redirected too often, or to nowhere.`);
   if (status === 404) return running ? stillRunning() : notFound();
   if (status === 410) return expired(`${url.host} no longer keeps it. Run the job again for a new one.`);
   return new UserError(`${url.host} answered ${status}.`, { hint: status >= 500 ? "Try again later." : undefined });
 }
 
-function isWebPage({ headers }: Answer, head: Uint8Array): boolean {
-  const saysSo = /^text\/html/i.test(headers.get("content-type") ?? "");
+function isWebPage({ header }: Answer, head: Uint8Array): boolean {
+  const saysSo = /^text\/html/i.test(header("content-type") ?? "");
   return saysSo && WEB_PAGE.test(Buffer.from(head.subarray(0, 1024)).toString());
 }
 

@@ -1,23 +1,12 @@
 import type { GitHubHost } from "../github/repository";
-
-export interface Limits {
-  /** The most to download of one log. */
-  megabytes: number;
-  /** How long a server may send nothing. */
-  silentSeconds: number;
-}
+import type { Limits, RequestOptions } from "../http/get";
 
 export const DEFAULT_LIMITS: Limits = { megabytes: 1000, silentSeconds: 30 };
 
 /** What the terminal or the editor lends to a download. */
-export interface Session {
-  limits: Limits;
-  env: NodeJS.ProcessEnv;
-  signal?: AbortSignal;
+export interface Session extends RequestOptions {
   /** `needed` says that nothing can be read without one, so that it is worth asking the user to sign in. */
   githubToken(host: GitHubHost, needed: boolean): Promise<string | undefined>;
-  /** Called before a rate limit is waited out. */
-  onWait?(seconds: number): void;
 }
 
 export interface RemoteLog {

@@ -1,8 +1,8 @@
 // Prow keeps a job's files in a Google Cloud Storage bucket; Deck and gcsweb only show them.
 import { UserError } from "../../core/userError";
+import { type Credential, get, optionalJson, textOf } from "../http/get";
 import { isZip } from "../many/names";
-import { asCommit, asTime, configuredServer, decoded, serverOf } from "./address";
-import { type Credential, get, optionalJson } from "./http";
+import { asCommit, asTime, bearerCredential, configuredServer, decoded, serverOf } from "./address";
 import { expired, logBody } from "./logBody";
 import type { RemoteLog, RemoteLogs, Session } from "./model";
 
@@ -30,6 +30,7 @@ interface Metadata {
 
 const GOOGLE_STORAGE = "https://storage.googleapis.com/";
 const BUILD_LOG = "build-log.txt";
+const DIRECTORY_ENTRY = /^((?:.*\/)?pr-logs\/directory\/[^/]+\/\d+)(?:\.txt|(\/.+))?$/;
 const SIGN_IN = "Set FLAKELENS_GCS_TOKEN to what `gcloud auth print-access-token` prints.";
 
 /** Undefined where `url` is neither Prow's nor the storage's. */
@@ -38,10 +39,21 @@ export function prowLogs(url: URL, session: Session): Promise<RemoteLogs> | unde
   const link = readLink(url, setting);
   if (!link) return undefined;
   const server = configuredServer(setting || GOOGLE_STORAGE, "FLAKELENS_GCS_URL");
-  const credential = token
-    ? { origin: server.origin, headers: { authorization: `Bearer ${token.trim()}` } }
-    : undefined;
-  return logsOf(link, url, { server, credential, session });
+  const storage = { server, credential: bearerCredential(server.origin, token), session };
+  return followDirectory(link, storage).then((job) => logsOf(job, url, storage));
+}
+
+/** `pr-logs/directory/JOB/ID` is no folder: `ID.txt` holds the address of the pull request's own. */
+async function followDirectory(link: Link, { server, credential, session }: Storage): Promise<Link> {
+  const [, entry, file] = DIRECTORY_ENTRY.exec(link.path.join("/")) ?? [];
+  if (!entry) return link;
+  const pointer = new URL([link.bucket, ...`${entry}.txt`.split("/")].map(encodeURIComponent).join("/"), server);
+  const notFound = (): UserError => expired(`The bucket ${link.bucket} does not list that job. Or the link is wrong.`);
+  const text = await textOf(logBody(await get(pointer, session, credential), { signIn: SIGN_IN, notFound }));
+  const address = `${text.trim()}${file ?? "/"}`;
+  const target = address.startsWith("gs://") && URL.canParse(address) ? readLink(new URL(address)) : undefined;
+  if (!target) throw new UserError(`${entry}.txt in the bucket ${link.bucket} does not lead to a job.`);
+  return { ...target, deck: link.deck };
 }
 
 /** A mistake in the `mirror` setting must not keep another service's address from being read. */

@@ -3,19 +3,23 @@ import { Octokit } from "@octokit/core";
 import { type PaginateInterface, paginateRest } from "@octokit/plugin-paginate-rest";
 import { retry } from "@octokit/plugin-retry";
 import { throttling } from "@octokit/plugin-throttling";
+import { fetch, Headers } from "undici";
+import { dispatcherFor } from "../http/network";
 import type { GitHubHost } from "./repository";
 
 export type GitHubClient = Octokit & { paginate: PaginateInterface };
 
 export interface ClientOptions {
   token?: string;
+  /** Where the proxy is named. This process's environment by default. */
+  env?: NodeJS.ProcessEnv;
   /** Ends requests and waits. */
   signal?: AbortSignal;
   /** Called before a rate limit is waited out. */
   onWait?(seconds: number): void;
   /** A rate limit that lasts longer fails the request instead. */
   maxWaitSeconds?: number;
-  /** For each try to be answered. A download may then take as long as it needs. */
+  /** How long the server may send nothing, in each try. */
   timeoutSeconds?: number;
 }
 
@@ -51,25 +55,19 @@ export function githubClient(host: GitHubHost, options: ClientOptions = {}): Git
 
 function guardedFetch(
   host: GitHubHost,
-  { token, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }: ClientOptions,
+  { token, env = process.env, timeoutSeconds = DEFAULT_TIMEOUT_SECONDS }: ClientOptions,
 ): typeof fetch {
   const { origin } = new URL(host.apiUrl);
+  const dispatcher = dispatcherFor(env, timeoutSeconds);
   // An invalid header's error would quote the token.
   const usable = token && /^[\x21-\x7e]+$/.test(token);
   return async (url, init) => {
     const headers = new Headers(init?.headers);
     // Octokit would send its token to any URL, such as one from a `Link` header. fetch itself drops it on a redirect.
     if (usable && new URL(String(url)).origin === origin) headers.set("authorization", `Bearer ${token}`);
-    const silence = new AbortController();
-    const timer = setTimeout(() => silence.abort(new Error(`no answer in ${timeoutSeconds} s`)), timeoutSeconds * 1000);
-    try {
-      const signal = AbortSignal.any([silence.signal, ...(init?.signal ? [init.signal] : [])]);
-      const response = await fetch(url, { ...init, headers, signal });
-      // Octokit would take a body that breaks off for an empty one. Read here, it fails and is tried again.
-      if (response.headers.get("content-type")?.includes("json")) await response.clone().arrayBuffer();
-      return response;
-    } finally {
-      clearTimeout(timer);
-    }
+    const response = await fetch(url, { ...init, headers, dispatcher });
+    // Octokit would take a body that breaks off for an empty one. Read here, it fails and is tried again.
+    if (response.headers.get("content-type")?.includes("json")) await response.clone().arrayBuffer();
+    return response;
   };
 }

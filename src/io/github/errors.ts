@@ -1,5 +1,6 @@
 import { UserError } from "../../core/userError";
-import { isRateLimit, tryAgainHint } from "./rateLimit";
+import { unreachable } from "../http/network";
+import { isRateLimit, tryAgainHint } from "../http/rateLimit";
 import { GITHUB_COM, type GitHubHost } from "./repository";
 
 interface RequestFault extends Error {
@@ -29,7 +30,7 @@ export function explainGitHubError(error: unknown, { host, subject, hasToken }: 
   const signIn = signInHint(host);
   const fault = (message: string, hint: string): UserError =>
     new (hint.endsWith(signIn) ? SignInWouldHelp : UserError)(message, { hint });
-  if (!response) return fault(`Could not reach ${host.name}: ${error.message}.`, "Check the network and try again.");
+  if (!response) return unreachable(host.name, error);
 
   const header = (name: string): string | undefined => response.headers[name];
   if (isRateLimit(status, header) || (status === 403 && /rate limit/i.test(error.message))) {

@@ -2,6 +2,7 @@ import { UserError } from "../../core/userError";
 import { isRecord } from "../files";
 import type { GitHubClient } from "../github/client";
 import { statusOf } from "../github/errors";
+import { PageTrail } from "../github/pageTrail";
 import type { GitHubHost } from "../github/repository";
 
 export interface Listing {
@@ -16,6 +17,9 @@ const NEXT = /<([^<>]+)>;\s*rel="next"/;
 
 /** Reads GitHub's lists a page at a time, so that the next page's address can be kept. */
 export class Pages {
+  /** For the next page of each list that is being read, the pages that led to it. */
+  private readonly trails = new Map<string, PageTrail>();
+
   constructor(
     private readonly client: GitHubClient,
     private readonly host: GitHubHost,
@@ -46,10 +50,14 @@ export class Pages {
         hint: "Sync again to go on from there.",
       });
     }
-    const next = NEXT.exec(headers.link ?? "")?.[1];
+    const trail = this.trails.get(url) ?? new PageTrail(this.host);
+    this.trails.delete(url);
+    trail.add(url, items);
+    const next = items.length > 0 ? NEXT.exec(headers.link ?? "")?.[1] : undefined;
     if (next && !next.startsWith(`${new URL(this.host.apiUrl).origin}/`)) {
       throw new UserError(`${this.host.name} pointed to another host for its next page, which was not followed.`);
     }
+    if (next) this.trails.set(next, trail);
     return { items, next, etag: headers.etag, total: data.total_count };
   }
 

@@ -1,3 +1,4 @@
+import { rename, rm } from "node:fs/promises";
 import { count, grouped } from "../../core/text/count";
 import { UserError } from "../../core/userError";
 import { isRecord } from "../files";
@@ -11,10 +12,11 @@ import { Pages } from "./pages";
 import { isWanted, sameLabels } from "./selection";
 import { SyncRun } from "./syncRun";
 
-export interface SyncOptions extends Pick<ClientOptions, "token" | "signal" | "maxWaitSeconds" | "timeoutSeconds"> {
+export interface SyncOptions
+  extends Pick<ClientOptions, "token" | "env" | "signal" | "maxWaitSeconds" | "timeoutSeconds"> {
   /** The labels of flake reports. Empty for the usual ones and titles; absent for those of the last sync. */
   labels?: string[];
-  /** Forget what was synced before. */
+  /** Fetch everything anew. What was synced before stays in use until that is done. */
   fresh?: boolean;
   onProgress?(message: string): void;
 }
@@ -40,8 +42,10 @@ export async function syncIssues(repository: Repository, options: SyncOptions = 
   try {
     return await withLock(path, { signal, onWait: () => onProgress?.("waiting for another sync to end") }, async () => {
       const notes: string[] = [];
-      const cache = await startingPoint(repository, pages, options, notes);
-      const updated = await runAndSave(cache, path, pages, options);
+      const { cache, isRebuild } = await startingPoint(repository, pages, options, notes);
+      const updated = await runAndSave(cache, isRebuild ? rebuildFileOf(path) : path, pages, options);
+      if (isRebuild) await rename(rebuildFileOf(path), path);
+      else await rm(rebuildFileOf(path), { force: true });
       if (cache.issues.length === 0) notes.push(`No issue of ${cache.fullName} has ${describeLabels(cache.labels)}.`);
       return { repository: cache.fullName, issues: cache.issues.length, updated, notes };
     });
@@ -60,19 +64,32 @@ export function describeSync({ repository, issues, updated, notes }: SyncResult)
   return [`${repository}: ${count(issues, "issue")}, ${changed}.`, ...notes].join(" ");
 }
 
+/** Where a fresh sync keeps its work until it is done. */
+function rebuildFileOf(cacheFile: string): string {
+  return `${cacheFile}.fresh`;
+}
+
 async function startingPoint(
   repository: Repository,
   pages: Pages,
   options: SyncOptions,
   notes: string[],
-): Promise<IssueCache> {
-  const stored = await readCache(cacheFileOf(repository));
+): Promise<{ cache: IssueCache; isRebuild?: boolean }> {
+  const path = cacheFileOf(repository);
+  const begun = await readCache(rebuildFileOf(path));
+  if (typeof begun !== "string" && sameLabels(options.labels ?? begun.labels, begun.labels)) {
+    return { cache: begun, isRebuild: true };
+  }
+  const stored = await readCache(path);
   if (stored === "damaged") notes.push("The cache was damaged, and has been rebuilt.");
   const known = typeof stored === "string" ? undefined : stored;
   const labels = options.labels ?? known?.labels ?? [];
-  if (!known || options.fresh) return emptyCache(await trackerName(repository, pages, notes), labels);
-  if (sameLabels(labels, known.labels)) return known;
-  return { ...emptyCache(known.fullName, labels), issues: known.issues.filter((issue) => isWanted(issue, labels)) };
+  if (!known || options.fresh) {
+    return { cache: emptyCache(await trackerName(repository, pages, notes), labels), isRebuild: Boolean(known) };
+  }
+  if (sameLabels(labels, known.labels)) return { cache: known };
+  const issues = known.issues.filter((issue) => isWanted(issue, labels));
+  return { cache: { ...emptyCache(known.fullName, labels), issues } };
 }
 
 /** A search does not follow a renamed repository, and a fork usually has no issues of its own. */

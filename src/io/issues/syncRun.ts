@@ -27,8 +27,12 @@ export class SyncRun {
 
   async run(): Promise<void> {
     await this.readPending();
-    // Again after every long list, for what was updated while it was being read.
-    for (await this.readUpdates(); this.cache.pending.length > 0; await this.readUpdates()) await this.readPending();
+    // After a long list once more, for what was updated while it was being read. Anything later is the next sync's.
+    for (let round = 0; round < 2; round++) {
+      await this.readUpdates();
+      if (this.cache.pending.length === 0) break;
+      await this.readPending();
+    }
     const due = awaitingComments(this.cache);
     for (const [done, issue] of due.entries()) {
       await this.readComments(issue);
@@ -56,7 +60,7 @@ export class SyncRun {
     const listing = await this.pages.listIfChanged(url, cache.etag?.url === url ? cache.etag.value : undefined);
     if (!listing) return;
     const isLarge = !cache.since && listing.items.some(({ number }) => Number(number) > SMALL_REPOSITORY);
-    if (listing.next)
+    if (listing.next && !reachesPastSince(url, listing))
       cache.pending.push(...(isLarge ? this.selectivePages() : [{ kind: "issues", url: listing.next } as const]));
     // GitHub's clock, not ours. It stays put while nothing changes, and so does the URL that the ETag belongs to.
     cache.since = textOf(listing.items[0]?.updated_at) || cache.since;
@@ -97,8 +101,9 @@ export class SyncRun {
     }
   }
 
-  private pagesAfter({ kind, url }: Page, { items, next, total = 0 }: Listing): Page[] {
-    const following: Page[] = next ? [{ kind, url: next }] : [];
+  private pagesAfter({ kind, url }: Page, listing: Listing): Page[] {
+    const { items, next, total = 0 } = listing;
+    const following: Page[] = next && !reachesPastSince(url, listing) ? [{ kind, url: next }] : [];
     if (kind === "labels") {
       // Several labels in one request must all match.
       const wanted = fieldOfEach(items, "name").filter((name) => isWantedLabel(name, this.cache.labels));
@@ -144,6 +149,11 @@ export class SyncRun {
       this.cache.issues = this.cache.issues.filter((other) => other !== issue);
     }
   }
+}
+
+/** A server or a cache in between may ignore `since`. The latest come first, so the rest of its list is known. */
+function reachesPastSince(url: string, { items }: Listing): boolean {
+  return Date.parse(textOf(items.at(-1)?.updated_at)) < Date.parse(new URL(url).searchParams.get("since") ?? "");
 }
 
 /** Times are in whole seconds, so a change within the second of the last sync shows only in the content. */

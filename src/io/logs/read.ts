@@ -2,7 +2,8 @@ import { open } from "node:fs/promises";
 import { LogReader, type ReaderOptions } from "../../core/failures/reader";
 import type { Analysis } from "../../core/model";
 import { UserError } from "../../core/userError";
-import { decodeLog, LogCutShort } from "./decode";
+import { LogCutShort } from "./cutShort";
+import { decodeLog } from "./decode";
 
 export interface ReadOptions extends ReaderOptions {
   /** Aborting rejects with the signal's reason. */

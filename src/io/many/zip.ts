@@ -1,6 +1,7 @@
 import { type Entry, open, type ZipFile } from "yauzl";
 import { describeError, UserError } from "../../core/userError";
-import { LogCutShort, MAX_UNZIPPED_BYTES } from "../logs/decode";
+import { LogCutShort } from "../logs/cutShort";
+import { MAX_UNZIPPED_BYTES } from "../logs/gunzip";
 import type { Candidate } from "./names";
 
 /** The files in a zip. Nothing is unpacked to disk, and the zip is open only while one of them is read. */

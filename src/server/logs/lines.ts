@@ -1,6 +1,6 @@
 // Passes over a log's lines, for what the analysis does not keep. Each streams, so a file of any size will do.
 import { cleanLines } from "../../core/log/clean";
-import { LogCutShort } from "../../io/logs/decode";
+import { LogCutShort } from "../../io/logs/cutShort";
 import type { LogLine } from "../views/numbered";
 import { slicer } from "./slices";
 import type { LogText } from "./text";

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { gzipSync } from "node:zlib";
 import { answer, type Handler, inTurn, type Loopback, loopbacks, redirect, text, webPage } from "./loopback";
 import { explain, explainJson, recorded, zipOf } from "./support";
 
@@ -35,13 +36,11 @@ describe("explain, given a plain URL", () => {
     );
   });
 
-  it("sends a password in the address only with the first request, and shows it nowhere", async () => {
-    server.on("/unit.log", redirect(server.on("/moved.log", text(recorded("ready")))));
+  it("sends a password in the address only to that server, and shows it nowhere", async () => {
+    const other = await serve();
+    server.on("/unit.log", redirect(other.on("/moved.log", text(recorded("ready")))));
     const { stdout, stderr, failures } = await explainJson([`http://ci:hunter2@${server.host}/unit.log`]);
-    assert.deepEqual(
-      server.requests.map(({ headers }) => headers.authorization),
-      [`Basic ${btoa("ci:hunter2")}`, undefined],
-    );
+    assert.deepEqual([server.saw("authorization"), other.saw("authorization")], [[`Basic ${btoa("ci:hunter2")}`], []]);
     assert.equal(failures.length, 1);
     assert.doesNotMatch(stdout + stderr, /hunter2/);
   });
@@ -63,7 +62,7 @@ describe("explain, given a plain URL", () => {
   };
   const cuts: [string, Handler, string[], RegExp][] = [
     ["the connection drops", sendsPart("ready", drop), [], /connection to \S+ dropped after \d+ bytes/],
-    ["the server falls silent", sendsPart("ready", () => {}), ["--timeout", "3"], /sent nothing for 3 seconds after/],
+    ["the server falls silent", sendsPart("ready", () => {}), ["--timeout", "2"], /sent nothing for 2 seconds after/],
     ["the log is over the size limit", endless, ["--max-size", "0.5"], /over the size limit, 0\.5 MB/],
   ];
   for (const [what, handler, args, note] of cuts) {
@@ -78,6 +77,13 @@ describe("explain, given a plain URL", () => {
     assert.equal((await read(sendsPart("pass", drop))).code, 2);
   });
 
+  it("does not call half a gzip response whole, though its length is as announced", async () => {
+    const half = gzipSync(recorded("pass") + "=== RUN   TestMore\n".repeat(50_000)).subarray(0, -30);
+    const { code, stdout } = await explain([server.on("/unit.log", text(half, { "content-encoding": "gzip" }))]);
+    assert.equal(code, 2);
+    assert.match(stdout, /gzip data is damaged/);
+  });
+
   const refusals: [string, Handler, RegExp][] = [
     ["401", answer(401), /private.*\(401\)/],
     ["403", answer(403), /private.*\(403\)/],
@@ -87,7 +93,7 @@ describe("explain, given a plain URL", () => {
     ["500", answer(500), /answered 500\. Try again later/],
     ["a web page", webPage, /a web page, not a log/],
     ["a binary file", text(Buffer.from("89504e470d0a1a0a", "hex")), /an image/],
-    ["a loop of redirects", redirect("/unit.log"), /redirected more than 10 times/],
+    ["a loop of redirects", redirect("/unit.log"), /redirected in a circle/],
     ["a redirect to a file", redirect("file:///unit.log"), /not safe to follow/],
   ];
   for (const [what, handler, message] of refusals) {

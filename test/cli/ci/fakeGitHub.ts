@@ -15,6 +15,7 @@ export interface JobOptions {
   commit?: string;
   /** The log, or how the API answers in its place. */
   log?: string | Handler;
+  annotations?: string[];
 }
 
 const PAGE_SIZE = 2;
@@ -57,6 +58,7 @@ export class FakeGitHub {
     startedAt,
     commit = COMMIT,
     log,
+    annotations = [],
   }: JobOptions) {
     const job = {
       id,
@@ -74,6 +76,7 @@ export class FakeGitHub {
     const ofRun = () => this.jobs.filter((each) => each.run_id === run);
     const ofAttempt = (wanted: number) => ofRun().filter((each) => each.run_attempt === wanted);
     this.api(`actions/jobs/${id}`, json(job));
+    this.api(`check-runs/${id}/annotations`, paged(annotations.map((message) => ({ message }))));
     this.api(`actions/runs/${run}/attempts/${attempt}/jobs`, paged(ofAttempt(attempt), "jobs"));
     this.api(`actions/runs/${run}/jobs`, (response, url, request) =>
       paged(url.searchParams.get("filter") === "all" ? ofRun() : ofAttempt(attempt), "jobs")(response, url, request),

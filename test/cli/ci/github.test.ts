@@ -99,6 +99,33 @@ describe("explain, given a page of GitHub", () => {
     assert.match(stdout, /^No job failed\./);
   });
 
+  const HUNG = "=== RUN   TestDrain\n##[error]The operation was canceled.\n";
+
+  it("does not call a run green whose only job was cancelled", async () => {
+    github.job({ id: 1, conclusion: "cancelled", log: HUNG });
+    const { code, stdout } = await explain([`${github.web}/actions/runs/7`], { env: github.env });
+    assert.notEqual(code, 0);
+    assert.match(stdout, /cancelled, or hit its time limit/);
+    assert.match(stdout, /TestDrain/);
+  });
+
+  it("reads a job that hit its time limit beside one that failed, and not one that was cancelled for it", async () => {
+    const annotations = ["The job has exceeded the maximum execution time of 10m0s"];
+    github.job({ id: 1, name: "hung", conclusion: "cancelled", log: HUNG, annotations });
+    github.job({ id: 2, name: "sibling", conclusion: "cancelled", log: HUNG });
+    github.job({ id: 3, name: "unit", log: recorded("ready") });
+    assert.deepEqual(names(await read(`${github.web}/actions/runs/7`)), ["CI / hung", "CI / unit"]);
+  });
+
+  it("ends on a list whose next link repeats", async () => {
+    const jobs = github.api("actions/runs/7/jobs", (...args) =>
+      json({ total_count: 2, jobs: [{ id: 1 }] }, 200, { link: `<${jobs}>; rel="next"` })(...args),
+    );
+    const { code, stderr } = await read(`${github.web}/actions/runs/7`);
+    assert.equal(code, 2);
+    assert.match(stderr, /same page of a list twice/);
+  });
+
   it("does not call a run green while it is running", async () => {
     github.job({ id: 1, conclusion: null });
     const { code, stderr } = await read(`${github.web}/actions/runs/7`);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { gzipSync } from "node:zlib";
 import { COMMIT } from "./fakeGitHub";
 import { answer, type Handler, json, type Loopback, loopbacks, redirect, text, webPage } from "./loopback";
-import { explainJson, recorded } from "./support";
+import { explainJson, recorded, zipOf } from "./support";
 
 const tests = ({ failures }) => failures.map(({ test }) => test);
 
@@ -42,6 +42,14 @@ describe("explain, given a Prow job", () => {
       (await read(urls)).failures.map(({ log }) => log),
       urls,
     );
+  });
+
+  it("follows a link into pr-logs/directory to the pull request's folder", async () => {
+    const entry = "/ci-bucket/pr-logs/directory/pull-unit/1801";
+    storage.on(`${entry}.txt`, text(`gs:/${JOB}\n`));
+    storage.on(`${JOB}/build-log.txt`, text(recorded("ready")));
+    const urls = [`${deck.origin}/view/gs${entry}`, `gs:/${entry}.txt`, `gs:/${entry}/build-log.txt`];
+    assert.deepEqual(tests(await read(urls)), Array(3).fill("TestScaleUp"));
   });
 
   it("reads the log of each container", async () => {
@@ -98,7 +106,7 @@ describe("explain, given a GitLab job", () => {
     gitlab.on(API, json({ message: "401 Unauthorized" }, 401));
     gitlab.on(`${PAGE}/raw`, text(recorded("ready")));
     assert.deepEqual(tests(await read({ GITLAB_TOKEN: "for-gitlab-com" })), ["TestScaleUp"]);
-    assert.deepEqual(gitlab.saw("private-token"), []);
+    assert.deepEqual(gitlab.saw("authorization"), []);
   });
 
   it("reads a private one, and drops the token on the redirect", async () => {
@@ -107,7 +115,21 @@ describe("explain, given a GitLab job", () => {
     gitlab.on(`${API}/trace`, redirect(storage.on("/job.log", text(recorded("ready")))));
     const result = await read({ GITLAB_HOST: gitlab.origin, GITLAB_TOKEN: "own" });
     assert.deepEqual([tests(result), result.logs[0].commit], [["TestScaleUp"], COMMIT]);
-    assert.deepEqual([gitlab.saw("private-token"), storage.saw("private-token")], [["own"], []]);
+    assert.deepEqual([gitlab.saw("authorization"), storage.saw("authorization")], [["Bearer own"], []]);
+  });
+
+  it("reads a private artifact through the API, by each of its addresses", async () => {
+    const api = gitlab.on(`${API}/artifacts/out/unit.log`, text(recorded("ready")));
+    gitlab.on(`${API}/artifacts`, text(await zipOf({ "unit.log": recorded("ready") })));
+    const pages = ["raw/out/unit.log", "file/out/unit.log", "download"].map(
+      (tail) => `${gitlab.origin}${PAGE}/artifacts/${tail}`,
+    );
+    const result = await explainJson([...pages, api], { env: { GITLAB_HOST: gitlab.origin, GITLAB_TOKEN: "own" } });
+    assert.deepEqual(tests(result), Array(4).fill("TestScaleUp"));
+    assert.deepEqual(
+      gitlab.requests.map(({ headers }) => headers.authorization),
+      Array(4).fill("Bearer own"),
+    );
   });
 
   it("finds the API of a GitLab that lives under a path", async () => {

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
+import { utimesSync } from "node:fs";
 import { join } from "node:path";
+import { globSync } from "tinyglobby";
 import { cliPath, flakelens } from "../../support/cli";
 import { scratch } from "../../support/files";
 import { FakeGitHub } from "./fakeGitHub";
@@ -57,6 +59,13 @@ describe("flakelens sync", () => {
     }
   });
 
+  it("goes on past a repository that cannot be synced, and exits 2", async () => {
+    github.add();
+    const { code, stdout, stderr } = await run(["sync", "--repo", github.url("acme/gone"), "--repo", github.url()]);
+    assert.deepEqual([code, stdout], [2, "acme/fleet: 1 issue, 1 new or changed.\n"]);
+    assert.match(stderr, /acme\/gone was not synced: .* did not find/);
+  });
+
   it("gives a host its own token, and never github.com's", async () => {
     const sent = async (more: object) => {
       github.requests.length = 0;
@@ -75,12 +84,18 @@ describe("flakelens sync", () => {
   for (const signal of ["SIGKILL", "SIGINT"] as const) {
     it(`loses nothing to a ${signal} midway, and goes on from there`, async () => {
       for (let n = 0; n < 220; n++) github.add({ comments: n < 10 ? [n === 0 ? LOG : "+1"] : [] });
+      // A killed sync's lock expires after ten seconds.
+      const expireLock = () => {
+        const locks = globSync("**/*.syncing", { cwd: env.FLAKELENS_CACHE, onlyDirectories: true, absolute: true });
+        for (const lock of locks) utimesSync(lock, 0, 0);
+      };
       for (const stopAt of [/page=3/, /issues\/5\/comments/]) {
         const child = spawn(process.execPath, [cliPath, "sync"], { cwd, env: { ...process.env, ...env } });
         github.failNext(stopAt, () => child.kill(signal));
         const [code] = await once(child, "exit");
         assert.equal(code, signal === "SIGINT" && process.platform !== "win32" ? 2 : null);
         assert.equal((await explain()).issuesChecked, false);
+        expireLock();
       }
       assert.match((await run(["sync"])).stdout, /220 issues/);
       const asked = github.requests.map(({ url }) => url.href);

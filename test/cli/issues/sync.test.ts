@@ -123,6 +123,37 @@ describe("syncing issues from GitHub", () => {
     assert.deepEqual(await ids(), numbers);
   });
 
+  it("ends where more than a page of issues changed in one second", async () => {
+    const numbers = addMany(130, { updatedAt: "2025-01-01T00:00:00Z" });
+    assert.equal((await requestsOf(sync)).length, 5);
+    assert.deepEqual([await ids(), (await cached()).complete], [numbers, true]);
+  });
+
+  it("ends where the server ignores since", async () => {
+    const numbers = addMany(250);
+    github.fault = (url) => url.searchParams.delete("since");
+    assert.equal((await requestsOf(sync)).length, 5);
+    assert.deepEqual([await ids(), (await cached()).complete], [numbers, true]);
+  });
+
+  it("ends on a next link that repeats, and is incomplete", async () => {
+    addMany(250);
+    github.fault = (url) => void ["after", "page"].map((name) => url.searchParams.delete(name));
+    await fails(sync(), /same page of a list twice/);
+    assert.equal((await cached()).complete, false);
+  });
+
+  it("keeps the old cache until a fresh sync has finished, and goes on with that one", async () => {
+    const numbers = addMany(250);
+    await sync();
+    github.issues.shift();
+    github.failNext(/page=3/, (response) => answer(response, 404, { message: "Not Found" }));
+    await fails(sync({ fresh: true }), /did not find/);
+    assert.deepEqual([await ids(), (await cached()).complete], [numbers, true]);
+    assert.equal((await requestsOf(sync))[0]!.url.searchParams.get("page"), "3");
+    assert.deepEqual(await ids(), numbers.slice(1));
+  });
+
   it("follows a renamed repository, and a fork to its parent", async () => {
     Object.assign(github, { formerName: "acme/old", forkName: "me/fleet" });
     github.add({ comments: ["here"] });
@@ -243,7 +274,7 @@ describe("syncing issues from GitHub", () => {
       const elsewhere = `http://${other.host}/api/v3/repos/acme/fleet/issues`;
       github.failNext(/issues/, (response) => answer(response, 302, {}, { location: elsewhere }));
       await sync({ token: "s3cret" });
-      github.failNext(/issues/, (response) => answer(response, 200, [], { link: `<${elsewhere}>; rel="next"` }));
+      github.failNext(/issues/, (response) => answer(response, 200, [{}], { link: `<${elsewhere}>; rel="next"` }));
       await fails(sync({ token: "s3cret" }), /another host/);
       assert.deepEqual(
         other.requests.map(({ authorization }) => authorization),

@@ -4,8 +4,9 @@ import { count } from "../../../core/text/count";
 import { UserError } from "../../../core/userError";
 import { signInHint } from "../../github/errors";
 import { fullName, repositoryUrl } from "../../github/repository";
-import { asCommit, asTime } from "../address";
-import { get } from "../http";
+import { get } from "../../http/get";
+import { LogCutShort } from "../../logs/cutShort";
+import { asCommit, asTime, bearerCredential } from "../address";
 import { expired, logBody } from "../logBody";
 import type { RemoteLog, RemoteLogs } from "../model";
 import type { RepositoryApi } from "./api";
@@ -14,7 +15,6 @@ interface Job {
   id: number;
   run_id: number;
   run_attempt?: number;
-  url?: string;
   name: string;
   workflow_name?: string | null;
   head_sha: string;
@@ -30,6 +30,7 @@ export interface Run {
 }
 
 const FAILED: unknown[] = ["failure", "timed_out"];
+const TIME_LIMIT = /exceeded the maximum execution time/;
 const NOTHING_FAILED: unknown[] = ["success", "skipped", "neutral"];
 
 export async function jobLogs(api: RepositoryApi, id: string): Promise<RemoteLogs> {
@@ -62,23 +63,40 @@ function jobsOf(api: RepositoryApi, run: string): Promise<Job[]> {
   return api.list<Job>(`run ${run}`, `actions/runs/${run}/jobs`, { filter: "all" });
 }
 
-function failedAmong(api: RepositoryApi, runs: Job[][]): RemoteLogs {
-  const distinct = runs.map(withoutCopies);
-  const logs = distinct.flatMap((jobs) => {
-    const failing = new Set(jobs.filter(({ conclusion }) => FAILED.includes(conclusion)).map(({ name }) => name));
-    const attempts = jobs.filter(
-      ({ name, conclusion }) => failing.has(name) && (conclusion === "success" || FAILED.includes(conclusion)),
-    );
+async function failedAmong(api: RepositoryApi, runs: Job[][]): Promise<RemoteLogs> {
+  const logs: RemoteLog[] = [];
+  let running = 0;
+  let cancelled = 0;
+  for (const jobs of runs.map(withoutCopies)) {
+    const failed: Job[] = [];
+    for (const job of jobs) {
+      if (job.status !== "completed") running++;
+      else if (await mayHaveFailed(api, job, jobs)) failed.push(job);
+      else if (job.conclusion === "cancelled") cancelled++;
+    }
+    const isRetry = (job: Job): boolean => job.conclusion === "success" && failed.some(({ name }) => name === job.name);
     const retried = jobs.some(({ run_attempt: attempt = 1 }) => attempt > 1);
-    return attempts.map((job) => logOf(api, job, retried));
-  });
-  const running = distinct.flat().filter(({ status }) => status !== "completed").length;
-  const cancelled = distinct.flat().filter(({ conclusion }) => conclusion === "cancelled").length;
+    logs.push(...jobs.filter((job) => failed.includes(job) || isRetry(job)).map((job) => logOf(api, job, retried)));
+  }
   const notes = [
     running > 0 && `${count(running, "job")} still running, and not read.`,
     cancelled > 0 && `${count(cancelled, "job")} cancelled, and not read: open a job by its own URL to read it.`,
   ];
   return { logs, notes: notes.filter((note) => note !== false), unfinished: running > 0 };
+}
+
+/** A job that hits `timeout-minutes` ends as `cancelled`, just as one does whose sibling failed. */
+async function mayHaveFailed(api: RepositoryApi, job: Job, jobsOfRun: Job[]): Promise<boolean> {
+  if (job.conclusion !== "cancelled") return FAILED.includes(job.conclusion);
+  const isExplained = jobsOfRun.some(({ name, conclusion, run_attempt: attempt }) =>
+    attempt === job.run_attempt ? FAILED.includes(conclusion) : name === job.name && conclusion === "success",
+  );
+  if (!isExplained) return true;
+  // Only an annotation tells the two apart. Where the token may not read it, the log must speak for itself.
+  return api.list<{ message?: string }>(`the annotations of job ${job.id}`, `check-runs/${job.id}/annotations`).then(
+    (annotations) => annotations.some(({ message }) => TIME_LIMIT.test(message ?? "")),
+    () => true,
+  );
 }
 
 /** An attempt lists the jobs that it did not run again too, under new ids and with their old times. */
@@ -96,10 +114,8 @@ function withoutCopies(jobs: Job[]): Job[] {
 function logOf(api: RepositoryApi, job: Job, namesAttempt: boolean): RemoteLog {
   const { repository, session } = api;
   const { host } = repository;
-  // A renamed repository redirects, and no token follows a redirect; the job's own address has the new name.
-  const own = job.url?.startsWith(`${host.apiUrl}/`) ? job.url : undefined;
-  const jobUrl = own ?? `${host.apiUrl}/repos/${fullName(repository)}/actions/jobs/${job.id}`;
-  const address = new URL(`${jobUrl}/logs`);
+  const address = new URL(`${host.apiUrl}/repos/${fullName(repository)}/actions/jobs/${job.id}/logs`);
+  const cancelled = job.conclusion === "cancelled";
   return {
     name: `${job.workflow_name ? `${job.workflow_name} / ` : ""}${job.name}${namesAttempt ? `, attempt ${job.run_attempt}` : ""}`,
     url: `${repositoryUrl(repository)}/actions/runs/${job.run_id}/job/${job.id}`,
@@ -108,9 +124,7 @@ function logOf(api: RepositoryApi, job: Job, namesAttempt: boolean): RemoteLog {
     passed: job.conclusion === "success",
     async *bytes(): AsyncGenerator<Uint8Array> {
       const token = await api.neededToken();
-      const credential = token
-        ? { origin: new URL(host.apiUrl).origin, headers: { authorization: `Bearer ${token}` } }
-        : undefined;
+      const credential = bearerCredential(new URL(host.apiUrl).origin, token);
       const answer = await get(address, session, credential);
       const refused = answer.status === 401 || answer.status === 403;
       // GitHub's own refusal asks for admin rights, which is not what is missing.
@@ -119,14 +133,18 @@ function logOf(api: RepositoryApi, job: Job, namesAttempt: boolean): RemoteLog {
           hint: signInHint(host),
         });
       }
-      if (refused && answer.redirected) {
+      if (refused && answer.url.origin !== address.origin) {
         throw new UserError(`${answer.url.host} refused the signed link that GitHub gave.`, { hint: "Try again." });
       }
       yield* logBody(answer, {
         signIn: "The token must be allowed to read Actions in that repository.",
         running: job.status !== "completed",
-        notFound: () => expired("GitHub has the job, but not its log. Logs are kept for 90 days by default."),
+        notFound: () =>
+          cancelled
+            ? new UserError("The job was cancelled, and has no log.")
+            : expired("GitHub has the job, but not its log. Logs are kept for 90 days by default."),
       });
+      if (cancelled) throw new LogCutShort("The job was cancelled, or hit its time limit, before it ended.");
     },
   };
 }

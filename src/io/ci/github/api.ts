@@ -1,5 +1,6 @@
 import { type GitHubClient, githubClient } from "../../github/client";
 import { explainGitHubError, statusOf } from "../../github/errors";
+import { PageTrail } from "../../github/pageTrail";
 import { fullName, type Repository } from "../../github/repository";
 import type { Session } from "../model";
 
@@ -39,7 +40,16 @@ export class RepositoryApi {
 
   /** Every page. */
   list<Item>(subject: string, path: string, query: Query = {}): Promise<Item[]> {
-    return this.call(subject, (client) => client.paginate<Item>(this.route(path), { ...query, per_page: 100 }));
+    return this.call(subject, async (client) => {
+      const items: Item[] = [];
+      const trail = new PageTrail(this.repository.host);
+      for await (const page of client.paginate.iterator<Item>(this.route(path), { ...query, per_page: 100 })) {
+        if (page.data.length === 0) break;
+        trail.add(page.url, page.data);
+        items.push(...page.data);
+      }
+      return items;
+    });
   }
 
   async neededToken(): Promise<string | undefined> {
@@ -70,9 +80,10 @@ export class RepositoryApi {
 
   private clientWith(token: string | undefined): GitHubClient {
     if (!this.connected || this.connected.token !== token) {
-      const { signal, onWait, limits } = this.session;
+      const { signal, onWait, limits, env } = this.session;
       const options = {
         token,
+        env,
         signal,
         onWait,
         maxWaitSeconds: LONGEST_WAIT_SECONDS,

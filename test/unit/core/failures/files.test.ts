@@ -16,7 +16,6 @@ describe("a log file", () => {
     "with a BOM": Buffer.from(`\ufeff${log}`),
     "in UTF-16": utf16(`\ufeff${log}`),
     "in big-endian UTF-16": utf16(`\ufeff${log}`).swap16(),
-    "in UTF-16 with no mark": utf16(log),
     "gzipped twice": gzipSync(gzipSync(log)),
   };
   for (const [name, bytes] of Object.entries(forms)) {
@@ -47,6 +46,7 @@ describe("a log file", () => {
 
   it("names the cause when it cannot be read", async () => {
     await assert.rejects(read(Buffer.from("7f454c4602010100", "hex")), /is a program, a binary file/);
+    await assert.rejects(read(utf16(log)), /UTF-16 without a byte order mark/);
     await assert.rejects(readLogFile(join(scratch(), "absent.log")), /no such file/);
     await assert.rejects(readLogFile(scratch()), /it is a folder/);
   });

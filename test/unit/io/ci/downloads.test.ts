@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { download } from "../../../../src/io/ci/downloads";
-import { redirectTarget } from "../../../../src/io/ci/http";
 import { DEFAULT_LIMITS } from "../../../../src/io/ci/model";
 import { plainLog } from "../../../../src/io/ci/plain";
+import { checkRedirect } from "../../../../src/io/http/get";
 import { type Handler, loopbacks, text } from "../../../cli/ci/loopback";
 import { scratch } from "../../../support/files";
 
@@ -61,7 +61,7 @@ describe("a download", () => {
   });
 
   it("may be redirected to TLS, and never away from it", () => {
-    assert.equal(redirectTarget(new URL("http://ci.example/a"), "https://ci.example/b").href, "https://ci.example/b");
-    assert.throws(() => redirectTarget(new URL("https://ci.example/a"), "http://ci.example/b"), /not safe/);
+    assert.doesNotThrow(() => checkRedirect(new URL("http://ci.example/a"), new URL("https://ci.example/b")));
+    assert.throws(() => checkRedirect(new URL("https://ci.example/a"), new URL("http://ci.example/b")), /not safe/);
   });
 });
