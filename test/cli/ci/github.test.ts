@@ -154,7 +154,9 @@ describe("explain, given a page of GitHub", () => {
 
   it("follows a repository that was renamed", async () => {
     github.job({ id: 1, log: recorded("ready") });
-    github.server.on("/api/v3/repos/acme/old/actions/jobs/1", redirect("/api/v3/repos/acme/fleet/actions/jobs/1", 301));
+    for (const path of ["actions/jobs/1", "actions/jobs/1/logs"]) {
+      github.server.on(`/api/v3/repos/acme/old/${path}`, redirect(`/api/v3/repos/acme/fleet/${path}`, 301));
+    }
     assert.deepEqual(tests(await read(`${github.server.origin}/acme/old/actions/runs/7/job/1`)), ["TestScaleUp"]);
   });
 

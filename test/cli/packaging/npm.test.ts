@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cpSync, readdirSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { run } from "../../support/cli";
@@ -26,33 +26,29 @@ async function repositoryOfProject(): Promise<string> {
   return repository;
 }
 
-const origins = {
-  "npm pack": async () => {
-    const folder = scratch();
-    await must("npm", ["pack", "--ignore-scripts", "--pack-destination", folder], projectRoot);
-    return join(folder, readdirSync(folder)[0]!);
-  },
-  "a git URL": async () => `git+${pathToFileURL(await repositoryOfProject())}`,
-};
-
-describe("the command line, installed outside the checkout", function () {
+// npm clones, builds, packs and unpacks, so this covers `npm pack` too.
+describe("the command line, installed globally from git", function () {
   this.timeout(900_000);
-  for (const [origin, provide] of Object.entries(origins)) {
-    it(`explains and loops when installed from ${origin}`, async () => {
-      const home = scratch({ "package.json": "{}" });
-      await must("npm", ["install", "--prefer-offline", await provide()], home);
-      const flakelens = join(home, "node_modules", ".bin", "flakelens");
-      const cwd = copyOfExamples("naïve folder");
+  it("explains a log, finds the line and verifies the fix", async () => {
+    const prefix = scratch();
+    const origin = `git+${pathToFileURL(await repositoryOfProject())}`;
+    await must("npm", ["install", "--global", "--prefer-offline", "--prefix", prefix, origin], prefix);
+    const flakelens = join(prefix, "bin", "flakelens");
+    const cwd = copyOfExamples("naïve folder");
 
-      const explained = await run(flakelens, ["explain", "logs/unit-tests.log", "--issues", "issues"], { cwd });
-      assert.equal(explained.code, 1, explained.stderr);
-      assert.match(explained.stdout, /Status\.ReadyReplicas: 3 → 2/);
+    const explained = await run(flakelens, ["explain", "logs/unit-tests.log", "--issues", "issues"], { cwd });
+    assert.equal(explained.code, 1, explained.stderr);
+    assert.match(explained.stdout, /Status\.ReadyReplicas: 3 → 2/);
 
-      const looped = await run(flakelens, ["loop", "./scheduler", "--run", "^TestBoundPodHasEvent$", "--json"], {
-        cwd,
-      });
-      assert.equal(looped.code, 1, looped.stderr);
-      assert.match(JSON.parse(looped.stdout).replay.sites[0].file, /scheduler\.go$/);
-    });
-  }
+    const replay = join(prefix, "flake.flakelens.json");
+    const loop = ["loop", "./scheduler", "--run", "^TestBoundPodHasEvent$", "--save", replay, "--json"];
+    const looped = await run(flakelens, loop, { cwd });
+    assert.equal(looped.code, 1, looped.stderr);
+    assert.match(JSON.parse(looped.stdout).replay.sites[0].file, /scheduler\.go$/);
+
+    const source = join(cwd, "scheduler", "scheduler.go");
+    writeFileSync(source, readFileSync(source, "utf8").replace(/(\t+s\.bind\(.*\n)(\t+s\.record\(.*\n)/, "$2$1"));
+    const verified = await run(flakelens, ["verify", replay, "--json"], { cwd });
+    assert.equal(JSON.parse(verified.stdout).verdict, "fixed", verified.stderr);
+  });
 });

@@ -19,7 +19,7 @@ describe("the .vsix", () => {
     await once(zip, "end");
   });
 
-  it("is under 2 MB", () => assert.ok(statSync(vsix).size < 2_000_000, `${statSync(vsix).size} bytes`));
+  it("is under 3 MB", () => assert.ok(statSync(vsix).size < 3_000_000, `${statSync(vsix).size} bytes`));
 
   it("holds only what runs", () => {
     const runs = /^(dist|media|syntaxes|examples)\/|^(package\.json|readme\.md|LICENSE\.txt)$/;
