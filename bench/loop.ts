@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { spawnTree } from "../src/loop/exec/process";
-import { openHarness } from "../src/loop/harness";
+import { openHarness } from "../src/loop/old/harness";
 import { fixturePath, scratch } from "../test/support/files";
 
 const quick = Boolean(process.env.FLAKELENS_BENCH_QUICK);

@@ -1,4 +1,4 @@
-import type { FailureRate } from "./events";
+import type { FailureRate } from "./old/events";
 import { intervalOf, type Tally } from "./statistics";
 
 export type Rate = Omit<FailureRate, "fingerprint" | "failure" | "log">;

@@ -7,7 +7,7 @@ import type { Failure } from "../core/model";
 import { UserError } from "../core/userError";
 import { cachePath } from "../io/cacheDirectory";
 import { OWNER_ONLY, writeAtomically } from "../io/files";
-import { formatReplay, type Replay } from "./replay/file";
+import { formatReplay, type Replay } from "./old/replay/file";
 
 const DAY = 24 * 60 * 60 * 1000;
 const SHELVES = {

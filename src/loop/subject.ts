@@ -1,9 +1,9 @@
-import { Scratch } from "./exec/scratch";
+import { Scratch } from "../exec/scratch";
+import { buildTest } from "../run/build";
+import { Conditions } from "../run/conditions";
+import { type FirstRun, makeFirstRun } from "../run/firstRun";
+import { GO_TEST_TIMEOUT_MILLIS, Runner } from "../run/runner";
 import type { HarnessOptions, Site, Target } from "./model";
-import { buildTest } from "./run/build";
-import { Conditions } from "./run/conditions";
-import { type FirstRun, makeFirstRun } from "./run/firstRun";
-import { GO_TEST_TIMEOUT_MILLIS, Runner } from "./run/runner";
 
 /** A built test, and what is known of it. */
 export interface Subject {

@@ -4,9 +4,9 @@ import { readFileSync } from "node:fs";
 import { isStandardLibrary } from "../../core/failures/stacks/frames";
 import { clip } from "../../core/text/plainText";
 import { indentOf } from "../../core/values/lines";
-import type { LateSite } from "../../loop/events";
+import type { LateSite } from "../../loop/old/events";
+import { pathInside } from "../../loop/old/replay/anchor";
 import { describeMicros, ordinal } from "../../loop/quantities";
-import { pathInside } from "../../loop/replay/anchor";
 import { printable, type Screen } from "../explain/screen";
 
 const LINES_AROUND = 2;

@@ -7,7 +7,7 @@ import { titleOf } from "../../core/text/phrases";
 import { oneLine } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
 import { readLogFile, readLogStream } from "../../io/logs/read";
-import { sameFailure } from "../../loop/schedules";
+import { sameFailure } from "../../loop/old/schedules";
 import { printable } from "../explain/screen";
 
 const MOST_LISTED = 10;

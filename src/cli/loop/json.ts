@@ -5,8 +5,8 @@ import { signatureOf } from "../../core/identity/signature";
 import type { Failure } from "../../core/model";
 import { maskSecrets } from "../../core/secrets/patterns";
 import { oneLine } from "../../core/text/plainText";
-import type { LoopResult, ReplayResult, VerifyResult } from "../../loop/events";
-import type { SearchOptions } from "../../loop/model";
+import type { LoopResult, ReplayResult, VerifyResult } from "../../loop/old/events";
+import type { SearchOptions } from "../../loop/old/model";
 import type { RepeatResult } from "../../loop/repeat";
 import { failureJson } from "../explain/json";
 

@@ -2,10 +2,10 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { RE2JS } from "re2js";
-import type { Context } from "../../loop/context";
-import type { Guess } from "../../loop/guess";
+import type { Context } from "../../loop/old/context";
+import type { Guess } from "../../loop/old/guess";
+import { LONGEST_DELAY_MICROS, splitVariable } from "../../loop/old/replay/file";
 import { parseDuration } from "../../loop/quantities";
-import { LONGEST_DELAY_MICROS, splitVariable } from "../../loop/replay/file";
 import { MOST_SHARDS } from "../../loop/shards/document";
 
 export interface CommonFlags {

@@ -3,7 +3,7 @@
 import { count, grouped } from "../../core/text/count";
 import { titleOf } from "../../core/text/phrases";
 import { clip, oneLine } from "../../core/text/plainText";
-import type { LoopEvent } from "../../loop/events";
+import type { LoopEvent } from "../../loop/old/events";
 import { describeSeconds } from "../../loop/quantities";
 import { printable, withoutRunnerCommands } from "../explain/screen";
 

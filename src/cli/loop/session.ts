@@ -1,7 +1,7 @@
 // The life of one command: who hears its events, and what stops it.
 import type { Failure } from "../../core/model";
 import { UserError } from "../../core/userError";
-import type { LoopEvent, LoopRequest, Report } from "../../loop/events";
+import type { LoopEvent, LoopRequest, Report } from "../../loop/old/events";
 import { Progress } from "./progress";
 
 export interface Session {

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import * as vscode from "vscode";
 import { stepsBelow } from "../../io/workspace/files";
-import type { LateSite } from "../../loop/events";
+import type { LateSite } from "../../loop/old/events";
 
 /** The loop names real paths. A folder that was opened through a link has others, and to the editor they are other files. */
 export function asOpened(site: LateSite): LateSite {

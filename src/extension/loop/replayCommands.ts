@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import { count } from "../../core/text/count";
 import { UserError } from "../../core/userError";
 import { isFile } from "../../io/workspace/files";
-import type { ReplayResult, VerifyResult } from "../../loop/events";
+import type { ReplayResult, VerifyResult } from "../../loop/old/events";
 import type { App } from "../app";
 import { columnForLog } from "../source/showSource";
 import { asOpened } from "./asOpened";

@@ -4,9 +4,9 @@ import { isStandardLibrary } from "../../core/failures/stacks/frames";
 import { count, grouped } from "../../core/text/count";
 import { placeOf, shortFunction } from "../../core/text/phrases";
 import { oneLine } from "../../core/text/plainText";
-import type { LateSite } from "../../loop/events";
+import type { LateSite } from "../../loop/old/events";
+import { VERDICT_PHRASES } from "../../loop/old/verify/markdown";
 import { describeMicros } from "../../loop/quantities";
-import { VERDICT_PHRASES } from "../../loop/verify/markdown";
 import type { Activity, Finding, LoopItem, LoopState } from "./state";
 
 export interface Row {

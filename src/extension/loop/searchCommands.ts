@@ -2,7 +2,7 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { UserError } from "../../core/userError";
-import type { LoopEvent, LoopResult } from "../../loop/events";
+import type { LoopEvent, LoopResult } from "../../loop/old/events";
 import { parseDuration } from "../../loop/quantities";
 import type { App } from "../app";
 import { asOpened } from "./asOpened";

@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import type { Failure } from "../../core/model";
 import { describeError, UserError } from "../../core/userError";
-import type { LoopEvent } from "../../loop/events";
+import type { LoopEvent } from "../../loop/old/events";
 import type { App } from "../app";
 import { type Answer, runCli } from "./cliProcess";
 import { type GoSetup, goSetup } from "./goSettings";

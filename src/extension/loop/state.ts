@@ -1,6 +1,6 @@
 // What the Loop view shows, and a reloaded window shows again. Plain data.
 import type { FailureContext } from "../../core/gocode/clue";
-import type { LateSite, Verdict, VerifyStep } from "../../loop/events";
+import type { LateSite, Verdict, VerifyStep } from "../../loop/old/events";
 
 export const STORAGE_KEY = "loop";
 const VERSION = 1;

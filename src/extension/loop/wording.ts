@@ -5,7 +5,7 @@ import type { Failure } from "../../core/model";
 import { count, grouped } from "../../core/text/count";
 import { KIND_NAMES, placeOf } from "../../core/text/phrases";
 import { oneLine } from "../../core/text/plainText";
-import type { FailureRate, LoopEvent, LoopResult } from "../../loop/events";
+import type { FailureRate, LoopEvent, LoopResult } from "../../loop/old/events";
 import { describeRate, describeSeconds } from "../../loop/quantities";
 import type { Activity, LoopState, RunLog } from "./state";
 

@@ -2,7 +2,7 @@ import { realpathSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { UserError } from "../../core/userError";
 import { type Captured, capture } from "../exec/process";
-import type { Target } from "../model";
+import type { Target } from "../old/model";
 
 const VARIABLES = ["GOVERSION", "GOROOT", "GOFLAGS", "GOMOD", "GOWORK", "GOOS", "GOHOSTOS", "CGO_ENABLED"] as const;
 const OLDEST_MINOR = 19;

@@ -1,5 +1,5 @@
 // Inserts sleeps into the text of one Go file.
-import type { Site } from "../model";
+import type { Site } from "../old/model";
 
 export interface Sleep extends Pick<Site, "offset" | "position"> {
   micros: number;

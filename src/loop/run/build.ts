@@ -4,7 +4,7 @@ import { describeError, UserError } from "../../core/userError";
 import { sortFlags, type TestFlags } from "../build/flags";
 import { listPackages, type PackageGraph } from "../build/packages";
 import { openToolchain, type Toolchain } from "../build/toolchain";
-import type { HarnessOptions, Target } from "../model";
+import type { HarnessOptions, Target } from "../old/model";
 import { type Overlay, writeOverlay } from "./overlay";
 
 export interface TestBinary {

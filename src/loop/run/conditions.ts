@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
-import type { HarnessOptions, Schedule } from "../model";
-import { DEFAULT_BUDGET_MILLIS, MAX_CROWD } from "../schedules";
+import type { HarnessOptions, Schedule } from "../old/model";
+import { DEFAULT_BUDGET_MILLIS, MAX_CROWD } from "../old/schedules";
 import type { TestBinary } from "./build";
 import type { FirstRun } from "./firstRun";
 

@@ -1,6 +1,6 @@
 // The first run, plain and alone: it shows that something runs at all, and how long it takes.
 import { UserError } from "../../core/userError";
-import type { Run } from "../model";
+import type { Run } from "../old/model";
 import type { TracedPass } from "./hookProtocol";
 import type { Runner } from "./runner";
 

@@ -1,4 +1,4 @@
-import type { Run } from "../model";
+import type { Run } from "../old/model";
 import type { Conditions } from "./conditions";
 import type { PlannedRun } from "./hookProtocol";
 import type { Runner } from "./runner";

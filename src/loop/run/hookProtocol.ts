@@ -1,5 +1,5 @@
 // The plan that the hook reads and the report that it writes. ../go/hook/plan.go and report.go give the formats.
-import type { Injection, Schedule } from "../model";
+import type { Injection, Schedule } from "../old/model";
 
 export const PLAN_VARIABLE = "FLAKELENS_PLAN";
 export const HOOK_FAILED = 113;

@@ -6,7 +6,7 @@ import { cachePath } from "../../io/cacheDirectory";
 import { openToolchain, type Toolchain } from "../build/toolchain";
 import { capture } from "../exec/process";
 import { goSources } from "../goSources";
-import type { Site, Target } from "../model";
+import type { Site, Target } from "../old/model";
 
 export interface PackageRequest {
   importPath: string;

@@ -6,7 +6,7 @@ import { type ModuleCopy, redirectToCopies } from "../build/moduleCopies";
 import { type GoPackage, isLocal, matchesPattern, modulesOf, type PackageGraph, testFilesOf } from "../build/packages";
 import type { Toolchain } from "../build/toolchain";
 import { goSources } from "../goSources";
-import type { HarnessOptions, Target } from "../model";
+import type { HarnessOptions, Target } from "../old/model";
 import { type Instrumented, instrument, type PackageRequest } from "./instrumenter";
 
 // At the module's root, since vendored code could not import it from under internal/.

@@ -1,6 +1,6 @@
 // Runs given schedules, each in a process of its own, as `go test -count=1` would.
-import type { Run, RunManyOptions, Schedule } from "../model";
-import { totalMicros } from "../schedules";
+import type { Run, RunManyOptions, Schedule } from "../old/model";
+import { totalMicros } from "../old/schedules";
 import type { Conditions } from "./conditions";
 import { repeatWithPatience } from "./hang";
 import { inLanes, sharedController } from "./lanes";

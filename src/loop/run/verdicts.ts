@@ -3,7 +3,7 @@ import { analyse } from "../../core/failures/reader";
 import type { Failure } from "../../core/model";
 import type { OutputFile } from "../exec/outputFile";
 import { describeExit, type Exit } from "../exec/process";
-import type { HarnessOptions, Run } from "../model";
+import type { HarnessOptions, Run } from "../old/model";
 import type { TestBinary } from "./build";
 import type { Plan, PlannedRun, Report, ReportedRun } from "./hookProtocol";
 

@@ -1,7 +1,7 @@
 // What the loop does about a failure that is no flake, and how it says so.
 import { availableParallelism } from "node:os";
-import type { Failure } from "../../core/model";
-import type { Conditions } from "../run/conditions";
+import type { Failure } from "../../../core/model";
+import type { Conditions } from "../../run/conditions";
 import type { Verdict } from "./check";
 
 const MAX_NAMED_MODULES = 6;

@@ -1,12 +1,12 @@
 // The search: rounds of work on all workers, each ended by a failure that must be checked, or by a limit.
 import { randomInt } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Failure } from "../../core/model";
-import { topLevelTestOf } from "../../core/reproduce";
+import type { Failure } from "../../../core/model";
+import { topLevelTestOf } from "../../../core/reproduce";
+import type { Plan } from "../../run/hookProtocol";
+import { inLanes, sharedController } from "../../run/lanes";
+import type { Batch } from "../../run/verdicts";
 import type { Run, SearchOptions, SearchResult } from "../model";
-import type { Plan } from "../run/hookProtocol";
-import { inLanes, sharedController } from "../run/lanes";
-import type { Batch } from "../run/verdicts";
 import { MAX_CROWD } from "../schedules";
 import type { Subject } from "../subject";
 import { Check, type Suspect } from "./check";

@@ -1,6 +1,7 @@
 // When a plain run passed each site, and when its test looked at the results.
+
+import type { TracedPass } from "../../run/hookProtocol";
 import type { Site } from "../model";
-import type { TracedPass } from "../run/hookProtocol";
 import { weightOf } from "./profile";
 
 /** Statements of the test that follow each other this closely are one moment. */

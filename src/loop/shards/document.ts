@@ -1,7 +1,7 @@
 // What `merge` reads of the JSON that `flakelens loop --json` printed on another machine.
 import type { Signature } from "../../core/identity/signature";
 import { UserError } from "../../core/userError";
-import { type Replay, replayShape, signatureShape } from "../replay/file";
+import { type Replay, replayShape, signatureShape } from "../old/replay/file";
 import { anyText, integer, list, number, oneOf, optional, record, ShapeError } from "../shape";
 
 export interface ShardResult {

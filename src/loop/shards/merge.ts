@@ -3,9 +3,9 @@ import { FlakeMap } from "../../core/identity/flakeMap";
 import type { Signature } from "../../core/identity/signature";
 import { count as counted } from "../../core/text/count";
 import { UserError } from "../../core/userError";
+import type { Replay } from "../old/replay/file";
+import { totalMicros } from "../old/schedules";
 import { type Rate, rateOf } from "../rates";
-import type { Replay } from "../replay/file";
-import { totalMicros } from "../schedules";
 import { intervalOf } from "../statistics";
 import type { ShardResult } from "./document";
 

@@ -1,6 +1,6 @@
 // Schedules that may make a failure certain, likeliest first.
 import { basename } from "node:path";
-import { baseName } from "../../core/log/text";
+import { baseName } from "../../../core/log/text";
 import type { Delay, Run, Schedule } from "../model";
 import { mostPasses } from "../replay/record";
 import { isOrdinary, sameFailure, totalMicros, withDelay } from "../schedules";

@@ -1,10 +1,10 @@
 // From one failing run to the simplest schedule that fails every time, or to the finding that there is none.
-import type { Failure } from "../../core/model";
+import type { Failure } from "../../../core/model";
+import { intervalOf, isClearlyHigher, type Tally } from "../../statistics";
 import type { Report } from "../events";
 import type { Harness, Run, Schedule } from "../model";
 import type { Measured } from "../replay/record";
 import { isOrdinary, sameFailure, withDelay } from "../schedules";
-import { intervalOf, isClearlyHigher, type Tally } from "../statistics";
 import { Candidates } from "./candidates";
 import { lengthened, shorten } from "./lengths";
 import { reduce } from "./reduce";

@@ -1,5 +1,6 @@
 // Runs schedules in fresh processes, and remembers how often each gave the failure that is being shrunk.
-import type { Failure } from "../../core/model";
+import type { Failure } from "../../../core/model";
+import { intervalOf, type Tally } from "../../statistics";
 import type { Harness, Run, Schedule } from "../model";
 import { plainMillisOf } from "../replay/record";
 import {
@@ -11,7 +12,6 @@ import {
   settingKey,
   undelayedMillis,
 } from "../schedules";
-import { intervalOf, type Tally } from "../statistics";
 
 export interface Score extends Tally {
   schedule: Schedule;

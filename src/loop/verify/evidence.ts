@@ -1,7 +1,8 @@
 // The runs that a verdict rests on.
+
+import { describeMicros } from "../../quantities";
 import type { Report, VerifyStep } from "../events";
 import type { Harness, Run } from "../model";
-import { describeMicros } from "../quantities";
 import type { Replay } from "../replay/file";
 import { failsAsRecorded } from "../replay/open";
 import { plainMillisOf } from "../replay/record";

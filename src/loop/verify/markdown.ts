@@ -1,7 +1,7 @@
 // Before and after, for a pull request. Names and messages come from a replay or a log, so they stay text.
-import { maskSecrets } from "../../core/secrets/patterns";
-import { grouped } from "../../core/text/count";
-import { codeBlock } from "../../core/text/plainText";
+import { maskSecrets } from "../../../core/secrets/patterns";
+import { grouped } from "../../../core/text/count";
+import { codeBlock } from "../../../core/text/plainText";
 import type { Verdict, VerifyResult } from "../events";
 import type { Replay } from "../replay/file";
 import { describePlace, describeReplay } from "../replay/sentences";

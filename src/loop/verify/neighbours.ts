@@ -1,6 +1,6 @@
 // A fix may break what else the package tests.
-import { topLevelTestOf } from "../../core/reproduce";
-import { count as counted } from "../../core/text/count";
+import { topLevelTestOf } from "../../../core/reproduce";
+import { count as counted } from "../../../core/text/count";
 import { unlessStopped } from "../context";
 import type { Harness, Run, Schedule } from "../model";
 import type { Replay } from "../replay/file";

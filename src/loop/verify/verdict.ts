@@ -1,13 +1,13 @@
 // From the counts to a verdict, and its reason in one sentence.
 
-import { count as counted, grouped } from "../../core/text/count";
+import { count as counted, grouped } from "../../../core/text/count";
+import { describeCleanRuns, describeMicros } from "../../quantities";
+import { cleanRunsNeeded } from "../../statistics";
 import type { VerifyResult, VerifyStep } from "../events";
 import type { Harness, Run } from "../model";
-import { describeCleanRuns, describeMicros } from "../quantities";
 import type { Replay } from "../replay/file";
 import { failsAsRecorded } from "../replay/open";
 import { stallMillis, totalMicros } from "../schedules";
-import { cleanRunsNeeded } from "../statistics";
 
 export interface Findings {
   /** The recipe as recorded. Absent where a site is gone or is no longer reached. */

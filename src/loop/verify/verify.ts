@@ -1,17 +1,17 @@
 // Judges the code as it is now against a recorded flake. Each step runs only while the verdict is still open.
 import { basename } from "node:path";
+import { describeMicros } from "../../quantities";
+import { cleanRunsNeeded } from "../../statistics";
+import { keepLog } from "../../store";
 import { type Context, withHarness } from "../context";
 import type { VerifyResult, VerifyStep } from "../events";
 import type { Harness, Run, Schedule, SearchOptions, Target } from "../model";
-import { describeMicros } from "../quantities";
 import { standInsFor } from "../replay/anchor";
 import type { Replay } from "../replay/file";
 import { nameSite, type Placed, place, prepare, Reach } from "../replay/open";
 import { missingNeighbours, play } from "../replay/play";
 import { lateSitesOf, recordReplay } from "../replay/record";
 import { crowdFor, DEFAULT_BUDGET_MILLIS, isOrdinary, settingOf, totalMicros, withDelay } from "../schedules";
-import { cleanRunsNeeded } from "../statistics";
-import { keepLog } from "../store";
 import { AMPLIFIED_MILLIS, safeMillis } from "./deadline";
 import { Evidence } from "./evidence";
 import { markdownOf } from "./markdown";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { harnessOf } from "../../../src/loop/harness";
-import type { Harness, HarnessOptions, Run, Schedule, SearchOptions, Site, Target } from "../../../src/loop/model";
-import { openSubject, type Subject } from "../../../src/loop/subject";
+import { harnessOf } from "../../../src/loop/old/harness";
+import type { Harness, HarnessOptions, Run, Schedule, SearchOptions, Site, Target } from "../../../src/loop/old/model";
+import { openSubject, type Subject } from "../../../src/loop/old/subject";
 import { fixturePath, scratch } from "../../support/files";
 
 process.env.FLAKELENS_CACHE ??= scratch();

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { ranOutOfTime, safeMillis } from "../../../../src/loop/verify/deadline";
+import { ranOutOfTime, safeMillis } from "../../../../src/loop/old/verify/deadline";
 
 function runOf({
   stall = 900,

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { UserError } from "../../../../src/core/userError";
+import { formatReplay, parseReplay, readReplay } from "../../../../src/loop/old/replay/file";
+import { describeHere, describeReplay } from "../../../../src/loop/old/replay/sentences";
+import { markdownOf } from "../../../../src/loop/old/verify/markdown";
 import { storableFlags } from "../../../../src/loop/replay/allowed";
-import { formatReplay, parseReplay, readReplay } from "../../../../src/loop/replay/file";
-import { describeHere, describeReplay } from "../../../../src/loop/replay/sentences";
-import { markdownOf } from "../../../../src/loop/verify/markdown";
 import { fixturePath, scratch } from "../../../support/files";
 
 const path = fixturePath("stored", "replay-v1.flakelens.json");

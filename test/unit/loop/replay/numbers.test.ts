@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { reduce } from "../../../../src/loop/old/shrink/reduce";
 import {
   describeCleanRuns,
   describeMicros,
@@ -7,7 +8,6 @@ import {
   ordinal,
   parseDuration,
 } from "../../../../src/loop/quantities";
-import { reduce } from "../../../../src/loop/shrink/reduce";
 import { cleanRunsNeeded, intervalOf, isClearlyHigher } from "../../../../src/loop/statistics";
 
 describe("statistics", () => {

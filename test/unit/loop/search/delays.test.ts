@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import type { Delay, Run, Site } from "../../../../src/loop/model";
+import type { Delay, Run, Site } from "../../../../src/loop/old/model";
+import { chooserForTests } from "../../../../src/loop/old/search/delays";
+import { Profile } from "../../../../src/loop/old/search/profile";
+import { Streams } from "../../../../src/loop/old/search/random";
+import { Groups } from "../../../../src/loop/old/search/tactics/groups";
+import { MissingWaits } from "../../../../src/loop/old/search/tactics/missingWaits";
+import { Timeline } from "../../../../src/loop/old/search/timeline";
 import type { TracedPass } from "../../../../src/loop/run/hookProtocol";
-import { chooserForTests } from "../../../../src/loop/search/delays";
-import { Profile } from "../../../../src/loop/search/profile";
-import { Streams } from "../../../../src/loop/search/random";
-import { Groups } from "../../../../src/loop/search/tactics/groups";
-import { MissingWaits } from "../../../../src/loop/search/tactics/missingWaits";
-import { Timeline } from "../../../../src/loop/search/timeline";
 
 const sites = Array.from(
   { length: 5000 },

@@ -1,12 +1,12 @@
 // Runs one schedule a number of times: a replay, or a person's guess.
 
-import { count as counted, grouped } from "../../core/text/count";
-import { UserError } from "../../core/userError";
+import { count as counted, grouped } from "../../../core/text/count";
+import { UserError } from "../../../core/userError";
+import { keepLog } from "../../store";
 import { type Context, unlessStopped, withHarness } from "../context";
 import type { ReplayResult } from "../events";
 import type { Harness, Run, Schedule } from "../model";
 import { budgetMillisFor, crowdFor } from "../schedules";
-import { keepLog } from "../store";
 import type { Replay } from "./file";
 import { failsAsRecorded, place, prepare, Reach, requireEverySite } from "./open";
 import { lateSitesOf } from "./record";

@@ -2,16 +2,16 @@
 import { readdir, readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { structuredPatch } from "diff";
-import { shellCommand } from "../../core/reproduce";
-import { UserError } from "../../core/userError";
+import { shellCommand } from "../../../core/reproduce";
+import { UserError } from "../../../core/userError";
+import { capture } from "../../exec/process";
+import { insertSleeps, type Sleep } from "../../replay/goEdit";
 import type { Context } from "../context";
-import { capture } from "../exec/process";
 import { listSites } from "../harness";
 import type { Target } from "../model";
 import { patternWith, totalMicros } from "../schedules";
 import { pathInside } from "./anchor";
 import type { Replay } from "./file";
-import { insertSleeps, type Sleep } from "./goEdit";
 import { type Placed, place, prepare, requireEverySite } from "./open";
 import { describeReplay } from "./sentences";
 

@@ -1,14 +1,14 @@
 // Brings a replay to the code as it is now.
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
-import { sameSignature } from "../../core/identity/same";
-import { signatureOf } from "../../core/identity/signature";
-import { flagNameOf } from "../../core/reproduce";
-import { UserError } from "../../core/userError";
+import { sameSignature } from "../../../core/identity/same";
+import { signatureOf } from "../../../core/identity/signature";
+import { flagNameOf } from "../../../core/reproduce";
+import { UserError } from "../../../core/userError";
+import { capture } from "../../exec/process";
+import { sitesOfFiles } from "../../run/instrumenter";
 import type { Context } from "../context";
-import { capture } from "../exec/process";
 import type { HarnessOptions, Run, Schedule, Site, Target } from "../model";
-import { sitesOfFiles } from "../run/instrumenter";
 import { settingOf } from "../schedules";
 import { findSite, sourceLines } from "./anchor";
 import { type RecordedDelay, type Replay, splitVariable } from "./file";

@@ -1,4 +1,4 @@
-import { inLanes } from "../run/lanes";
+import { inLanes } from "../../run/lanes";
 import type { Subject } from "../subject";
 import { Check, type Suspect } from "./check";
 import { remedy } from "./remedies";

@@ -1,14 +1,14 @@
 // Searches for a failure, shrinks it and keeps its replay.
-import type { Failure } from "../core/model";
-import { UserError } from "../core/userError";
+import type { Failure } from "../../core/model";
+import { UserError } from "../../core/userError";
+import { rateOf } from "../rates";
+import { keepLog, keepReplay } from "../store";
 import { type Context, withHarness } from "./context";
 import type { FailureRate, LoopResult } from "./events";
 import type { Harness, Run, SearchOptions, SearchResult, Target } from "./model";
-import { rateOf } from "./rates";
 import { lateSitesOf, type Measured, recordReplay, summarise } from "./replay/record";
 import { DEFAULT_BUDGET_MILLIS, sameFailure } from "./schedules";
 import { shrink } from "./shrink/shrink";
-import { keepLog, keepReplay } from "./store";
 
 export interface LoopOptions extends Pick<SearchOptions, "maxMillis" | "maxRuns" | "seed" | "shard" | "shuffleSeed"> {
   plain: boolean;

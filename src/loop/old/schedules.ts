@@ -1,8 +1,8 @@
 // Small facts about schedules and the runs made under them.
-import { sameFlake } from "../core/identity/same";
-import { baseName } from "../core/log/text";
-import type { Failure } from "../core/model";
-import { quoteRegExp } from "../core/reproduce";
+import { sameFlake } from "../../core/identity/same";
+import { baseName } from "../../core/log/text";
+import type { Failure } from "../../core/model";
+import { quoteRegExp } from "../../core/reproduce";
 import type { Delay, Run, Schedule, Setting } from "./model";
 
 export const DEFAULT_BUDGET_MILLIS = 100;

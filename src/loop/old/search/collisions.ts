@@ -1,6 +1,7 @@
 // Two copies of a test may collide only within microseconds. These are ways to make that happen again.
+
+import type { Plan, PlannedRun } from "../../run/hookProtocol";
 import type { Delay, Run } from "../model";
-import type { Plan, PlannedRun } from "../run/hookProtocol";
 import type { Subject } from "../subject";
 
 const PROCESS_MILLIS = 100;

@@ -1,16 +1,16 @@
 // From a measured schedule to a replay, and from a replay to what a person is shown.
 
-import { distinctFlakes } from "../../core/identity/flakeMap";
-import { signatureOf } from "../../core/identity/signature";
-import { baseName } from "../../core/log/text";
-import type { Failure } from "../../core/model";
-import { maskSecrets } from "../../core/secrets/patterns";
-import { sortFlags } from "../build/flags";
+import { distinctFlakes } from "../../../core/identity/flakeMap";
+import { signatureOf } from "../../../core/identity/signature";
+import { baseName } from "../../../core/log/text";
+import type { Failure } from "../../../core/model";
+import { maskSecrets } from "../../../core/secrets/patterns";
+import { sortFlags } from "../../build/flags";
+import { isAllowedVariable, storableFlags } from "../../replay/allowed";
+import type { Tally } from "../../statistics";
 import type { LateSite, ReplaySummary } from "../events";
 import type { Harness, Run, Schedule, Site, Target } from "../model";
 import { settingOf, undelayedMillis, waitedMillis } from "../schedules";
-import type { Tally } from "../statistics";
-import { isAllowedVariable, storableFlags } from "./allowed";
 import { anchorOf, sourceLines } from "./anchor";
 import { isPackagePattern, MOST_DELAYS, REPLAY_VERSION, type Replay } from "./file";
 import { causeOf, describeHere, describeReplay } from "./sentences";

@@ -1,5 +1,5 @@
 // What the search, the shrinker and the replayer share.
-import type { Failure, Frame } from "../core/model";
+import type { Failure, Frame } from "../../core/model";
 
 /** A test, and how to build and run it. */
 export interface Target {

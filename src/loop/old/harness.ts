@@ -1,8 +1,8 @@
-import { Scratch } from "./exec/scratch";
+import { Scratch } from "../exec/scratch";
+import { instrumentTest } from "../run/build";
+import { realPath } from "../run/overlay";
+import { runMany } from "../run/runMany";
 import type { Harness, HarnessOptions, Run, SearchResult, Site, Target } from "./model";
-import { instrumentTest } from "./run/build";
-import { realPath } from "./run/overlay";
-import { runMany } from "./run/runMany";
 import { calibrate } from "./search/calibrate";
 import { Search } from "./search/search";
 import { openSubject, type Subject } from "./subject";

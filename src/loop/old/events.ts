@@ -5,7 +5,7 @@
 // the test's environment. With `--hunt-from-parent`, the loop waits for a `hunt` request before it starts.
 // To stop, send `cancel`: a result with what is known so far still comes, where there is one. A parent that
 // disconnects or dies stops the process too. Either way it ends its process tree and removes its temporary files.
-import type { Failure, Frame } from "../core/model";
+import type { Failure, Frame } from "../../core/model";
 import type { Site } from "./model";
 import type { Replay } from "./replay/file";
 

@@ -1,8 +1,8 @@
 // Chooses what each process does. Strategies share the time, not the runs, since their runs differ a thousandfold.
 import { availableParallelism } from "node:os";
+import type { Plan, PlannedRun } from "../../run/hookProtocol";
+import type { Batch } from "../../run/verdicts";
 import type { Delay, SearchOptions, Setting } from "../model";
-import type { Plan, PlannedRun } from "../run/hookProtocol";
-import type { Batch } from "../run/verdicts";
 import type { Subject } from "../subject";
 import { chooserForSetup, chooserForTests, type DelayChooser } from "./delays";
 import { Profile } from "./profile";

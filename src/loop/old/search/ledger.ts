@@ -1,6 +1,6 @@
 // The counts, findings and notes of one search.
-import { fingerprinter } from "../../core/identity/flakeMap";
-import type { Failure } from "../../core/model";
+import { fingerprinter } from "../../../core/identity/flakeMap";
+import type { Failure } from "../../../core/model";
 import type { Finding, Run, SearchOptions } from "../model";
 import { madeDelays } from "./profile";
 

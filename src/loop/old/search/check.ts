@@ -1,10 +1,10 @@
 // Tells a flake from a failure that the loop itself brought about. All other work is paused meanwhile.
 import { availableParallelism } from "node:os";
+import { goroutineStates, repeatWithPatience } from "../../run/hang";
+import type { Plan, PlannedRun } from "../../run/hookProtocol";
+import { inLanes } from "../../run/lanes";
+import type { Batch } from "../../run/verdicts";
 import type { Run, Schedule } from "../model";
-import { goroutineStates, repeatWithPatience } from "../run/hang";
-import type { Plan, PlannedRun } from "../run/hookProtocol";
-import { inLanes } from "../run/lanes";
-import type { Batch } from "../run/verdicts";
 import type { Subject } from "../subject";
 import { waysToCollide } from "./collisions";
 import { madeDelays } from "./profile";

@@ -1,15 +1,15 @@
 // Delay Here: tests a person's own idea of where the window is.
 import { basename } from "node:path";
-import { count as counted } from "../core/text/count";
-import { UserError } from "../core/userError";
+import { count as counted } from "../../core/text/count";
+import { UserError } from "../../core/userError";
+import { describeMicros } from "../quantities";
+import { keepLog } from "../store";
 import { type Context, withHarness } from "./context";
 import type { LoopResult } from "./events";
 import { factsOf, type LoopOptions, replayOf } from "./loop";
 import type { Delay, Harness, Target } from "./model";
-import { describeMicros } from "./quantities";
 import { play } from "./replay/play";
 import { failsLike, MOST_LATE_PASSES } from "./schedules";
-import { keepLog } from "./store";
 
 export interface Guess extends Omit<Delay, "site"> {
   /** Absolute. */

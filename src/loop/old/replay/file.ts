@@ -1,13 +1,13 @@
 // The replay file: a recipe for one flake that works on another checkout. It is untrusted input.
 import { readFile, stat } from "node:fs/promises";
-import type { Signature } from "../../core/identity/signature";
-import type { FailureKind, SourceLocation } from "../../core/model";
-import { isImportPath } from "../../core/reproduce";
-import { UserError } from "../../core/userError";
+import type { Signature } from "../../../core/identity/signature";
+import type { FailureKind, SourceLocation } from "../../../core/model";
+import { isImportPath } from "../../../core/reproduce";
+import { UserError } from "../../../core/userError";
+import { isAllowedFlag, isAllowedVariable } from "../../replay/allowed";
+import { anyText, integer, list, number, oneOf, optional, record, type Shape, ShapeError, text } from "../../shape";
+import type { Tally } from "../../statistics";
 import type { Setting, Site } from "../model";
-import { anyText, integer, list, number, oneOf, optional, record, type Shape, ShapeError, text } from "../shape";
-import type { Tally } from "../statistics";
-import { isAllowedFlag, isAllowedVariable } from "./allowed";
 
 export const REPLAY_VERSION = 1;
 export const LONGEST_DELAY_MICROS = 60_000_000;

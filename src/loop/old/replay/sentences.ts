@@ -1,9 +1,9 @@
 // What a replay says, in words.
 
-import { grouped } from "../../core/text/count";
+import { grouped } from "../../../core/text/count";
+import { describeMicros, describeRate, ordinal } from "../../quantities";
+import type { Tally } from "../../statistics";
 import type { ReplaySummary } from "../events";
-import { describeMicros, describeRate, ordinal } from "../quantities";
-import type { Tally } from "../statistics";
 import type { RecordedDelay, Replay } from "./file";
 
 /** Beyond the default budget and its margin, a delay is more than a scheduler's ordinary lateness. */
