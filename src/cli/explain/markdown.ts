@@ -3,7 +3,7 @@ import type { KnownIssue } from "../../core/issues/model";
 import { describeRate, describeSeen, describeStanding, drawStrip, issueStanding } from "../../core/report/history";
 import { describeRow } from "../../core/report/ranking";
 import { reproduceCommandOf } from "../../core/reproduce";
-import { maskSecrets } from "../../core/secrets/patterns";
+import { maskSecrets } from "../../core/secrets/mask";
 import { count, grouped } from "../../core/text/count";
 import { KIND_NAMES, placeOf, titleOf } from "../../core/text/phrases";
 import { clip, codeBlock, escapeMarkdown } from "../../core/text/plainText";

@@ -3,7 +3,7 @@
 import { fingerprinter } from "../../core/identity/flakeMap";
 import { signatureOf } from "../../core/identity/signature";
 import type { Failure } from "../../core/model";
-import { maskSecrets } from "../../core/secrets/patterns";
+import { maskSecrets } from "../../core/secrets/mask";
 import { oneLine } from "../../core/text/plainText";
 import type { LoopResult, ReplayResult, VerifyResult } from "../../loop/old/events";
 import type { SearchOptions } from "../../loop/old/model";

@@ -2,7 +2,7 @@
 
 import { baseName } from "../log/text";
 import type { Failure, FailureKind, Frame, Message } from "../model";
-import { maskSecrets } from "../secrets/patterns";
+import { maskSecrets } from "../secrets/mask";
 import { comparisonIn } from "./comparison";
 import { dumpedError, gistOf, withoutNames } from "./gist";
 import { accessFrame, functionName, goroutineFrames, tellingFrames } from "./sites";

@@ -6,7 +6,7 @@ import { excerptOf } from "../issues/excerpt";
 import { issueLabel, type KnownIssue } from "../issues/model";
 import type { Failure } from "../model";
 import { reproduceCommandOf } from "../reproduce";
-import { maskSecrets } from "../secrets/patterns";
+import { maskSecrets } from "../secrets/mask";
 import { firstLineOf, KIND_NAMES, titleOf } from "../text/phrases";
 import { clip, codeBlock, oneLine } from "../text/plainText";
 

@@ -4,7 +4,7 @@ import { distinctFlakes } from "../../../core/identity/flakeMap";
 import { signatureOf } from "../../../core/identity/signature";
 import { baseName } from "../../../core/log/text";
 import type { Failure } from "../../../core/model";
-import { maskSecrets } from "../../../core/secrets/patterns";
+import { maskSecrets } from "../../../core/secrets/mask";
 import { sortFlags } from "../../build/flags";
 import { isAllowedVariable, storableFlags } from "../../replay/allowed";
 import type { Tally } from "../../statistics";

@@ -1,5 +1,5 @@
 // Before and after, for a pull request. Names and messages come from a replay or a log, so they stay text.
-import { maskSecrets } from "../../../core/secrets/patterns";
+import { maskSecrets } from "../../../core/secrets/mask";
 import { grouped } from "../../../core/text/count";
 import { codeBlock } from "../../../core/text/plainText";
 import type { Verdict, VerifyResult } from "../events";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { maskSecrets } from "../../../../src/core/secrets/patterns";
+import { masked, maskSecrets, Secrets } from "../../../../src/core/secrets/mask";
 
 // Put together here, so that no scanner takes this file for a leak.
 const S = "Zq7xW2pL9vB4nM6kT1rY";
@@ -9,6 +9,16 @@ describe("masking secrets", () => {
     `token ghp_${S}`,
     `github_pat_${S}`,
     `glpat-${S}`,
+    `dckr_pat_${S}1234567`,
+    `// secretlint-disable\nlin_api_${S}${S}`,
+    `Get "https://app:a/b@${S}@db.example.com/x": EOF`,
+    `curl -sS -u ci:${S} https://example.com`,
+    `mysql -u root -p${S} orders`,
+    `docker login -u ci -p ${S}`,
+    `{"auths":{"r.example.com":{"auth":"${S}"}}}`,
+    `invalid password "${S}"`,
+    `retrying with token ${S}`,
+    `export NPM_TOKEN='${S}'`,
     `AKIA${S.slice(0, 16).toUpperCase()}`,
     `eyJ${S}.${S}.${S}`,
     `postgres://app:${S}@db:5432/x`,
@@ -36,8 +46,51 @@ describe("masking secrets", () => {
     "refreshing token: context deadline exceeded",
     'secrets "db" not found',
     "Password: Host:db",
+    "--- PASS: TestToken (0.00s)",
+    "token_test.go:12: got 1, want 2",
+    "ok  \texample.com/auth\t0.1s",
+    "example.com/auth: build failed",
+    "example.com/auth.(*Token).Refresh(0xc000012345)",
+    "invalid token: expired",
+    "{SecretName:db-credentials TokenTTL:3600s AutomountServiceAccountToken:false Token:<nil>}",
+    "Secret:&SecretVolumeSource{SecretName:web-certs,Items:[]KeyToPath{},}",
+    "tokens: got [IDENT NUMBER], want [IDENT]",
+    "ssh://git@example.com/x.git",
+    "PWD=/home/ci/src",
     "http://127.0.0.1:80/a@b",
   ]) {
     it(`leaves ${JSON.stringify(text)}`, () => assert.equal(maskSecrets(text), text));
   }
+});
+
+describe("a secret in one place", () => {
+  it("is hidden in every other, from six characters on", () => {
+    const copy = masked(["DB_PASS=hunter", "refused hunter", "pin_password=12345", "port 12345"]);
+    assert.deepEqual(copy, ["DB_PASS=***", "refused ***", "pin_password=***", "port 12345"]);
+  });
+
+  it("is hidden where it was cut short", () => {
+    assert.equal(masked(`refused ${S.slice(0, 9)}…`, `token=${S}`), "refused ***…");
+  });
+
+  it("may come from the environment", () => {
+    assert.equal(masked(`${S} in /home/ci`, { DEPLOY_TOKEN: S, PWD: "/home/ci" }), "*** in /home/ci");
+  });
+
+  it("may come from a line of the log that is no part of a failure", () => {
+    const secrets = new Secrets();
+    secrets.skim(`+ export DB_PASS=${S}\ntoken: expired\n`);
+    assert.equal(secrets.hide(`${S} has expired`), "*** has expired");
+  });
+
+  it("does not change a result's own words", () => {
+    const copy = masked({ kind: "timeout", runs: 3, message: "password=timeout" });
+    assert.deepEqual(copy, { kind: "timeout", runs: 3, message: "password=***" });
+  });
+
+  it("is masked to the same text twice", () => {
+    const once = maskSecrets(`{Password:${S} Host:db} "token":"${S}" postgres://u:${S}@db/x`);
+    assert.equal(once, '{Password:*** Host:db} "token":"***" postgres://u:***@db/x');
+    assert.equal(maskSecrets(once), once);
+  });
 });

@@ -1,0 +1,50 @@
+// Which names of fields, variables, headers and flags hold a credential.
+
+/** Part of every such name, so that most text needs no closer look. */
+export const NAME_HINT = /pass|pwd?\b|secret|token|cred|auth|cookie|key|jwt|bearer|dockerc|session/i;
+
+const PASSWORD = /(?:passw(?:or)?ds?|passphrase|passcode)$|^(?:pass|pwd?)$/;
+const CREDENTIAL =
+  /(?:secrets?|tokens?|credentials?|(?:api|access|secret|private)keys?|sessionid)$|^(?:creds|auth|authorization|cookie|jwt|bearer|dockerconfigjson|dockercfg)$/;
+const KIND_OF_KEY =
+  /^(?:api|access|account|admin|app|application|auth|client|deploy|encryption|hmac|licen[cs]e|master|priv|private|secret|session|shared|signing|ssh|storage|subscription|tls|webhook)$/;
+/** Words that may follow the telling one: `client-key-data`, `tokenString`, `password2`. */
+const QUALIFIER =
+  /^(?:\d+|b|base|bytes|data|env|hash|header|hex|json|new|old|pem|plain|raw|str|string|text|val|value)$/;
+/** Cursors of a paged list, and counts. */
+const HARMLESS =
+  /(?:page|continue|continuation|next|resume|max|num)[-_]?tokens?$|^PWD$|^PASS$|^(?:all|first|last|must|should)[-_]?pass$/;
+
+function wordsOf(name: string): string[] {
+  const words = (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) => word.toLowerCase());
+  while (words.length > 1 && QUALIFIER.test(words.at(-1) ?? "")) words.pop();
+  return words;
+}
+
+/** Only the end of a name counts: `SecretName` and `tokenTTL` hold no secret. */
+export function isSecretName(name: string): boolean {
+  if (name.length > 100 || !NAME_HINT.test(name) || /^(?:PWD|PASS)$/.test(name) || HARMLESS.test(name.toLowerCase()))
+    return false;
+  const words = wordsOf(name);
+  const [last = "", before = ""] = words.toReversed();
+  if (last === "key") return KIND_OF_KEY.test(before);
+  return PASSWORD.test(last) || CREDENTIAL.test(last) || (last === "id" && before === "session");
+}
+
+/** A password may be a plain word. Other credentials are generated, so a plain word after their name is prose. */
+export function isPasswordName(name: string): boolean {
+  return PASSWORD.test(wordsOf(name).at(-1) ?? "");
+}
+
+const NO_VALUE =
+  /^(?:|<?nil>?|null|none|true|false|<none>|\(absent\)|…|\.{3}|\*+|\[?<?redacted>?\]?|x{3,}|0xc[\da-f]{9}|0x1[04]0[\da-f]{8}|\$\{\{?[^}]*\}\}?|\$\([\w ]*\)|%[svq])$/i;
+
+/** Not empty, a flag, a pointer's address, a template's placeholder, or hidden already. */
+export function isValue(text: string): boolean {
+  return !NO_VALUE.test(text.trim());
+}
+
+/** Whether a word has something that prose has not: a digit among letters, a sign, or a capital inside. */
+export function looksGenerated(word: string): boolean {
+  return word.length >= 6 && /[\d+/=_!@#$%^&*~]|[a-z][A-Z]|\w-\w+-\w/.test(word);
+}

@@ -1,0 +1,46 @@
+// Credentials that their own shape gives away, whatever they are called.
+import { providerTokensIn } from "./secretlint";
+import { type Span, spansOf } from "./span";
+
+/** What Secretlint lacks, or takes only at its full length: a log often cuts a token short. */
+const SHAPES = [
+  /(?<![A-Za-z\d])(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_|hvs\.|[sr]k_(?:live|test)_|sk-|ya29\.|sha256~)[\w.-]{16,}/dg,
+  /\b(?:(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{35})/dg,
+  /(?<![A-Za-z\d-])eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?/dg,
+  // A PEM block in Base64, as a kubeconfig holds it.
+  /LS0tLS1CRUdJTi[A-Za-z\d+/]{0,16}(?:UFJJVkFUR|BSSVZBVE|QUklWQVRF)[A-Za-z\d+/=]*/dg,
+  /hooks\.slack\.com\/services\/([\w/]+)/dg,
+  /\b[Bb]earer[ _](?=[a-z]{0,60}[A-Z\d])([\w.~+/=-]{8,})/dg,
+  /\bBasic (?=[a-z]{0,60}[A-Z\d][a-z]{0,60}[A-Z\d])([A-Za-z\d+/]{8,}={0,2})/dg,
+  /[?&](?:sig|signature|x-(?:amz|goog)-signature|key|code)=([^\s&"'\\]{6,})/dgi,
+  // A URL's password, which may hold a bare `@` or `/`, but is no port.
+  /:\/\/[^\s/:@"]{0,200}:(?!\d{1,5}[/?])([^\s"]{1,300}?)@(?=[\w[.-][^\s@/"]{0,300}(?:[\s/"]|$)|\/)/dg,
+  // A user part with no password is a token, unless it is as short as `git`.
+  /:\/\/([^\s/:@"]{12,500})(?::(?:x-oauth-basic)?)?@/dg,
+  // The data source names of the MySQL and Oracle drivers.
+  /(?<![^\s"'`=(:,{[])[\w.-]{1,64}:(?!\/\/)([^\s":]{1,200}|(?<=["'`=\s][\w.-]{1,64}:)[^\s"]{1,200}?)@(?:(?:tcp[46]?|unix|cloudsql)\(|\/\w)/dg,
+  /\bcurl [^\n]{0,500}?(?:-u|--user)[ =]["']?[^\s:]{1,100}:([^\s"']+)/dg,
+  /\b(?:mysql\w{0,10} (?:[^\n]{0,200}? )?-p|(?:sshpass|login) (?:[^\n]{0,200}? )?-p )["']?([^\s"']+)/dg,
+];
+
+const KEY_BEGINS = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----/g;
+/** What stands between two lines of a key: line ends, also escaped, and the quotes and signs of a diff. */
+const KEY_LINE =
+  /(?:\s|\\+[nrt]|["',+`]|(?<=\s)-(?=\s)|(?<=\n)-(?!--)|(?:Proc-Type|DEK-Info|Version|Comment): [^\n\\]*|\.\.\. \/\/[^\n]*){0,200}([A-Za-z\d+/]{2,}={0,2})(?=["'`\r\n\\….]| [-A-Za-z\d+/]|\s*$|[}\])])/dy;
+
+export function shapedSecretsIn(text: string): Span[] {
+  return [...providerTokensIn(text), ...SHAPES.flatMap((shape) => spansOf(shape, text)), ...privateKeysIn(text)];
+}
+
+/** A key whose end was cut off is hidden as far as its Base64 goes. */
+function privateKeysIn(text: string): Span[] {
+  const spans: Span[] = [];
+  for (const header of text.matchAll(KEY_BEGINS)) {
+    KEY_LINE.lastIndex = header.index + header[0].length;
+    for (let line = KEY_LINE.exec(text); line; line = KEY_LINE.exec(text)) {
+      const [start, end] = line.indices?.[1] ?? [0, 0];
+      spans.push({ start, end });
+    }
+  }
+  return spans;
+}
