@@ -10,6 +10,7 @@ import { Scanner } from "./scan/scanner";
 import { Stream } from "./scan/stream";
 import { Builds } from "./settle/builds";
 import { Findings } from "./settle/findings";
+import { UnreadFailure } from "./settle/unreadFailure";
 
 export interface ReaderOptions {
   /** Called once the pass's package is known, so not always in log order. */
@@ -28,6 +29,7 @@ export class LogReader {
   private readonly unwrapper: Unwrapper;
   private readonly splitter: LineSplitter;
   private readonly passingTests = new PassingTests();
+  private readonly unreadFailure = new UnreadFailure();
   private readonly scanners = new Map<string, Scanner>();
   private last: { stream: string; pkg: string | undefined; scanner: Scanner } | undefined;
   /** A paste's first line often lacks the prefix of the rest, so the first named stream goes on from the unnamed one. */
@@ -49,6 +51,7 @@ export class LogReader {
   }
 
   push(text: string): void {
+    if (this.findings.passedPackages.size === 0) this.unreadFailure.watch(text);
     this.splitter.push(text);
   }
 
@@ -70,8 +73,11 @@ export class LogReader {
       findings.notes.add(`The log ends while ${unfinishedTests[0]}${others} still running.`);
     }
     const encoding = this.junit.seen ? "junit" : unwrapper.encoding;
+    const failures = findings.finish();
+    const understood = failures.length + findings.dismissed.size + findings.passedPackages.size > 0 || this.junit.seen;
+    if (!understood && this.unreadFailure.note) findings.cutShort(this.unreadFailure.note);
     return {
-      failures: findings.finish(),
+      failures,
       ...(findings.dismissed.size > 0 && { dismissed: [...findings.dismissed.values()] }),
       complete: findings.complete,
       notes: [...findings.notes].slice(0, 20),

@@ -1,4 +1,5 @@
 // What terminals and web pages put inside a line.
+import { MISREAD_SIGNS, withoutMisreadUtf8 } from "./codePages";
 
 // Buildkite's time stamps, Jenkins' console notes, OSC titles and links, CSI sequences, character sets, the rest.
 const ESCAPES =
@@ -13,7 +14,7 @@ const LINKS = /\[([^\s[\]]{1,300})\]\(https?:\/\/([^\s()]{1,400})\)/g;
 const ONLY_NO_BREAK_SPACES = /^ *(?![-+]\xa0|\xa0+\t)[^ \t]+$/;
 
 // A search is fastest where its first character is rare.
-const SIGNS = ["\x1b", "\0", "\ufeff", "\xa0", "\x16", "\x0e", "\x0f", "(http", ";t=", "[0m"];
+const SIGNS = ["\x1b", "\0", "\ufeff", "\xa0", "\x16", "\x0e", "\x0f", "(http", ";t=", "[0m", ...MISREAD_SIGNS];
 
 /** Removes colours, other escape sequences and injected links. */
 export class Decorations {
@@ -28,6 +29,7 @@ export class Decorations {
   remove(text: string): string {
     let clean = text.replace(ESCAPES, "");
     if (clean.length !== text.length && text.includes("\x1b[")) this.sawColour = true;
+    if (MISREAD_SIGNS.some((sign) => clean.includes(sign))) clean = withoutMisreadUtf8(clean);
     if (clean.includes("\xa0") && ONLY_NO_BREAK_SPACES.test(clean)) clean = clean.replaceAll("\xa0", " ");
     // `[1m` may be a duration, so it only counts as a colour once a reset has been seen.
     if (!this.sawOrphanedColour && clean.includes("[0m")) this.sawOrphanedColour = /\[0m(?![\]\ds])/.test(clean);

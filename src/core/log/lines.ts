@@ -15,6 +15,8 @@ export function lineOf(text: string, logLine: number): Line {
   return { text, logLine, styled: undefined, isError: false, speaker: undefined };
 }
 
+export type EmitLine = (text: string, logLine: number) => void;
+
 export const MAX_LINE_LENGTH = 8 * 2 ** 20;
 
 export interface RawLineSink {

@@ -17,7 +17,7 @@ function lengthOf({ pattern, needs }: Wrapper, text: string): number {
   return pattern.test(text) ? pattern.lastIndex : 0;
 }
 
-function leadsToLandmark(text: string, depth = 0): boolean {
+export function leadsToLandmark(text: string, depth = 0): boolean {
   if (LANDMARK.test(text)) return true;
   if (text === "" || depth === MAX_DEPTH) return false;
   const length = wrappersFor(text).reduce((found, wrapper) => found || lengthOf(wrapper, text), 0);

@@ -34,6 +34,11 @@ const RESULT = /--- (?:FAIL|PASS|SKIP|BENCH): (\S+)/;
 const PACKAGE_LINE = /^(?:FAIL|ok {2}|\? {3})\t/;
 const TEXT_FIELDS = ["Time", "Package", "Test", "Output", "OutputType", "FailedBuild"] as const;
 
+export function startsAsEvent(text: string): boolean {
+  EVENT_START.lastIndex = 0;
+  return EVENT_START.test(text);
+}
+
 export class TestEvents {
   seen = false;
   startedAt: string | undefined;
@@ -43,8 +48,7 @@ export class TestEvents {
 
   /** Whether `text` was an event. */
   read(text: string, logLine: number): boolean {
-    EVENT_START.lastIndex = 0;
-    const event = EVENT_START.test(text) ? parseEvent(text) : undefined;
+    const event = startsAsEvent(text) ? parseEvent(text) : undefined;
     if (!event) return false;
     this.seen = true;
     if (this.startedAt === undefined && event.Time && Date.parse(event.Time)) {
@@ -129,7 +133,7 @@ export class TestEvents {
   }
 }
 
-function parseEvent(text: string): TestEvent | undefined {
+export function parseEvent(text: string): TestEvent | undefined {
   try {
     const event = JSON.parse(text);
     if (typeof event.Action !== "string") return undefined;

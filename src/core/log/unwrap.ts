@@ -1,10 +1,13 @@
 // Lines as saved, to lines as printed.
 import { Decorations } from "./decorations";
+import { Filler } from "./filler";
 import { splitJoinedLines } from "./joinedLines";
 import { type Line, lineOf, MAX_LINE_LENGTH, type RawLineSink } from "./lines";
 import { Prefixes } from "./prefixes";
+import { RowNumbers } from "./rowNumbers";
 import { TestEvents } from "./testJson";
 import { indentOf, isBlank, skipBlanks } from "./text";
+import { WrappedEvents } from "./wrappedEvents";
 
 export interface LineSink {
   /** `stream` tells apart the programs that share a log. `pkg` is set for a line out of `-json`. */
@@ -23,21 +26,18 @@ const GLUED_HEADER = [
 const GLUED_RESULT = ["--- ", /--- (?:FAIL|PASS|SKIP): (?:Test|Example|Fuzz)\S* \(\d+\.\d+(?:s| seconds)\)$/y] as const;
 const GLUED_RACE = ["WARNING: DATA RACE", /WARNING: DATA RACE$/y] as const;
 const QUOTED_BY_TEST = /\.go:\d+: /;
-const NEVER_BEFORE_BLANK =
-  /^\s{0,40}(?:=== (?:RUN|CONT|NAME) |--- FAIL: |WARNING: DATA RACE|• (?:\[FAILED\]|Failure)|goroutine \d+ \[|-{70}$|Error Trace:|TASK \[|\{"(?:Time|ImportPath|Action)":|# [\w.-]+\/\S+(?: \[\S+\])?$)/;
 
 export class Unwrapper implements RawLineSink {
   private readonly decorations = new Decorations();
   private readonly prefixes = new Prefixes();
   private readonly events: TestEvents;
+  private readonly rowNumbers = new RowNumbers((text, logLine) => this.wrappedEvents.line(text, logLine));
+  private readonly wrappedEvents = new WrappedEvents((text, logLine) => this.unwrap(text, logLine));
+  private readonly filler = new Filler();
   private decorated = true;
   private stream = "";
   /** The line that GitLab may yet continue. */
   private held: Line | undefined;
-  private previous = "";
-  /** Whether each line is followed by an empty one, and if so whether that one is due. */
-  private spacing: "single" | "blank-due" | "text-due" = "single";
-  private inBuildKitRecap = false;
   private readonly prefixPattern = (): string | undefined => this.prefixes.pattern();
 
   constructor(private readonly sink: LineSink) {
@@ -60,11 +60,20 @@ export class Unwrapper implements RawLineSink {
     return this.events.seen ? "json" : this.decorations.sawColour ? "ansi" : undefined;
   }
 
+  private get holdsLines(): boolean {
+    return !this.rowNumbers.isIdle || !this.wrappedEvents.isIdle;
+  }
+
   preview(text: string): void {
-    this.decorated = this.decorations.mayBeIn(text);
+    // A line that is held back may be from the text before.
+    this.decorated = this.decorations.mayBeIn(text) || (this.decorated && this.holdsLines);
   }
 
   line(text: string, logLine: number): void {
+    this.rowNumbers.line(text, logLine);
+  }
+
+  private unwrap(text: string, logLine: number): void {
     const line = lineOf(text, logLine);
     if (this.decorated) this.undecorate(line);
     line.text = this.prefixes.peel(line.text);
@@ -78,11 +87,13 @@ export class Unwrapper implements RawLineSink {
   }
 
   skip(text: string, start: number, logLine: number): number {
-    if (this.decorated || this.spacing !== "single" || !this.sink.skip) return start;
+    if (this.decorated || !this.filler.isIdle || this.holdsLines || !this.sink.skip) return start;
     return this.sink.skip(text, start, logLine, this.prefixPattern);
   }
 
   finish(): void {
+    this.rowNumbers.finish();
+    this.wrappedEvents.finish();
     if (this.held) this.route(this.held, true);
     this.held = undefined;
     this.events.finish();
@@ -99,9 +110,8 @@ export class Unwrapper implements RawLineSink {
     // A page that keeps indentation visible does so with no-break spaces.
     if (line.text.charAt(0) === "\xa0") line.text = line.text.replace(/^[\xa0 ]+/, (run) => " ".repeat(run.length));
     if (line.text.startsWith('{"log":"')) line.text = dockerLine(line.text);
+    if (!this.filler.strip(line, this.prefixes.sawBuildKit)) return;
     const { text } = line;
-    if (this.isPadding(text) || (this.prefixes.sawBuildKit && this.isBuildKitRecap(text))) return;
-    this.previous = text;
     this.stream = this.prefixes.stream;
     const joined = splitJoinedLines(text);
     if (joined) {
@@ -110,24 +120,6 @@ export class Unwrapper implements RawLineSink {
     }
     const mayBeEvent = text.charAt(skipBlanks(text)) === "{";
     if (!mayBeEvent || !this.events.read(text, line.logLine)) this.unglue(line, undefined, decorated);
-  }
-
-  /** Whether this is one of the empty lines that a paste put after every line. */
-  private isPadding(text: string): boolean {
-    if (text !== "") this.spacing = this.spacing === "text-due" ? "blank-due" : "single";
-    else if (this.spacing === "text-due") this.spacing = "blank-due";
-    else if (this.spacing === "blank-due" || NEVER_BEFORE_BLANK.test(this.previous)) {
-      this.spacing = "text-due";
-      return true;
-    }
-    return false;
-  }
-
-  /** BuildKit ends by printing a failed step's last lines again, between lines of six dashes. */
-  private isBuildKitRecap(text: string): boolean {
-    if (text === "------") this.inBuildKitRecap = false;
-    else if (this.previous === "------" && text.startsWith(" > [")) this.inBuildKitRecap = true;
-    return this.inBuildKitRecap;
   }
 
   /** Output with no newline pushes the next header into mid-line. So does a wrapper that no list knows. */

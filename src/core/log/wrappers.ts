@@ -54,7 +54,18 @@ export const WRAPPERS: Wrapper[] = [
   { starts: BRACKET, pattern: /\[ {0,6}\d{1,7}(?:s|\.\d{6})\](?: |$)/y },
   // The Actions page: its time stamps, and its word before a line that a problem matcher found.
   { starts: /[MTWFS]/, pattern: /[A-Z][a-z]{2}, \d\d [A-Z][a-z]{2} \d{4} \d\d:\d\d:\d\d GMT(?: |$)/y },
-  { starts: /E/, pattern: /Error: (?= {4,40}[\w.-]+\.go:\d+: |\S{1,300}\.go:\d+:\d+: )/y },
+  {
+    starts: /E/,
+    pattern:
+      /Error: (?=(?: {4}|\t)[ \t]{0,40}\S{1,300}\.go:\d+:(?: |$)|\S{1,300}\.go:\d+:\d+: | {0,40}--- FAIL: |FAIL\t)/y,
+  },
+  // A paste that starts inside its first time stamp.
+  { starts: /[-\d:.T]/, needs: "Z", pattern: /[-\d:.T]{0,26}\dZ\]? (?![\da-f]{2}[OE](?:[ +]|$))/y },
+  { starts: /[\d:.Z]/, pattern: /(?:Z\]?|[\d:.]{1,12}\]) /y, ambiguous: true },
+  // Line numbers, as `cat -n` and `nl` print them.
+  { starts: /[ \d]/, pattern: /(?: {0,5}\d{1,7}\t|(?= {1,5}\d+$).{6}$)/y, ambiguous: true },
+  // Windows PowerShell names the program before the first line of its standard error.
+  { starts: /[gm.]/, pattern: /(?:go|gotestsum|ginkgo|make|\S{1,80}\.test)(?:\.exe)? : /y },
   // glog, in a program that has not parsed its flags.
   { starts: /E/, pattern: /ERROR: logging before flag\.Parse: /y },
   // Cloud Build.

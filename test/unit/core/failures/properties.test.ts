@@ -26,6 +26,11 @@ const forms: Record<string, (text: string) => string> = {
   ...Object.fromEntries(Object.entries(prefixes).map(([name, prefix]) => [name, before(prefix)])),
   CRLF: (text) => text.replaceAll("\n", "\r\n"),
   "a terminal's padding": (text) => text.replaceAll("\n", "  \n"),
+  "a terminal's padding to its width": (text) =>
+    text.replace(/^.*$/gm, (line) => line.padEnd(line.length + 1).padEnd(120)),
+  "the Actions page's Error before a message": (text) => text.replace(/^ {4,}\S+\.go:\d+: /gm, "Error: $&"),
+  "a start inside a time stamp": (text) => before(prefixes.Actions)(text).slice(15),
+  "PowerShell's code page": (text) => text.replaceAll("•", "ΓÇó").replaceAll("\xa0", "┬á").replaceAll("µ", "┬Á"),
   "tabs as spaces": (text) => text.replaceAll("\t", "    "),
   indented: before("    "),
   "indented in a list": before("  "),
@@ -78,6 +83,23 @@ describe("the reader", () => {
       assert.deepEqual(found(log.replace(/\n\s*\n/g, "\n")), found(log), name);
     }
   });
+
+  const numbered = (text: string, number: (n: number) => string) =>
+    text.replace(/^(?=.|\n)/gm, (_, at) => number(text.slice(0, at).split("\n").length));
+  const renumbering: Record<string, (text: string) => string> = {
+    "the Actions page's row numbers": (text) => numbered(text, (n) => `${n}\n`),
+    "cat -n": (text) => numbered(text, (n) => `${String(n).padStart(6)}\t`),
+    "a window of 80 columns": (text) => text.replace(/^\{".*/gm, (line) => line.replace(/.{80}(?=.)/g, "$&\n")),
+  };
+  for (const [name, form] of Object.entries(renumbering)) {
+    it(`gives the clean log's failures and messages under ${name}`, () => {
+      const withoutLogLines = (text: string) => essence(text).map((failure) => failure.toSpliced(4, 1));
+      for (const [index, log] of logs.entries()) {
+        if (!log.startsWith("<"))
+          assert.deepEqual(withoutLogLines(form(log)), withoutLogLines(log), fixtureNames[index]);
+      }
+    });
+  }
 
   it("gives it under wrappers stacked in any order", () => {
     const stack = fc.shuffledSubarray(["Actions", "Prow", "Jenkins", "Compose", "BuildKit", "quote"], { maxLength: 3 });

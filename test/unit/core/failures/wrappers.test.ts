@@ -63,8 +63,41 @@ describe("a log with", () => {
     ],
     ["Docker's stored lines", failA.map((line) => JSON.stringify({ log: `${line}\n`, stream: "stdout" })), [A]],
     ["dashes that an editor joined", ["— FAIL: TestA (0.00s)", failA[1]], [A]],
+    [
+      "PowerShell's account of standard error",
+      [
+        "go : # example.com/a",
+        "At line:1 char:1",
+        "+ go test ./... > test.log 2>&1",
+        "+ ~~~~~~~~~~~~~~~~~~~~~~~~~~~~~",
+        "    + CategoryInfo          : NotSpecified: (# example.com/a:String) [], RemoteException",
+        "    + FullyQualifiedErrorId : NativeCommandError",
+        " ",
+        "a/a.go:3:2: undefined: x",
+        "FAIL\texample.com/a [build failed]",
+      ],
+      ["build - a.go:3"],
+    ],
     ["a result that is quoted above it", [failA[0], "```", ...failA, "```"], [A]],
   ]);
+
+  it("numbers that an Example printed", () => {
+    const log = lines("--- FAIL: ExampleA (0.00s)", "got:", "1", "want:", "2", "FAIL");
+    assert.equal(analyse(log).failures[0].message, "got:\n1\nwant:\n2");
+  });
+
+  it("a FAIL in a form that is not read is incomplete, and says why", () => {
+    const { failures, complete, notes } = analyse(
+      JSON.stringify({ step: "test", stdout: lines(failA[0], "FAIL\tp\t0.1s") }),
+    );
+    assert.deepEqual([failures, complete], [[], false]);
+    assert.match(notes.join(), /holds a FAIL in a form that cannot be read/);
+  });
+
+  it("a FAIL that a passing test quotes is complete", () => {
+    const log = lines("=== RUN   TestB", `    b_test.go:9: ran: "${failA[0]}"`, "--- PASS: TestB (0.00s)", "PASS");
+    assert.deepEqual([analyse(log).failures, analyse(log).complete], [[], true]);
+  });
 
   it("a no-break space in a diff's value", () => {
     const row = '-\xa0\t"a\xa0b",';
