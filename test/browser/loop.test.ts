@@ -3,9 +3,10 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { copyOfExamples, sharedEditor } from "../support/editor";
 import { eventually } from "../support/eventually";
-import { scratch, writeFiles } from "../support/files";
+import { projectRoot, scratch, writeFiles } from "../support/files";
 
 const A_LOOP = { timeout: 240_000 };
+const PRELOAD = join(projectRoot, "test/support/asElectron.cjs");
 const STEADY = `package steady
 
 import (
@@ -22,6 +23,7 @@ func TestSteady(t *testing.T) {
 // Each test goes on from the one before, as a user would.
 describe("from a failure to a proven fix", function () {
   this.timeout(400_000);
+  const electronMark = join(scratch(), "electron");
   const editor = sharedEditor(() => {
     const folder = copyOfExamples();
     writeFiles(folder, {
@@ -31,7 +33,9 @@ describe("from a failure to a proven fix", function () {
     // Through a link, as a temporary folder on macOS always is.
     const link = join(scratch(), "cluster");
     symlinkSync(folder, link, "junction");
-    return { folder: link };
+    // The command line that the editor forks takes itself for Electron, as it does on a desktop.
+    const asElectron = { NODE_OPTIONS: `--require ${JSON.stringify(PRELOAD)}`, ELECTRON_MARK: electronMark };
+    return { folder: link, settings: { "go.toolsEnvVars": asElectron } };
   });
   const showsInline = (text: RegExp) =>
     eventually(async () => assert.match((await editor().inlineTexts()).join("\n"), text));
@@ -49,6 +53,7 @@ describe("from a failure to a proven fix", function () {
     await showsInline(LATE);
     await editor().treeRow("Output of the failing run").waitFor();
     assert.equal(await editor().notification().count(), 0);
+    assert.match(readFileSync(electronMark, "utf8"), /cli\.js loop /);
     await editor().screenshot("loop-found");
   });
 
@@ -92,6 +97,7 @@ describe("from a failure to a proven fix", function () {
       .webview.getByText(/before/i)
       .first()
       .waitFor();
+    assert.match(readFileSync(electronMark, "utf8"), /cli\.js verify /);
     await editor().useTheme("light");
     await editor().screenshot("loop-fixed");
     await editor().treeRow("Copy for the Pull Request").click();

@@ -2,10 +2,11 @@
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, delimiter, dirname, isAbsolute, join, resolve } from "node:path";
-import { parseEnv } from "node:util";
 import { UserError } from "../../core/userError";
+import { decodeText } from "../../io/files";
 import { isFile } from "../../io/workspace/files";
 import { defaultLibraries } from "../../io/workspace/libraries";
+import { parseEnvFile } from "./envFile";
 
 export interface GoSetup {
   /** The absolute path of `go`. */
@@ -22,6 +23,7 @@ export async function goSetup(
   setting: (name: string) => unknown,
   folder: string,
   base = process.env,
+  platform = process.platform,
 ): Promise<GoSetup> {
   const expand = (text: string): string =>
     text
@@ -44,38 +46,37 @@ export async function goSetup(
         .map(([name, value]) => [name, expand(String(value))]),
     );
 
-  const goroot = text("goroot");
+  const programIn: ProgramFinder = async (folders, name) => {
+    const file = platform === "win32" && !/\.exe$/i.test(name) ? `${name}.exe` : name;
+    for (const each of folders) if (await isFile(join(each, file))) return join(each, file);
+    return undefined;
+  };
+
+  // Like a missing env file, a go.goroot that an upgrade left behind is ignored there.
+  const namedRoot = text("goroot");
+  const goroot = namedRoot && (await programIn([join(namedRoot, "bin")], "go")) ? namedRoot : undefined;
   const tools = { ...base, ...(goroot ? { GOROOT: goroot } : {}), ...table(setting("toolsEnvVars")) };
   const envFile = text("testEnvFile");
-  const fromFile = envFile ? table(await readEnvFile(resolve(folder, envFile), tools)) : {};
+  const envText = envFile ? await readFile(resolve(folder, envFile)).then(decodeText, () => "") : "";
+  const fromFile = table(parseEnvFile(envText, tools));
   const testEnv = { ...fromFile, ...table(setting("testEnvVars")) };
   const env = { ...tools, ...testEnv };
 
   const flags = list("testFlags") ?? list("buildFlags") ?? [];
   const tags = text("testTags") ?? text("buildTags");
   const needsTags = tags && !flags.some((flag) => /^--?tags(?:=|$)/.test(flag));
-  const go = await findGo(table(setting("alternateTools")).go, goroot, env, folder);
+  const go = await findGo(table(setting("alternateTools")).go, goroot, env, folder, programIn);
   return { go, env, testEnv, testFlags: [...(needsTags ? [`-tags=${tags}`] : []), ...flags] };
 }
 
-async function readEnvFile(path: string, env: NodeJS.ProcessEnv): Promise<Record<string, string>> {
-  const text = await readFile(path, "utf8").catch((cause: unknown) => {
-    throw new UserError(`The setting go.testEnvFile names ${path}, which cannot be read.`, { cause });
-  });
-  const values = parseEnv(text.replace(/^\ufeff/, "")) as Record<string, string>;
-  for (const [name, value] of Object.entries(values)) {
-    values[name] = value.replace(/\$\{(\w+)\}/g, (whole, other: string) =>
-      other.startsWith("workspace") ? whole : ((other === name ? undefined : values[other]) ?? env[other] ?? ""),
-    );
-  }
-  return values;
-}
+type ProgramFinder = (folders: string[], name: string) => Promise<string | undefined>;
 
 async function findGo(
   alternate: string | undefined,
   goroot: string | undefined,
   env: NodeJS.ProcessEnv,
   folder: string,
+  programIn: ProgramFinder,
 ): Promise<string> {
   // An empty or relative entry would run whatever the workspace calls `go`.
   const onPath = (env.PATH ?? env.Path ?? "").split(delimiter).filter((entry) => isAbsolute(entry));
@@ -93,14 +94,7 @@ async function findGo(
     "go",
   );
   if (found) return found;
-  if (goroot) throw new UserError(`The setting go.goroot names ${goroot}, which has no bin/go.`);
   throw new UserError("The go command is not on the editor's PATH, so tests cannot be built.", {
     hint: "Install Go, or set go.goroot to where it is.",
   });
-}
-
-async function programIn(folders: string[], name: string): Promise<string | undefined> {
-  const file = process.platform === "win32" && !/\.exe$/i.test(name) ? `${name}.exe` : name;
-  for (const folder of folders) if (await isFile(join(folder, file))) return join(folder, file);
-  return undefined;
 }

@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are VS Code's variables
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { parseEnvFile } from "../../../src/extension/loop/envFile";
 import { goSetup } from "../../../src/extension/loop/goSettings";
 import { scratch } from "../../support/files";
 
@@ -56,8 +57,35 @@ describe("the Go extension's settings", () => {
 
   it("name the cause of what is missing", async () => {
     await assert.rejects(setUp({}, { PATH: "", GOROOT: folder }), /go command is not on the editor's PATH/);
-    await assert.rejects(setUp({ goroot: folder }), /go\.goroot names .* no bin\/go/);
     await assert.rejects(setUp({ alternateTools: { go: "go0" } }), /go\.alternateTools names go0/);
-    await assert.rejects(setUp({ testEnvFile: "gone.env" }), /go\.testEnvFile names .*gone\.env/);
   });
+
+  it("ignore a go.goroot without a go, and an env file that is missing", async () => {
+    const { go, env, testEnv } = await setUp({ goroot: join(folder, "go1.18"), testEnvFile: "gone.env" });
+    assert.deepEqual([go, env.GOROOT, testEnv], [join(folder, `path/go${exe}`), undefined, {}]);
+  });
+
+  it("find go.exe on Windows, whose PATH is called Path", async () => {
+    const bin = scratch({ "go.exe": "" });
+    assert.equal((await goSetup(() => undefined, folder, { Path: bin }, "win32")).go, join(bin, "go.exe"));
+  });
+});
+
+describe("a line of go.testEnvFile", () => {
+  const lines: [line: string, value: string | undefined][] = [
+    ["A=pa#ss", "pa#ss"],
+    ["A=1 # no comment", "1 # no comment"],
+    ["export A = 'x y'\r", "x y"],
+    ['A="one\\ntwo"', "one\ntwo"],
+    ["A='one\\ntwo'", "one\\ntwo"],
+    ["A=${TOWN}/${NONE}/$TOWN", "here//$TOWN"],
+    ["A=\\${TOWN}", "${TOWN}"],
+    ["A=${TOWN} ${PORT:-80}", "${TOWN} ${PORT:-80}"],
+    ["A=${B}\nB=later", ""],
+    ["# A=1", undefined],
+  ];
+  for (const [line, value] of lines) {
+    it(`${JSON.stringify(line)} gives ${JSON.stringify(value)}`, () =>
+      assert.equal(parseEnvFile(line, { TOWN: "here" }).A, value));
+  }
 });
