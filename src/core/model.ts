@@ -173,6 +173,10 @@ export interface Analysis {
   failedPackages: string[];
   /** Packages that the log reports as passed, with tests that ran. */
   passedPackages?: string[];
+  /** Set where each run that failed is seen to end, as `go test` or gotestsum ends one. `-json` and JUnit never show it. */
+  ended?: true;
+  /** Set where a failed test printed so much that some of its messages were not kept. */
+  abridged?: true;
   /** Tests that were still running where the log ends: it was cut, or is still growing. */
   unfinishedTests?: string[];
   /** Set where the saved form is hard to read as it is, so that a condensed view is worth offering. */

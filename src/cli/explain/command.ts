@@ -32,6 +32,8 @@ export function addExplainCommand(program: Command): void {
         .choices(["any", "new"])
         .default("any"),
     )
+    .option("--exit-status <status>", "for --fail-on new: that of go test, which shows that the run ended", status)
+    .option("--trust-label <name>", "for --fail-on new: a label that only maintainers give; may be repeated", appended)
     .option("--all", "show every flake in full, however many there are")
     .option("--max-size <megabytes>", "the most to download of one log", positive, DEFAULT_LIMITS.megabytes)
     .option("--timeout <seconds>", "how long a server may be silent", positive, DEFAULT_LIMITS.silentSeconds)
@@ -44,6 +46,11 @@ export function addExplainCommand(program: Command): void {
 
 function appended(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+function status(text: string): number {
+  if (/^-?\d{1,10}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("It must be a whole number, such as the shell's $?.");
 }
 
 function positive(text: string): number {

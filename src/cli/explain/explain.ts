@@ -1,8 +1,9 @@
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
 import { grouped } from "../../core/text/count";
-import { Gate, unexplainedPackages } from "../../core/triage/gate";
+import { Gate, unexplainedPackages } from "../../core/triage/gate/gate";
 import { Triage } from "../../core/triage/triage";
+import { UserError } from "../../core/userError";
 import { openTracker, type Tracker } from "../../io/issues/tracker";
 import type { FoundLog, Inputs } from "../../io/many/model";
 import { readEach } from "../../io/many/readEach";
@@ -17,19 +18,28 @@ const EXIT = { passed: 0, failed: 1, couldNotRun: 2 };
 /** Runs `flakelens explain`, and returns its exit status. */
 export async function explain(names: string[], options: ExplainOptions): Promise<number> {
   const tracker = await openTracker({ path: options.issues, repositories: options.repo, directory: process.cwd() });
-  if (options.failOn === "new" && !tracker.checked) warn("No issues to check against, so every failure is new.");
+  const gate = gateOf(tracker, options);
   const inputs = await inputsOf(names, options);
 
   const json = options.json || options.format === "json" ? new JsonWriter() : undefined;
   const isOneFile = names.length === 1 && inputs.logs.length === 1 && inputs.logs[0]?.name === names[0];
   // One file's JSON has no ranking, which spares the reader its passes.
   const ranked = !(json && isOneFile);
-  const report = await read(inputs, { tracker, json, ranked, gate: options.failOn === "new" ? new Gate() : undefined });
+  const report = await read(inputs, { tracker, json, ranked, gate });
 
   const nothingRead = report.logs.length > 0 && report.logs.every(({ error }) => error);
   if (json) json.finish(report, ranked);
   else if (!nothingRead) await present(report, options);
   return nothingRead ? EXIT.couldNotRun : exitStatusOf(report);
+}
+
+function gateOf({ index, decisions }: Tracker, { failOn, exitStatus, trustLabel }: ExplainOptions): Gate | undefined {
+  if (failOn === "new") {
+    if (index.size === 0) warn("No issues to check against, so every failure is new.");
+    return new Gate({ index, decisions, exitStatus, trustedLabels: trustLabel });
+  }
+  if (exitStatus === undefined && !trustLabel) return undefined;
+  throw new UserError("--exit-status and --trust-label count only with --fail-on new.");
 }
 
 interface Listeners {
@@ -57,9 +67,9 @@ async function read(inputs: Inputs, { tracker, ranked, json, gate }: Listeners):
     const { failures, complete, notes } = analysis;
     if (error || json) progress.clear();
     if (error) warn(error);
-    const matches = json || gate ? failures.map(match) : [];
+    const matches = json ? failures.map(match) : [];
     await json?.add(log.name, failures, matches);
-    gate?.add(log.name, analysis, matches);
+    gate?.add(log.name, analysis);
     if (ranked) triage.add(log, analysis);
     logs.push({ ...log, complete, notes, error });
     for (const name of unexplainedPackages(analysis)) unexplained.add(name);
@@ -74,9 +84,10 @@ async function read(inputs: Inputs, { tracker, ranked, json, gate }: Listeners):
     failureCount,
     match,
     issuesChecked: tracker.checked,
-    issueNotes: failureCount > 0 ? tracker.notes : [],
+    issueNotes: failureCount > 0 ? [tracker.scope ?? [], tracker.notes].flat() : [],
     unexplained: [...unexplained],
     objections: gate?.objections(),
+    passes: (failure) => gate?.passes(failure) ?? false,
     notes: [...inputs.notes, ...ranking.notes],
   };
 }

@@ -4,7 +4,6 @@ import type { Failure, SourceLocation } from "../../core/model";
 import { issueStanding } from "../../core/report/history";
 import { reproduceCommandOf } from "../../core/reproduce";
 import { KIND_NAMES, placeOf, titleOf } from "../../core/text/phrases";
-import { objectionTo } from "../../core/triage/gate";
 import { describeError } from "../../core/userError";
 import { findCheckout } from "../../io/github/remotes";
 import { stepsBelow } from "../../io/workspace/files";
@@ -40,7 +39,7 @@ async function annotationsOf(report: Report, root: string): Promise<string[]> {
     ...rows.map(({ flakes }) => flakes[0]),
     ...rows.flatMap(({ flakes }) => flakes.slice(1)),
   ]) {
-    const passes = report.objections && !objectionTo(example, report.match(example));
+    const passes = report.passes(example);
     const level = passes ? "warning" : "error";
     const room = MOST_OF_A_LEVEL - written[level].length;
     if (room === 0) continue;

@@ -9,6 +9,8 @@ export interface ExplainOptions {
   json?: boolean;
   format: "text" | "json" | "github" | "markdown";
   failOn: "any" | "new";
+  exitStatus?: number;
+  trustLabel?: string[];
   all?: boolean;
   failedChecks?: boolean;
   /** Megabytes. */
@@ -37,5 +39,7 @@ export interface Report {
   unexplained: string[];
   /** With `--fail-on new`: why the job stays red. */
   objections?: string[];
+  /** Whether `--fail-on new` let a failure through. */
+  passes(failure: Failure): boolean;
   notes: string[];
 }

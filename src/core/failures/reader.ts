@@ -86,6 +86,8 @@ export class LogReader {
       failedPackages: [...findings.failedPackages],
       passedPackages: [...findings.passedPackages],
       unfinishedTests,
+      ...(findings.endings.length > 0 && !findings.endings.includes(false) && { ended: true }),
+      ...(findings.abridged && { abridged: true }),
       ...(encoding && { encoding }),
       ...(unwrapper.startedAt && { startedAt: unwrapper.startedAt }),
     };

@@ -46,7 +46,6 @@ export function signatureOf(failure: Failure): Signature {
 /** The failure as it would be if this message were its only one. */
 export function failureOfMessage(failure: Failure, message: Message): Failure {
   const { text, location, logLine } = message;
-  if (logLine === failure.logLine && text === failure.message) return failure;
   const messages = [{ ...message, role: "failure" as const }];
   const { test, framework, hostTest, package: where } = failure;
   const subject = { test, framework, hostTest, package: where };

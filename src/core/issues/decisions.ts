@@ -1,5 +1,6 @@
 import { sameSignature } from "../identity/same";
 import { type Signature, signatureOf } from "../identity/signature";
+import { suspectsIn } from "../identity/suspects";
 import type { Failure } from "../model";
 
 /** What a person said about a flake and an issue. */
@@ -8,6 +9,17 @@ export interface Decision {
   /** Its `issueKey`. */
   issue: string;
   signature: Signature;
+  /** The test's other messages that may have failed it. A confirmation covers them too, for `--fail-on new`. */
+  beside?: Signature[];
+}
+
+const MAX_BESIDE = 20;
+
+export function decisionOn(failure: Failure, issue: string, verdict: Decision["verdict"]): Decision {
+  const others = verdict === "confirmed" ? suspectsIn(failure).filter(({ isOwn }) => !isOwn) : [];
+  const distinct = new Map(others.map((other) => signatureOf(other.failure)).map((one) => [JSON.stringify(one), one]));
+  const beside = [...distinct.values()].slice(0, MAX_BESIDE);
+  return { verdict, issue, signature: signatureOf(failure), ...(beside.length > 0 && { beside }) };
 }
 
 export function decisionsAbout(failure: Failure, decisions: Decision[]): Decision[] {

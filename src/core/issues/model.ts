@@ -4,9 +4,17 @@ export interface Issue {
   id: string;
   title: string;
   body: string;
+  /** Set where the tracker says that a maintainer wrote the title and the body. */
+  byMaintainer?: true;
   comments: string[];
+  /** The positions in `comments` of those that a maintainer wrote. */
+  maintainerComments?: number[];
   labels: string[];
   state: "open" | "closed";
+  /** Set where an export does not say. The issue is then shown as open. */
+  stateUnknown?: true;
+  /** Set where it may not be the project's: a search found it elsewhere, or the sync did not check. */
+  foreign?: true;
   closedAt?: string;
   url?: string;
   /** The file that holds it: its own, or an export of many. */

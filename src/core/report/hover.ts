@@ -91,7 +91,9 @@ function issuesOf({ ref, knownIssues }: Explained, issuesChecked: boolean): stri
     return `**${standingOf(issue)}:** ${commandLink(nameOfIssue(issue, 100), "openIssue", ref, issue.id)}\n\n${reasons}`;
   };
   const verdict = verdictWithout(knownIssues, issuesChecked);
-  const meaning = issuesChecked ? "No issue reports it." : "The issues have not been synced, so it may be known.";
+  const meaning = issuesChecked
+    ? "None of the issues that were read reports it."
+    : "Not all issues were read, so it may be known.";
   return [...(verdict ? [`**${verdict}.** ${meaning}`] : []), ...knownIssues.slice(0, 2).map(describe)];
 }
 

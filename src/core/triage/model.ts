@@ -5,6 +5,8 @@ export interface NamedLog {
   name: string;
   /** When its job ran, as ISO 8601 in UTC. */
   time?: string;
+  /** Set on a JUnit report of the same run as the log before it. */
+  isSameRun?: true;
 }
 
 export interface Occurrence {

@@ -22,6 +22,10 @@ export class PassSet {
     this.bits[byte] = (this.bits[byte] ?? 0) | (1 << (id & 7));
   }
 
+  addAll({ bits }: PassSet): void {
+    for (let id = 0; id < bits.length * 8; id++) if ((bits[id >> 3] ?? 0) & (1 << (id & 7))) this.add(id);
+  }
+
   has(id: number): boolean {
     return ((this.bits[id >> 3] ?? 0) & (1 << (id & 7))) !== 0;
   }

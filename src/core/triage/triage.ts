@@ -36,6 +36,7 @@ export class Triage<Log extends NamedLog> {
   private readonly numbers = new TestNumbers();
   private readonly packageNames = new Map<string, string>();
   private passes = new PassSet();
+  private current: Run<Log> | undefined;
   private weight = 0;
 
   /** For the reader's `onPass`. The pass belongs to the log that is added next. */
@@ -47,10 +48,14 @@ export class Triage<Log extends NamedLog> {
   add(log: Log, analysis: Analysis): void {
     const { passes } = this;
     this.passes = new PassSet();
+    // An occurrence is opened in its run's log, so a report with failures of its own stays a run.
+    if (!log.isSameRun || analysis.failures.length > 0) this.current = undefined;
     if (!analysis.sawTests && analysis.failures.length === 0) return;
-    const passedPackages = new Set(analysis.passedPackages?.map((name) => this.shared(name)));
-    const run = { log, added: this.runs.length, passes, passedPackages };
-    this.runs.push(run);
+    const run = this.current ?? { log, added: this.runs.length, passes, passedPackages: new Set<string>() };
+    if (this.current) run.passes.addAll(passes);
+    else this.runs.push(run);
+    this.current = run;
+    for (const name of analysis.passedPackages ?? []) run.passedPackages.add(this.shared(name));
     for (const failure of analysis.failures) this.addFailure(failure, run);
   }
 

@@ -1,6 +1,5 @@
 import * as vscode from "vscode";
-import { signatureOf } from "../../core/identity/signature";
-import type { Decision } from "../../core/issues/decisions";
+import { type Decision, decisionOn } from "../../core/issues/decisions";
 import { type Issue, issueKey, issueLabel, type KnownIssue } from "../../core/issues/model";
 import { withoutLinks } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
@@ -58,7 +57,7 @@ async function decide(
     throw new UserError("There is no folder to keep this in.", { hint: "Open the project's folder first." });
   }
   const path = await decisionsFileOf(folder.uri.fsPath);
-  await recordDecision(path, { verdict, issue: issueKey(issue), signature: signatureOf(failure) });
+  await recordDecision(path, decisionOn(failure, issueKey(issue), verdict));
   await loader.load();
   const said = `This flake is ${verdict === "confirmed" ? "" : "not "}${issueLabel(issue)}.`;
   const kept = `Commit ${vscode.workspace.asRelativePath(path)} to share that.`;

@@ -1,53 +1,73 @@
 // One file for each repository: its flake reports as they were written, and how far the sync has come.
 import { readFile } from "node:fs/promises";
+import * as z from "zod/mini";
 import type { Issue } from "../../core/issues/model";
 import { cachePath } from "../cacheDirectory";
-import { codeOf, fileError, isRecord, isStrings, OWNER_ONLY, parseJson, writeAtomically } from "../files";
+import { codeOf, fileError, OWNER_ONLY, parseJson, writeAtomically } from "../files";
 import type { Repository } from "../github/repository";
 
-const VERSION = 1;
+const VERSION = 2;
 /** Each issue's comments take a request, and those of long-closed issues seldom matter. */
 const CLOSED_WITH_COMMENTS = 1000;
-const PAGE_KINDS = ["labels", "issues", "search"] as const;
 
-export interface CachedIssue extends Omit<Issue, "url" | "file"> {
-  updatedAt: string;
+const issueSchema = z.object({
+  id: z.string(),
+  title: z.string(),
+  body: z.string(),
+  byMaintainer: z.optional(z.literal(true)),
+  comments: z.array(z.string()),
+  maintainerComments: z.optional(z.array(z.int())),
+  labels: z.array(z.string()),
+  state: z.enum(["open", "closed"]),
+  closedAt: z.optional(z.string()),
+  updatedAt: z.string(),
   /** Set while `comments` is older than the issue. */
-  commentsDue?: true;
-}
+  commentsDue: z.optional(z.literal(true)),
+});
 
-export interface Page {
-  kind: (typeof PAGE_KINDS)[number];
-  url: string;
-}
+const pageSchema = z.object({ kind: z.enum(["labels", "issues", "search"]), url: z.string() });
 
-export interface IssueCache {
-  version: typeof VERSION;
+const cacheSchema = z.object({
+  /** Version 1 recorded no authors. It is matched against as it is, and the next sync replaces it. */
+  version: z.literal([1, VERSION]),
   /** `owner/name`, as GitHub called it at the first sync. */
-  fullName: string;
+  fullName: z.string(),
   /** The labels that were asked for; empty for the defaults. */
-  labels: string[];
+  labels: z.array(z.string()),
   /** Whatever was updated before this is in `issues`, or on one of the `pending` pages. */
-  since?: string;
+  since: z.optional(z.string()),
   /** Of the first page of updates at `url`. */
-  etag?: { url: string; value: string };
-  pending: Page[];
-  issues: CachedIssue[];
-}
+  etag: z.optional(z.object({ url: z.string(), value: z.string() })),
+  pending: z.array(pageSchema),
+  issues: z.array(issueSchema),
+});
+
+export type CachedIssue = z.infer<typeof issueSchema>;
+export type Page = z.infer<typeof pageSchema>;
+export type IssueCache = z.infer<typeof cacheSchema>;
 
 export function emptyCache(fullName: string, labels: string[]): IssueCache {
   return { version: VERSION, fullName, labels, pending: [], issues: [] };
 }
 
 /** The version is in the path too, so that two releases on one machine leave each other's cache alone. */
-export function cacheFileOf({ host, owner, name }: Repository): string {
-  return cachePath("issues", `v${VERSION}`, host.name.replace(/[^\w.-]/g, "_"), `${owner}+${name}.json`.toLowerCase());
+export function cacheFileOf({ host, owner, name }: Repository, version = VERSION): string {
+  return cachePath("issues", `v${version}`, host.name.replace(/[^\w.-]/g, "_"), `${owner}+${name}.json`.toLowerCase());
+}
+
+/** This release's cache of a repository, or else the one that an earlier release left. */
+export async function readCacheOf(repository: Repository): Promise<IssueCache | "absent" | "damaged"> {
+  const current = await readCache(cacheFileOf(repository));
+  return current === "absent" ? readCache(cacheFileOf(repository, 1)) : current;
+}
+
+export function isOutdated({ version }: IssueCache): boolean {
+  return version < VERSION;
 }
 
 export async function readCache(path: string): Promise<IssueCache | "absent" | "damaged"> {
   try {
-    const json = parseJson(await readFile(path, "utf8"));
-    return isCache(json) ? json : "damaged";
+    return cacheSchema.safeParse(parseJson(await readFile(path, "utf8"))).data ?? "damaged";
   } catch (error) {
     if (["ENOENT", "ENOTDIR"].includes(codeOf(error))) return "absent";
     throw fileError("read", path, error);
@@ -70,25 +90,4 @@ export function awaitingComments({ issues }: IssueCache): CachedIssue[] {
 
 export function isComplete(cache: IssueCache): boolean {
   return cache.pending.length === 0 && awaitingComments(cache).length === 0;
-}
-
-function isCache(json: unknown): json is IssueCache {
-  if (!isRecord(json) || json.version !== VERSION || typeof json.fullName !== "string") return false;
-  const { labels, pending, issues } = json;
-  return (
-    isStrings(labels) &&
-    Array.isArray(pending) &&
-    pending.every(isPage) &&
-    Array.isArray(issues) &&
-    issues.every(isIssue)
-  );
-}
-
-function isPage(json: unknown): boolean {
-  return isRecord(json) && PAGE_KINDS.some((kind) => kind === json.kind) && typeof json.url === "string";
-}
-
-function isIssue(json: unknown): boolean {
-  if (!isRecord(json) || !isStrings([json.id, json.title, json.body, json.state, json.updatedAt])) return false;
-  return isStrings(json.comments) && isStrings(json.labels);
 }

@@ -2,12 +2,14 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 import type { Decision } from "../../core/issues/decisions";
+import { grouped } from "../../core/text/count";
 import { describeError } from "../../core/userError";
 import { fullName, type Repository } from "../github/repository";
-import { cacheFileOf, isComplete, readCache } from "./cache";
+import { isComplete, isOutdated, readCacheOf } from "./cache";
 import { decisionsFileOf, readDecisions } from "./decisionsFile";
-import { type LoadedIssues, readLocalIssues } from "./local";
-import { repositoriesFor, type TrackerOptions } from "./scope";
+import type { LoadedIssues } from "./loaded";
+import { readLocalIssues } from "./local";
+import { ownRepositories, repositoriesFor, type TrackerOptions } from "./scope";
 import { sameLabels } from "./selection";
 
 export function localPathOf({ path, directory = "" }: TrackerOptions): string | undefined {
@@ -20,7 +22,7 @@ export async function loadIssues(options: TrackerOptions, repositoriesInUse?: nu
   const repositories = await repositoriesFor(options);
   const qualified = (repositoriesInUse ?? repositories.length) + Number(Boolean(path)) > 1;
   return Promise.all([
-    ...(path ? [readLocalIssues(path)] : []),
+    ...(path ? [readLocalIssues(path, await ownRepositories(options))] : []),
     ...repositories.map((repository) => readSynced(repository, options.labels ?? [], qualified)),
   ]);
 }
@@ -38,7 +40,7 @@ export async function loadDecisions({
 
 async function readSynced(repository: Repository, labels: string[], qualified: boolean): Promise<LoadedIssues> {
   const name = fullName(repository);
-  const cache = await readCache(cacheFileOf(repository));
+  const cache = await readCacheOf(repository);
   const toDo = (state: string): string[] => [`The issues of ${name} ${state}. Run Sync Issues, or: flakelens sync`];
   if (cache === "absent") return { issues: [], complete: false, notes: toDo("have not been synced") };
   if (cache === "damaged") return { issues: [], complete: false, notes: toDo("are in a damaged cache") };
@@ -47,10 +49,13 @@ async function readSynced(repository: Repository, labels: string[], qualified: b
     ...issue,
     id: qualified ? `${cache.fullName}#${issue.id}` : issue.id,
     url: `${repository.host.webUrl}/${cache.fullName}/issues/${issue.id}`,
+    ...(isOutdated(cache) && { foreign: true as const }),
   }));
   if (!isComplete(cache)) return { issues, complete: false, notes: toDo("are only partly synced") };
   if (labels.length > 0 && !sameLabels(labels, cache.labels)) {
     return { issues, complete: false, notes: toDo("were synced with other labels") };
   }
-  return { issues, complete: true, notes: issues.length > 0 ? [] : [`${name} has no flake reports to check.`] };
+  const chosen = cache.labels.length > 0 ? `have the label ${cache.labels.join(" or ")}` : "look like flake reports";
+  const scope = `only the issues of ${name} that ${chosen} (${grouped(issues.length)})`;
+  return { issues, complete: true, scope, notes: issues.length > 0 ? [] : [`${name} has no flake reports to check.`] };
 }

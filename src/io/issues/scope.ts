@@ -1,6 +1,6 @@
 import { UserError } from "../../core/userError";
 import { repositoriesOf } from "../github/remotes";
-import { distinctRepositories, parseRepository, type Repository } from "../github/repository";
+import { distinctRepositories, fullName, parseRepository, type Repository } from "../github/repository";
 
 export { distinctRepositories };
 
@@ -26,6 +26,14 @@ export async function repositoriesFor({
 }: TrackerOptions): Promise<Repository[]> {
   if (repositories.length > 0) return distinctRepositories(repositories.map(namedRepository));
   return path || !directory ? [] : (await repositoriesOf(directory, enterpriseHosts)).slice(0, 1);
+}
+
+/** `owner/name` of each repository that is the project's: named, a remote, or the workflow's. */
+export async function ownRepositories(options: TrackerOptions): Promise<string[]> {
+  const { repositories = [], directory, enterpriseHosts } = options;
+  const remotes = directory ? await repositoriesOf(directory, enterpriseHosts) : [];
+  const workflows = process.env.GITHUB_REPOSITORY ? [process.env.GITHUB_REPOSITORY] : [];
+  return [...[...repositories.map(namedRepository), ...remotes].map(fullName), ...workflows];
 }
 
 function namedRepository(text: string): Repository {

@@ -5,7 +5,7 @@ import { isRecord } from "../files";
 import { type ClientOptions, githubClient } from "../github/client";
 import { explainGitHubError } from "../github/errors";
 import { fullName, parseRepository, type Repository } from "../github/repository";
-import { cacheFileOf, emptyCache, type IssueCache, readCache, writeCache } from "./cache";
+import { cacheFileOf, emptyCache, type IssueCache, isOutdated, readCache, readCacheOf, writeCache } from "./cache";
 import { textOf } from "./issueJson";
 import { withLock } from "./lock";
 import { Pages } from "./pages";
@@ -80,11 +80,11 @@ async function startingPoint(
   if (typeof begun !== "string" && sameLabels(options.labels ?? begun.labels, begun.labels)) {
     return { cache: begun, isRebuild: true };
   }
-  const stored = await readCache(path);
+  const stored = await readCacheOf(repository);
   if (stored === "damaged") notes.push("The cache was damaged, and has been rebuilt.");
   const known = typeof stored === "string" ? undefined : stored;
   const labels = options.labels ?? known?.labels ?? [];
-  if (!known || options.fresh) {
+  if (!known || options.fresh || isOutdated(known)) {
     return { cache: emptyCache(await trackerName(repository, pages, notes), labels), isRebuild: Boolean(known) };
   }
   if (sameLabels(labels, known.labels)) return { cache: known };

@@ -2,7 +2,7 @@
 import { count } from "../../core/text/count";
 import { statusOf } from "../github/errors";
 import { awaitingComments, type CachedIssue, type IssueCache, type Page } from "./cache";
-import { fieldOfEach, issueFromJson, textOf } from "./issueJson";
+import { commentsFromJson, fieldOfEach, issueFromJson, repositoryOfJson, textOf } from "./issueJson";
 import type { Listing, Pages } from "./pages";
 import { DEFAULT_SEARCHES, isWanted, isWantedLabel } from "./selection";
 
@@ -82,7 +82,8 @@ export class SyncRun {
     const { pending } = this.cache;
     for (let page = pending[0]; page; page = pending[0]) {
       const listing = await this.listOrRestart(page);
-      if (page.kind !== "labels") this.keep(listing);
+      if (page.kind === "issues") this.keep(listing);
+      if (page.kind === "search") this.keep({ items: listing.items.filter((item) => this.isOwn(item)) });
       pending.splice(0, 1, ...this.pagesAfter(page, listing));
       await this.afterStep(count(this.issues.size, "issue"));
     }
@@ -115,33 +116,39 @@ export class SyncRun {
     return items.length > 0 && older !== query ? [{ kind, url: this.searchUrl(older) }] : [];
   }
 
+  /** An `OR` in a search can reach past its `repo:`, and find an issue of any repository. */
+  private isOwn(item: unknown): boolean {
+    return repositoryOfJson(item) === this.cache.fullName.toLowerCase();
+  }
+
   private keep({ items }: Listing): void {
     for (const item of items) {
       const issue = issueFromJson(item);
       if (!issue) continue;
       const known = this.issues.get(issue.id);
-      const fresh = { ...issue, url: undefined, comments: known?.comments ?? [], updatedAt: textOf(item.updated_at) };
+      const { comments = [], maintainerComments } = item.comments === 0 || !known ? issue : known;
+      const fresh = { ...issue, url: undefined, comments, maintainerComments, updatedAt: textOf(item.updated_at) };
       if (known && isUnchanged(known, fresh, Number(item.comments))) continue;
       if (!isWanted(issue, this.cache.labels)) {
         this.issues.delete(issue.id);
         continue;
       }
-      this.issues.set(issue.id, item.comments === 0 ? { ...fresh, comments: [] } : { ...fresh, commentsDue: true });
+      this.issues.set(issue.id, item.comments === 0 ? fresh : { ...fresh, commentsDue: true });
       this.updated++;
     }
     this.cache.issues = [...this.issues.values()];
   }
 
   private async readComments(issue: CachedIssue): Promise<void> {
-    const comments: string[] = [];
+    const comments: unknown[] = [];
     try {
       let url: string | undefined = this.pages.url(`/repos/${this.cache.fullName}/issues/${issue.id}/comments`);
       while (url) {
         const { items, next }: Listing = await this.pages.list(url);
-        comments.push(...fieldOfEach(items, "body"));
+        comments.push(...items);
         url = next;
       }
-      issue.comments = comments;
+      Object.assign(issue, commentsFromJson(comments));
       delete issue.commentsDue;
     } catch (error) {
       if (!GONE.includes(statusOf(error) ?? 0)) throw error;

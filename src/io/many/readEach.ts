@@ -1,6 +1,7 @@
 import type { Analysis } from "../../core/model";
 import { describeError } from "../../core/userError";
 import type { ReadOptions } from "../logs/read";
+import { byJob, JobLog } from "./jobs";
 import type { FoundLog, LogInput } from "./model";
 
 export interface LogResult {
@@ -14,20 +15,34 @@ export interface EachOptions extends ReadOptions {
   onStart?(log: FoundLog, index: number): void;
 }
 
-/** Reads one log at a time. One that cannot be read yields its error, and an empty, incomplete analysis. */
+/**
+ * Reads one log at a time, each followed by its job's JUnit reports, less what they repeat. One that cannot be read
+ * yields its error, and an empty, incomplete analysis.
+ */
 export async function* readEach(inputs: LogInput[], options: EachOptions = {}): AsyncGenerator<LogResult> {
-  for (const [index, { read, ...log }] of inputs.entries()) {
+  let index = 0;
+  for (const job of byJob(inputs)) {
+    let jobLog: JobLog | undefined;
+    for (const input of job) {
+      const result = await readOne(input, index++, options);
+      const news = jobLog?.newsIn(result.log, result.analysis);
+      if (job.length > 1) jobLog ??= new JobLog(result.log, result.analysis);
+      yield news ? { ...result, log: { ...result.log, isSameRun: true }, analysis: news } : result;
+    }
+  }
+}
+
+async function readOne({ read, ...log }: LogInput, index: number, options: EachOptions): Promise<LogResult> {
+  options.signal?.throwIfAborted();
+  options.onStart?.(log, index);
+  try {
+    const analysis = await read(options);
+    return { log: { ...log, time: inUtc(analysis.startedAt) ?? inUtc(log.time) }, analysis };
+  } catch (thrown) {
     options.signal?.throwIfAborted();
-    options.onStart?.(log, index);
-    yield await read(options).then(
-      (analysis) => ({ log: { ...log, time: inUtc(analysis.startedAt) ?? inUtc(log.time) }, analysis }),
-      (thrown: unknown) => {
-        options.signal?.throwIfAborted();
-        const said = describeError(thrown);
-        const error = said.includes(log.name) ? said : `${log.name}: ${said}`;
-        return { log, analysis: nothingRead(error), error };
-      },
-    );
+    const said = describeError(thrown);
+    const error = said.includes(log.name) ? said : `${log.name}: ${said}`;
+    return { log, analysis: nothingRead(error), error };
   }
 }
 

@@ -7,6 +7,8 @@ import { LiveTracker } from "./liveTracker";
 
 export interface IssueService {
   checked(): boolean;
+  /** Which issues were checked, or why some were not. */
+  note(): string | undefined;
   match(failure: Failure): KnownIssue[];
   onDidChange(listener: () => void): void;
 }
@@ -23,6 +25,7 @@ export function createIssueService(connection: Connection): IssueService {
   connection.onRequest(FindIssueRequest, ({ typed }) => live.index.find(typed) ?? null);
   return {
     checked: () => live.tracker.checked,
+    note: () => live.tracker.scope ?? live.tracker.notes[0],
     match: (failure) => live.tracker.match(failure),
     onDidChange: (listener) => void listeners.push(listener),
   };

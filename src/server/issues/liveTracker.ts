@@ -7,7 +7,7 @@ import { distinctRepositories } from "../../io/github/repository";
 import { cacheFileOf } from "../../io/issues/cache";
 import { decisionsFileOf } from "../../io/issues/decisionsFile";
 import { loadDecisions, loadIssues, localPathOf } from "../../io/issues/load";
-import type { LoadedIssues } from "../../io/issues/local";
+import type { LoadedIssues } from "../../io/issues/loaded";
 import { repositoriesFor, type TrackerOptions } from "../../io/issues/scope";
 import { type Tracker, trackerOf } from "../../io/issues/tracker";
 import { slicer } from "../logs/slices";

@@ -31,7 +31,7 @@ export class PathWatcher {
   private watchFolder(path: string): FSWatcher | undefined {
     try {
       if (!statSync(path).isDirectory()) return undefined;
-      return watch(path, { persistent: false }, this.changed).on("error", this.changed);
+      return watch(path, { persistent: false, recursive: true }, this.changed).on("error", this.changed);
     } catch {
       // Absent, or the system has no watches left. Polling still sees files come and go.
       return undefined;

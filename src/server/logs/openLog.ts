@@ -118,7 +118,17 @@ export class OpenLog {
     }
     signal.throwIfAborted();
     const { complete, notes, sawTests } = analysis;
-    return { uri, name, origin, failures, complete, notes, sawTests, issuesChecked: this.issues.checked() };
+    return {
+      uri,
+      name,
+      origin,
+      failures,
+      complete,
+      notes,
+      sawTests,
+      issuesChecked: this.issues.checked(),
+      issuesNote: this.issues.note(),
+    };
   }
 }
 

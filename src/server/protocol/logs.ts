@@ -23,6 +23,8 @@ export interface LogReport {
   /** Whether the log held any test result, passing or failing. */
   sawTests: boolean;
   issuesChecked: boolean;
+  /** Which issues were checked, or why some were not. */
+  issuesNote?: string;
   /** Where the log came from, for one that was fetched. */
   origin?: LogOrigin;
 }

@@ -42,6 +42,7 @@ export function exportOf(issues: { number: number; title: string; log: string; s
       number,
       title,
       state,
+      author_association: "MEMBER",
       body: `Seen in CI:\n\n\`\`\`\n${log}\`\`\`\n`,
       url: `https://github.example/acme/fleet/issues/${number}`,
       labels: [{ name: "kind/flake" }],

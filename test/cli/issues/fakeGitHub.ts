@@ -11,6 +11,9 @@ export interface FakeIssue {
   comments: string[];
   state: "open" | "closed";
   isPull: boolean;
+  /** Of the issue's author, and of each comment's. */
+  association?: string;
+  commenters?: string[];
   updatedAt: string;
 }
 
@@ -122,7 +125,9 @@ export class FakeGitHub {
       return page([...new Set(this.issues.flatMap(({ labels }) => labels))].map((name) => ({ name })));
     if (rest === "/issues") return page(this.list(url.searchParams).map((issue) => this.json(issue)));
     const issue = this.issues.find(({ number }) => rest === `/issues/${number}/comments`);
-    return issue ? page(issue.comments.map((body, id) => ({ id, body }))) : notFound();
+    return issue
+      ? page(issue.comments.map((body, id) => ({ id, body, author_association: issue.commenters?.[id] ?? "NONE" })))
+      : notFound();
   }
 
   private list(query: URLSearchParams) {
@@ -186,12 +191,13 @@ export class FakeGitHub {
     answer(response, 200, json, { etag, ...(start + size < all.length && { link: `<${next}>; rel="next"` }) });
   }
 
-  private json({ number, title, body, labels, comments, state, isPull, updatedAt }: FakeIssue) {
+  private json({ number, title, body, labels, comments, state, isPull, updatedAt, association }: FakeIssue) {
     return {
       url: `http://${this.host}/api/v3/repos/${this.fullName}/issues/${number}`,
       html_url: `${this.url()}/issues/${number}`,
       ...{ number, title, body, state, labels: labels.map((name) => ({ name })), comments: comments.length },
       ...{ updated_at: updatedAt, closed_at: state === "closed" ? updatedAt : null },
+      author_association: association ?? "NONE",
       ...(isPull && { pull_request: {} }),
     };
   }

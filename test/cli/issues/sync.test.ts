@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import type { ServerResponse } from "node:http";
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { describeError } from "../../../src/core/userError";
 import { SignInWouldHelp } from "../../../src/io/github/errors";
 import { parseRepository } from "../../../src/io/github/repository";
 import { cacheFileOf } from "../../../src/io/issues/cache";
 import { loadIssues } from "../../../src/io/issues/load";
 import { type SyncOptions, syncIssues } from "../../../src/io/issues/sync";
-import { scratch } from "../../support/files";
+import { fixturePath, scratch, writeFiles } from "../../support/files";
 import { answer, FakeGitHub } from "./fakeGitHub";
 
 describe("syncing issues from GitHub", () => {
@@ -55,6 +55,49 @@ describe("syncing issues from GitHub", () => {
       [complete, closed.state, closed.closedAt, closed.body, closed.url],
       [true, "closed", "2025-01-01T00:00:02Z", "", `${github.url()}/issues/2`],
     );
+  });
+
+  it("records whether a maintainer wrote each issue and comment, and says what it holds", async () => {
+    github.add({
+      association: "MEMBER",
+      comments: ["a", "b", "c"],
+      commenters: ["NONE", "COLLABORATOR", "CONTRIBUTOR"],
+    });
+    github.add();
+    await sync({ labels: ["kind/flake"] });
+    const { issues, scope } = await cached();
+    assert.deepEqual(
+      issues.map(({ id, byMaintainer, maintainerComments }) => [id, byMaintainer, maintainerComments]).sort(),
+      [
+        ["1", true, [1]],
+        ["2", undefined, []],
+      ],
+    );
+    assert.equal(scope, "only the issues of acme/fleet that have the label kind/flake (2)");
+  });
+
+  it("keeps no issue of another repository that a search finds", async () => {
+    const own = [github.add({ number: 50_000 }), ...addMany(100)];
+    const found = { number: 3, title: "Flaky", html_url: `${github.url("else/where")}/issues/3`, comments: 0 };
+    github.failNext(/search/, (response) => answer(response, 200, { total_count: 1, items: [found] }));
+    await sync();
+    assert.deepEqual(await ids(), own);
+  });
+
+  it("uses a version 1 cache, which has no authors, until a whole sync has replaced it", async () => {
+    const old = cacheFileOf(repository(), 1);
+    writeFiles(dirname(old), { [basename(old)]: readFileSync(fixturePath("stored", "issue-cache-v1.json")) });
+    const standing = async () =>
+      (await cached()).issues.map(({ id, foreign, byMaintainer }) => [id, foreign, byMaintainer]);
+    github.add({ number: 7, association: "OWNER", comments: ["x"], updatedAt: "2020-01-01T00:00:00Z" });
+    github.failNext(/comments/, (response) => answer(response, 401, { message: "Bad credentials" }));
+    await assert.rejects(sync());
+    assert.deepEqual(await standing(), [
+      ["7", true, undefined],
+      ["9", true, undefined],
+    ]);
+    await sync();
+    assert.deepEqual(await standing(), [["7", undefined, true]]);
   });
 
   it("follows the pages of issues and of comments", async () => {

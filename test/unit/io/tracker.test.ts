@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { signatureOf } from "../../../src/core/identity/signature";
+import { decisionOn, decisionsAbout } from "../../../src/core/issues/decisions";
 import { cachePath } from "../../../src/io/cacheDirectory";
-import { recordDecision } from "../../../src/io/issues/decisionsFile";
+import { readDecisions, recordDecision } from "../../../src/io/issues/decisionsFile";
 import { openTracker } from "../../../src/io/issues/tracker";
 import { LiveTracker } from "../../../src/server/issues/liveTracker";
 import { eventually } from "../../support/eventually";
@@ -67,6 +68,62 @@ describe("a tracker on disk", () => {
     });
   }
 
+  it("has not checked against an export that gh cut at 30, in whichever state", async () => {
+    const from = (first: number) =>
+      JSON.stringify(
+        Array.from({ length: 30 }, (_, n) => ({ number: first + n, title: "x", body: "", state: "CLOSED" })),
+      );
+    const cut = await open({ "all.json": from(70) }, "all.json");
+    assert.deepEqual([cut.checked, cut.scope], [false, undefined]);
+    assert.match(cut.notes.join(), /just 30 issues/);
+    assert.equal((await open({ "all.json": from(1) }, "all.json")).scope, "Checked against the 30 issues in all.json.");
+  });
+
+  const at = (repository: string) => `https://github.com/${repository}/issues/7`;
+  const entries: [string, object, object][] = [
+    ["no state", {}, { state: "open", stateUnknown: true }],
+    ["only a closing time", { closedAt: "2025-05-03T10:00:00Z" }, { state: "closed", stateUnknown: undefined }],
+    ["a member as author", { author_association: "MEMBER" }, { byMaintainer: true }],
+    ["a contributor as author", { author_association: "CONTRIBUTOR" }, { byMaintainer: undefined }],
+    [
+      "gh's comments",
+      { comments: [{ authorAssociation: "NONE" }, { authorAssociation: "OWNER" }] },
+      { maintainerComments: [1] },
+    ],
+    ["a search's find elsewhere", { url: at("else/where"), authorAssociation: "OWNER" }, { foreign: true }],
+    ["a search's find here", { url: at("Acme/Fleet"), repository: {} }, { foreign: undefined }],
+  ];
+  for (const [what, fields, want] of entries) {
+    it(`reads an export's entry with ${what}`, async () => {
+      const remote = '[remote "origin"]\n\turl = git@github.com:acme/fleet.git';
+      const { index } = await open({ ".git/HEAD": "x", ".git/config": remote, "a.json": exported(fields) }, "a.json");
+      const issue: any = index.find("7");
+      assert.deepEqual(Object.fromEntries(Object.keys(want).map((key) => [key, issue[key]])), want);
+    });
+  }
+
+  it("reads subfolders and front matter", async () => {
+    const front = (...fields: string[]) => `---\r\n${fields.join("\r\n")}\r\n---\r\n\r\n`;
+    const tracker = await open(
+      {
+        "i/2025/7.md": `${front("title: flaky: the drain", "labels: [flake, store]")}${fenced(log)}`,
+        "i/2026/7.md": `${front("status: Done")}# Ramp sticks\n`,
+        "i/closed/8.md": "Old one",
+        "i/.git/9.md": "No issue",
+        "i/bad.md": front("labels: [a"),
+      },
+      "i",
+    );
+    const read = ["7", "2026/7", "8", "9"].map((id) => tracker.index.find(id));
+    assert.deepEqual(
+      read.map((issue) => issue && [issue.title, issue.state, ...issue.labels]),
+      [["flaky: the drain", "open", "flake", "store"], ["Ramp sticks", "closed"], ["Old one", "closed"], undefined],
+    );
+    assert.equal(tracker.match(failure)[0]!.local!.line, 8);
+    assert.equal(tracker.checked, false);
+    assert.match(tracker.notes.join(), /bad\.md: its front matter is not YAML/);
+  });
+
   it("names what is wrong with a path", async () => {
     await assert.rejects(open({}, "nowhere"), /There are no issues at .*nowhere/);
     await assert.rejects(open({ "a.json": "[{" }, "a.json"), /a\.json is not a JSON list/);
@@ -76,7 +133,7 @@ describe("a tracker on disk", () => {
   it("leaves a damaged or newer file of matches alone, says so, and still matches", async () => {
     for (const [text, fault] of [
       ["<<<<<<< HEAD", /damaged/],
-      ['{"version":2}', /newer Flakelens/],
+      ['{"version":3}', /newer Flakelens/],
     ] as const) {
       const directory = scratch({ "issues/7.md": report, ".flakelens/matches.json": text });
       const tracker = await openTracker({ path: "issues", directory });
@@ -91,29 +148,42 @@ describe("a tracker on disk", () => {
     }
   });
 
-  it("opens version 1 of the cache and of the matches, from a subfolder of the checkout", async () => {
-    const before = process.env.FLAKELENS_CACHE;
-    process.env.FLAKELENS_CACHE = scratch({
-      "issues/v1/github.example/acme+fleet.json": stored("issue-cache-v1.json"),
-    });
-    try {
-      const root = scratch({
-        ".git/HEAD": "ref: refs/heads/main",
-        ".git/config": '[remote "origin"]\n\turl = git@github.example:acme/fleet.git',
-        "store/a.go": "",
-      });
-      const answers = async () => {
-        const tracker = await openTracker({ directory: join(root, "store") });
-        return [tracker.checked, ...tracker.match(failure).map(({ id, confirmed }) => [id, confirmed])];
-      };
-      assert.deepEqual(await answers(), [true, ["7", undefined]]);
-      writeFiles(root, { ".flakelens/matches.json": stored("matches-v1.json") });
-      assert.deepEqual(await answers(), [true, ["9", true]]);
-    } finally {
-      if (before === undefined) delete process.env.FLAKELENS_CACHE;
-      else process.env.FLAKELENS_CACHE = before;
-    }
+  it("keeps a version 1 decision for other packages when one package's is changed", async () => {
+    const directory = scratch({ "matches.json": stored("matches-v1.json") });
+    const path = join(directory, "matches.json");
+    await recordDecision(path, decisionOn(failure, "https://github.example/acme/fleet/issues/7", "confirmed"));
+    const decisions = await readDecisions(path);
+    const about = (pkg: string) =>
+      decisionsAbout(failureIn(fails("TestDrain", "worker 3 kept its lease", { pkg })), decisions).map(
+        ({ verdict, issue }) => `${verdict} ${issue.at(-1)}`,
+      );
+    assert.deepEqual([about("store"), about("ramp")], [["confirmed 7"], ["rejected 7", "confirmed 9"]]);
   });
+
+  for (const version of [1, 2])
+    it(`opens version ${version} of the cache and of the matches, from a subfolder of the checkout`, async () => {
+      const before = process.env.FLAKELENS_CACHE;
+      process.env.FLAKELENS_CACHE = scratch({
+        [`issues/v${version}/github.example/acme+fleet.json`]: stored(`issue-cache-v${version}.json`),
+      });
+      try {
+        const root = scratch({
+          ".git/HEAD": "ref: refs/heads/main",
+          ".git/config": '[remote "origin"]\n\turl = git@github.example:acme/fleet.git',
+          "store/a.go": "",
+        });
+        const answers = async () => {
+          const tracker = await openTracker({ directory: join(root, "store") });
+          return [tracker.checked, ...tracker.match(failure).map(({ id, confirmed }) => [id, confirmed])];
+        };
+        assert.deepEqual(await answers(), [true, ["7", undefined]]);
+        writeFiles(root, { ".flakelens/matches.json": stored(`matches-v${version}.json`) });
+        assert.deepEqual(await answers(), [true, ["9", true]]);
+      } finally {
+        if (before === undefined) delete process.env.FLAKELENS_CACHE;
+        else process.env.FLAKELENS_CACHE = before;
+      }
+    });
 });
 
 describe("the server's tracker", () => {

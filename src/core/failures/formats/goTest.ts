@@ -84,6 +84,7 @@ function readEnding(stream: Stream, text: string, line: Line): boolean {
     if (!stream.report) stream.closeResults();
     const { record, findings } = stream;
     const closesList = record.startLine === line.logLine - 1 && record.startLine > 0;
+    if (text === "FAIL") stream.run.onFail();
     if (text === "FAIL" && (closesList || findings.sawTests)) findings.raiseAlarm("assertion", text, line.logLine);
     if (text === "FAIL" && closesList) return true;
     record.verdict = text;
@@ -120,6 +121,7 @@ function readPackage(stream: Stream, [, status, name = "", detail = "", rest = "
   findings.sawTests = true;
   // `go test` prints these as soon as it knows, between any two packages.
   if (status === "?") return;
+  stream.run.onPackage(record.exit?.text === "exit status 1" && record.verdict === "FAIL");
   if (status === "FAIL") findings.failedPackages.add(pkg);
   else if (!rest.includes("[no tests to run]")) findings.passedPackages.add(pkg);
 

@@ -41,6 +41,7 @@ function readSummary(stream: Stream, text: string, line: Line): boolean {
     return true;
   }
   stream.endProcess({ logLine });
+  if (counts !== undefined) stream.run.onDone();
   if (counts && /failure|error/.test(counts)) stream.findings.raiseAlarm("assertion", text, logLine);
   if (section === "Errors") {
     const read = (lines: Line[]): void =>
@@ -76,6 +77,7 @@ function readLive(stream: Stream, text: string, line: Line): boolean {
   stream.endBlock();
   stream.closeResults();
   findings.sawTests = true;
+  stream.run.onTest();
   if (sign === "✖" || word === "FAIL") {
     findings.failedPackages.add(copyOf(name));
     findings.raiseAlarm("assertion", text, line.logLine);

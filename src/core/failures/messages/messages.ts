@@ -14,6 +14,7 @@ const GLUED_HEAD = /(?<=\S)(?: {4}|\t)(?=[\w-]{1,200}_test\.go:\d+: )/;
 const GOES_ON_AFTER_BLANK = /^(?:Diff:|[AB]: |--- |[-+@{}[\]]|(?:got|want|expected|actual)\b|[Gg]oroutine \d)/;
 const FENCE = /^\s*(?:```|~~~)/;
 const MESSAGES_A_PART = 1000;
+export const MOST_MESSAGES = 3 * MESSAGES_A_PART;
 const PRINTED_LINES = 40;
 
 export interface TestMessage extends Message {
@@ -55,7 +56,7 @@ export function readMessages(lines: Line[]): TestMessage[] {
 
 /** Of very many messages: the first, the last, and between them those of the sites that spoke least. */
 function fewest(drafts: Draft[]): Draft[] {
-  if (drafts.length <= 3 * MESSAGES_A_PART) return drafts;
+  if (drafts.length <= MOST_MESSAGES) return drafts;
   const bySite = new Map<string, Draft[]>();
   for (const draft of drafts.slice(MESSAGES_A_PART, -MESSAGES_A_PART)) {
     appendTo(bySite, `${draft.location?.file}:${draft.location?.line}`, draft);

@@ -71,6 +71,7 @@ export class Scanner {
     const running = ended ? [] : stream.tests.running();
     stream.findings.unfinishedTests.push(...running.map(({ name }) => stream.findings.keep(name)));
     stream.endProcess({ logLine: this.lastLine });
+    if (stream.run.hasFailure) stream.findings.endings.push(stream.run.hasEnded && stream.pkg === undefined);
   }
 
   /** Whatever a message quotes is only text. */

@@ -2,12 +2,13 @@
 import type { Line } from "../../log/lines";
 import { copyOf } from "../../log/text";
 import type { Failure } from "../../model";
-import { readExampleOutput, readMessages, readPrinted } from "../messages/messages";
+import { MOST_MESSAGES, readExampleOutput, readMessages, readPrinted } from "../messages/messages";
 import type { Builds } from "../settle/builds";
 import type { Findings } from "../settle/findings";
 import { settle } from "../settle/settle";
 import { Journal } from "./journal";
 import { type Ending, type FailedTest, type Incident, ProcessRecord } from "./process";
+import { RunEnd } from "./runEnd";
 import { ancestorsOf, isBelow, type TestRun, Tests } from "./tests";
 
 /** A report of several lines that is being read. */
@@ -41,6 +42,7 @@ const ROOM_FOR_ORPHANS = 2 ** 20;
 
 export class Stream {
   readonly journal = new Journal();
+  readonly run = new RunEnd();
   tests = new Tests();
   record = new ProcessRecord(0);
   block: Block | undefined;
@@ -87,6 +89,7 @@ export class Stream {
     if (this.record.failedBelow.size > 0 && this.findings.interleavedPackages.size === 0)
       this.record.failedBelow.delete(name);
     this.record.verdict = undefined;
+    this.run.onTest();
     this.tests.start(name, logLine);
   }
 
@@ -96,6 +99,7 @@ export class Stream {
     if (status === "FAIL" && !line.speaker) tests.claimLastMessage(name);
     if (tests.reported[0] && !isBelow(name, tests.reported[0].name)) this.closeResults();
     findings.sawTests = true;
+    this.run.onTest();
     record.verdict = undefined;
     const test = tests.end(name, indent, line.logLine);
     test.state = status === "FAIL" ? "failed" : "passed";
@@ -181,6 +185,7 @@ export class Stream {
       journal,
       findings,
     });
+    this.run.hasFailure ||= failures.length > 0;
     for (const failure of failures) {
       // After a failure, `ok` is of another run; but Ginkgo's flaky specs pass in the end.
       const pkg = ending.outcome === "ok" && !failure.framework ? this.pkg : (ending.package ?? this.pkg);
@@ -239,6 +244,7 @@ export class Stream {
   private describe(test: TestRun): FailedTest {
     const { name, package: pkg, startLine, endLine, resultLine, duration, hasFailedChild, childLine, output } = test;
     const messages = (name.startsWith("Example") && readExampleOutput(output.lines)) || readMessages(output.lines);
+    this.findings.abridged ||= output.condensed || messages.length >= MOST_MESSAGES;
     if (output.condensed) {
       this.findings.notes.add(
         `${copyOf(name)} printed so much that only its likely failures and last lines were kept.`,

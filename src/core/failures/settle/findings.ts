@@ -39,6 +39,9 @@ export class Findings {
   readonly interleavedPackages = new PackageSet();
   complete = true;
   sawTests = false;
+  abridged = false;
+  /** For each stream with a failure, whether its run was seen to end. */
+  readonly endings: boolean[] = [];
   /** A summary that says something failed. It becomes a failure if nothing else does. */
   private alarm: Failure | undefined;
   private records = 0;

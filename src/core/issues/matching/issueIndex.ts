@@ -53,6 +53,16 @@ export class IssueIndex {
     }
   }
 
+  /** An index of these issues as `change` leaves them. Those that it returns as they are, are not read again. */
+  map(change: (issue: Issue) => Issue): IssueIndex {
+    const index = new IssueIndex();
+    for (const profile of this.profiles.values()) {
+      const issue = change(profile.issue);
+      index.addProfile(issue === profile.issue ? profile : profileOf(issue));
+    }
+    return index;
+  }
+
   /** By `issueKey`. */
   get(key: string): Profile | undefined {
     return this.profiles.get(key.toLowerCase());

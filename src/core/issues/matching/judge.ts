@@ -14,7 +14,7 @@ export interface Match extends Finding, Pick<Sighting, "disowned"> {
   /** The issue reports this test as failing, in whichever way. */
   reportsTest: boolean;
   /** The evidence is in another issue, which leads to this one. */
-  indirect?: boolean;
+  source?: Profile;
 }
 
 export function judge(

@@ -8,12 +8,27 @@ import { resolveReference } from "../reading/references";
 import { byStrength, demoted, type Finding, same } from "./finding";
 import type { IssueIndex } from "./issueIndex";
 import { judge, type Match } from "./judge";
-import { applyRules, type RuleResult, ruleFieldsOf, ruleNamesOf } from "./rules";
+import { ruleResults } from "./rules";
 
 const MAX_RELATED = 3;
 
 /** The issues that a failure resembles, best first. */
 export function matchFailure(failure: Failure, index: IssueIndex, decisions: Decision[] = []): KnownIssue[] {
+  return rankedMatches(failure, index, decisions).map(knownIssueOf);
+}
+
+export interface SameIssue {
+  issue: Issue;
+  /** The issue that holds the evidence: itself, or a duplicate that leads to it. */
+  source: Profile;
+}
+
+export function sameIssueAs(failure: Failure, index: IssueIndex, decisions: Decision[]): SameIssue | undefined {
+  const [best] = rankedMatches(failure, index, decisions);
+  return best?.basis ? { issue: best.profile.issue, source: best.source ?? best.profile } : undefined;
+}
+
+function rankedMatches(failure: Failure, index: IssueIndex, decisions: Decision[]): Match[] {
   const evidence = evidenceOf(failure);
   const ruled = ruleResults(failure, index);
   const judged = [...new Set([...index.candidates(evidence), ...ruled.keys()])].flatMap(
@@ -27,20 +42,7 @@ export function matchFailure(failure: Failure, index: IssueIndex, decisions: Dec
     .map((match) =>
       best && match.basis ? demoted(match, `but ${issueLabel(best.profile.issue)} comes first`) : match,
     );
-  return [...(best ? [best] : []), ...others].map(knownIssueOf);
-}
-
-/** As in watchflakes, a `skip` in any issue silences every rule. */
-function ruleResults(failure: Failure, index: IssueIndex): Map<Profile, RuleResult> {
-  const scripted = index.scriptedFor(ruleNamesOf(failure));
-  const fields = scripted.size > 0 ? ruleFieldsOf(failure) : [];
-  const results = new Map<Profile, RuleResult>();
-  for (const profile of scripted) {
-    const result = applyRules(profile, fields);
-    if (result?.action === "skip" && result.certain) return new Map();
-    if (result) results.set(profile, result);
-  }
-  return results;
+  return [...(best ? [best] : []), ...others];
 }
 
 /** A duplicate, or a failure that was moved to another issue, counts for the issue that it leads to. */
@@ -66,13 +68,13 @@ function ledOn(match: Match, index: IssueIndex): Match[] {
 
 function movedTo(profile: Profile, match: Match, reason: string): Match {
   const reasons = [...match.reasons, reason];
-  return { ...match, profile, reasons, line: 1, score: match.score - 0.01, disowned: undefined, indirect: true };
+  return { ...match, profile, reasons, line: 1, score: match.score - 0.01, disowned: undefined, source: match.source ?? match.profile };
 }
 
 function bestOfEach(matches: Match[]): Match[] {
   const best = new Map<Profile, Match>();
   for (const match of matches.toSorted(
-    (a, b) => byStrength(a, b) || Number(a.indirect ?? 0) - Number(b.indirect ?? 0),
+    (a, b) => byStrength(a, b) || Number(!b.source) - Number(!a.source),
   )) {
     const known = best.get(match.profile);
     if (!known) best.set(match.profile, match);

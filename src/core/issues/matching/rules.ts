@@ -5,6 +5,7 @@ import type { Issue } from "../model";
 import type { Profile } from "../reading/profile";
 import { evaluate, type Fields } from "../rules/evaluate";
 import { type Finding, related, same } from "./finding";
+import type { IssueIndex } from "./issueIndex";
 
 export interface RuleResult {
   action: string;
@@ -21,6 +22,25 @@ const SYSTEMS: [string, RegExp][] = [
   ["darwin", /\s\/(?:Users|(?:private\/)?var\/folders|opt\/homebrew)\//],
   ["linux", /\s\/(?:home\/(?:runner|prow)|opt\/hostedtoolcache)\//],
 ];
+
+/** As in watchflakes, a `skip` in any issue silences every rule. */
+export function ruleResults(failure: Failure, index: IssueIndex): Map<Profile, RuleResult> {
+  const scripted = index.scriptedFor(ruleNamesOf(failure));
+  const fields = scripted.size > 0 ? ruleFieldsOf(failure) : [];
+  const results = new Map<Profile, RuleResult>();
+  for (const profile of scripted) {
+    const result = applyRules(profile, fields);
+    if (result?.action === "skip" && result.certain) return new Map();
+    if (result) results.set(profile, result);
+  }
+  return results;
+}
+
+/** Whether the issue has a rule that says, in so many words, that this failure belongs to it. */
+export function ruleCovers(failure: Failure, profile: Profile, index: IssueIndex): boolean {
+  const result = profile.rules.length > 0 && ruleResults(failure, index).get(profile);
+  return Boolean(result && byRule(result, profile.issue)?.basis);
+}
 
 /** A failing subtest fails its test too, and a rule may name either. */
 export function ruleNamesOf({ test = "" }: Failure): string[] {

@@ -1,0 +1,63 @@
+// What one issue gives word for word. The matcher weighs likeness, which is a guess; the gate asks for identity.
+import { partsOfGist } from "../../identity/gist";
+import { changedPathsOf, sameSignature } from "../../identity/same";
+import { failureOfMessage, type Signature, signatureOf } from "../../identity/signature";
+import { isFiller, isStock, splitWords, wordsOf } from "../../identity/words";
+import type { Profile } from "../../issues/reading/profile";
+import { relateTests, samePackage, testNameOf } from "../../issues/reading/testName";
+import { readThread } from "../../issues/reading/thread";
+import type { Failure } from "../../model";
+
+export class Reported {
+  private readonly pasted: Signature[];
+
+  constructor(private readonly profile: Profile) {
+    const { pastes, parents } = readThread(profile.issue);
+    const failures = [...pastes.filter(({ disowned }) => !disowned).map(({ failure }) => failure), ...parents];
+    this.pasted = failures
+      .flatMap((failure) => [
+        ...(failure.kind === "assertion" && !failure.location ? [] : [failure]),
+        ...failure.messages.map((message) => failureOfMessage(failure, message)),
+      ])
+      .map(signatureOf);
+  }
+
+  /** The pasted messages that are this failure, in its test. */
+  pastesOf(failure: Failure): Signature[] {
+    const ours = signatureOf(failure);
+    return this.pasted.filter((theirs) => {
+      if (ours.kind === "leak" && theirs.kind === "leak" && ours.functions.length > 0) {
+        return ours.functions.every((name) => theirs.functions.includes(name));
+      }
+      const inTest = !ours.test || (theirs.test ? sameTest(ours.test, theirs.test) : this.isAbout(failure));
+      return inTest && sameSignature(ours, { ...theirs, test: ours.test });
+    });
+  }
+
+  /** Whether the issue is about the failure's test, and one of its sentences holds the whole message. */
+  quotes(failure: Failure): boolean {
+    const signature = signatureOf(failure);
+    if (isBare(signature) || changedPathsOf(signature).length > 0 || !this.isAbout(failure)) return false;
+    const telling = (words: string[]): string => ` ${words.filter((word) => !isFiller(word)).join(" ")} `;
+    const quotation = telling(wordsOf(failure.message));
+    return this.profile.passages.some(({ words }) => telling(words.trim().split(" ")).includes(quotation));
+  }
+
+  private isAbout({ test, package: where }: Failure): boolean {
+    return this.profile.mentions.some(
+      (mention) =>
+        mention.isSubject && test && sameTest(test, mention.test.printed) && samePackage(where, mention.package) !== false,
+    );
+  }
+}
+
+/** `Should be true` or `context deadline exceeded`: only the line tells one such message from the next. */
+export function isBare(signature: Signature): boolean {
+  const { message, error = "", functions } = signature;
+  const words = splitWords(`${partsOfGist(message).prose} ${error}`);
+  return functions.length === 0 && changedPathsOf(signature).length === 0 && words.every(isStock);
+}
+
+function sameTest(a: string, b: string): boolean {
+  return relateTests(testNameOf(a), testNameOf(b)) === "same";
+}
