@@ -88,3 +88,20 @@ function timeoutOf(text: string): number | undefined {
   if (millis === undefined) throw new UserError(`-timeout=${text} is no duration, such as 30s.`);
   return millis || undefined;
 }
+
+/**
+ * The flags for `go test -c`: the user's, with ours for the linker. Only the last `-ldflags` that matches a package
+ * counts, so ours go into each of theirs too.
+ */
+export function compileFlags(build: string[], linkerFlags: string[], debug: boolean): string[] {
+  // A debugger needs true paths and DWARF. Otherwise linking is faster without DWARF.
+  const ours = [...linkerFlags, ...(debug ? [] : ["-w"])].join(" ");
+  const theirs = build
+    .filter((flag) => !(debug && /^-(?:trimpath|gcflags)\b/.test(flag)))
+    .map((flag) => {
+      const [, start, value = ""] = /^(-ldflags=(?:[^-\s][^=]*=)?)(.*)$/s.exec(flag) ?? [];
+      if (!start) return flag;
+      return start + `${ours} ${debug ? value.replace(/(?<=^|\s)-[sw](?=\s|$)/g, "") : value}`.trim();
+    });
+  return [`-ldflags=${ours}`, ...theirs, ...(debug ? ["-gcflags=all=-N -l"] : [])];
+}

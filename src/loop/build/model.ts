@@ -1,5 +1,6 @@
 // What a build takes and gives. A Binary is plain data, so a simulated executor can make one up.
 import type { Site } from "../choices/model";
+import type { Toolchain } from "./toolchain";
 
 /** Where and how `go` is run. */
 export interface GoSetup {
@@ -21,6 +22,8 @@ export interface BuildOptions {
   plain?: boolean;
   /** Statements that get a site whatever they do. `file` is absolute; `line` is any line of the statement. */
   extraSites?: { file: string; line: number }[];
+  /** Packages, by import path, in which every statement gets a site: where an edit may have moved a replay's. */
+  everyStatement?: string[];
   /** For a debugger: unoptimised, with DWARF and true paths. */
   debug?: boolean;
 }
@@ -31,6 +34,8 @@ export interface Binary {
   /** The package's directory, in which its tests run. */
   directory: string;
   module: { path: string; root: string };
+  /** Of the package, and of what it imports from the module, the workspace and local replacements. */
+  sourceDirectories: string[];
   /** `sites[id]` is the site with that id. */
   sites: Site[];
   /** The site of each of `BuildOptions.extraSites` that names a statement. `file` has its links resolved. */
@@ -76,6 +81,7 @@ export type BuildNotice =
   | { kind: "no-race-detector"; reason: string }
   | { kind: "flags-left-out"; flags: string[] }
   | { kind: "pattern-unmatched"; pattern: string }
+  | { kind: "package-not-instrumented"; importPath: string; reason: string }
   | { kind: "file-not-instrumented"; reason: string };
 
 /** A package that has tests. */
@@ -86,6 +92,7 @@ export interface TestPackage {
 
 /** Builds any number of packages with one toolchain. `openBuilder` in builder.ts makes one. */
 export interface Builder {
+  readonly toolchain: Toolchain;
   /** The packages with tests that the patterns name. One that does not compile is listed too, and fails in `build`. */
   list(patterns: string[], signal?: AbortSignal): Promise<TestPackage[]>;
   /** `pattern` names one package. Throws a UserError with the compiler's words. Calls may overlap. Runs no test. */

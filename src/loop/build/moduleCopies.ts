@@ -1,7 +1,9 @@
 // An overlay cannot replace files in the module cache, so the build is pointed at copies of those modules.
+import { createHash, randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
-import { copyFile, mkdir, readdir, writeFile } from "node:fs/promises";
+import { copyFile, mkdir, readdir, rename, utimes, writeFile } from "node:fs/promises";
 import { dirname, join, resolve, sep } from "node:path";
+import { removeTree } from "../exec/scratch";
 import type { GoModule, GoPackage } from "./packages";
 import type { Toolchain } from "./toolchain";
 
@@ -21,12 +23,16 @@ interface Replacement {
   New: { Path: string; Version?: string };
 }
 
-/** Copies the cached modules of `packages` into `directory`. Vendored and local ones need no copy. */
+/**
+ * Copies the cached modules of `packages` into `store`, whose lasting paths let Go reuse what it compiled of them.
+ * Vendored and local ones need no copy. `directory` is for this build's own files.
+ */
 export async function redirectToCopies(
   toolchain: Toolchain,
   packages: GoPackage[],
   directory: string,
   modfile = toolchain.variables.GOMOD,
+  store = directory,
 ): Promise<Redirection> {
   const cached = new Map<string, GoModule>();
   for (const { Module, Dir } of packages) {
@@ -37,9 +43,7 @@ export async function redirectToCopies(
   const copies: ModuleCopy[] = [];
   const edits: string[] = [];
   for (const [original, module] of cached) {
-    const copy = join(directory, `module${copies.length}`);
-    await copyTree(original, copy);
-    if (!existsSync(join(copy, "go.mod"))) await writeFile(join(copy, "go.mod"), `module ${module.Path}\n`);
+    const copy = await copyOf(module, original, store);
     copies.push({ original, copy });
     edits.push(`-replace=${module.Path}@${module.Version}=${copy}`);
   }
@@ -52,6 +56,19 @@ export async function redirectToCopies(
   const edited = join(directory, "edited.mod");
   await writeFile(edited, await output(toolchain, ["mod", "edit", "-print", ...edits, modfile]));
   return { copies, overlay: { [modfile]: edited }, env: {} };
+}
+
+async function copyOf(module: GoModule, original: string, store: string): Promise<string> {
+  const copy = join(store, createHash("sha256").update(original).digest("hex").slice(0, 16));
+  if (!existsSync(copy)) {
+    const unfinished = `${copy}.${randomUUID()}`;
+    await copyTree(original, unfinished);
+    if (!existsSync(join(unfinished, "go.mod"))) await writeFile(join(unfinished, "go.mod"), `module ${module.Path}\n`);
+    // Another build may have got there first.
+    await rename(unfinished, copy).catch(() => removeTree(unfinished));
+  }
+  await utimes(copy, new Date(), new Date());
+  return copy;
 }
 
 /** Older toolchains ignore an overlay of go.work, so this is a real file elsewhere, with absolute paths. */

@@ -1,5 +1,6 @@
 // Which packages a test is built from, and which of them get sites.
 import { UserError } from "../../core/userError";
+import type { TestPackage } from "./model";
 import type { Toolchain } from "./toolchain";
 
 export interface GoModule {
@@ -33,20 +34,36 @@ export interface PackageGraph {
 
 const FIELDS = "ImportPath,Dir,Module,Standard,DepOnly,ForTest,Imports,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles";
 
-export async function listPackages(toolchain: Toolchain, pattern: string, flags: string[]): Promise<PackageGraph> {
-  if (pattern.startsWith("-") || pattern.endsWith(".go")) {
-    throw new UserError(`${pattern} is not a package.`, { hint: "Give its directory, such as ./pkg/pool." });
-  }
+export async function listTestPackages(
+  toolchain: Toolchain,
+  patterns: string[],
+  flags: string[],
+): Promise<TestPackage[]> {
+  const fields = "-json=ImportPath,Dir,TestGoFiles,XTestGoFiles,Error";
+  const all = await goList<GoPackage & { Error?: { Err: string } }>(toolchain, ["-e", fields, ...flags], patterns);
+  const unknown = all.find((each) => each.Error && !each.Dir);
+  if (unknown) throw new UserError(`${unknown.ImportPath} is not a package: ${unknown.Error?.Err}`);
+  return all
+    .filter((each) => testFilesOf(each).length > 0)
+    .map(({ ImportPath, Dir }) => ({ importPath: ImportPath, directory: Dir }));
+}
+
+async function goList<Listed>(toolchain: Toolchain, flags: string[], patterns: string[]): Promise<Listed[]> {
+  const misfit = patterns.find((pattern) => pattern.startsWith("-") || pattern.endsWith(".go"));
+  if (misfit) throw new UserError(`${misfit} is not a package.`, { hint: "Give its directory, such as ./pkg/pool." });
   const { GOMOD, GOWORK } = toolchain.variables;
   if (["", "/dev/null", "NUL"].includes(GOMOD) && ["", "off"].includes(GOWORK)) {
     throw new UserError("This directory is not in a Go module.", {
       hint: "Run the loop from a directory at or below the go.mod of the test.",
     });
   }
-  const listed = await toolchain.go(["list", "-deps", "-test", `-json=${FIELDS}`, ...flags, "--", pattern]);
-  if (listed.code !== 0) throw new UserError(`${pattern} does not build:\n${listed.stderr.trim()}`);
-  const all: GoPackage[] = JSON.parse(`[${listed.stdout.replace(/^\}\r?\n\{/gm, "},{")}]`);
+  const listed = await toolchain.go(["list", ...flags, "--", ...patterns]);
+  if (listed.code !== 0) throw new UserError(`${patterns.join(" ")} does not build:\n${listed.stderr.trim()}`);
+  return JSON.parse(`[${listed.stdout.replace(/^\}\r?\n\{/gm, "},{")}]`);
+}
 
+export async function listPackages(toolchain: Toolchain, pattern: string, flags: string[]): Promise<PackageGraph> {
+  const all = await goList<GoPackage>(toolchain, ["-deps", "-test", `-json=${FIELDS}`, ...flags], [pattern]);
   const isTestMain = (each: GoPackage): boolean =>
     each.ImportPath.endsWith(".test") && all.some((other) => `${other.ImportPath}.test` === each.ImportPath);
   const tested = onlyTested(

@@ -15,6 +15,8 @@ export interface BlockedGoroutine {
   /** The test whose own goroutine this is. */
   test?: string;
   stack: Place[];
+  /** Where it waits for a lock: a goroutine that has it, where that one took it, and whether it has since ended. */
+  lockHolder?: { id: number; tookAt: Place; ended: boolean };
 }
 
 /** Goroutines that began at one place and wait at one place. `id` is that of the first. */

@@ -66,10 +66,15 @@ export interface BatchRecord {
 export type RunOutcome =
   | { outcome: "passed" }
   | { outcome: "failed"; detector: Detector }
-  /** Every selected test called Skip, or no Ginkgo spec ran. */
+  /** Every selected test or Ginkgo spec called Skip, or TestMain ran none. */
   | { outcome: "skipped"; test?: string; reason?: string }
   /** No test began, and none would next time. `error` and `hint` are for the user. */
-  | { outcome: "never-started"; why: "no-match" | "bad-flag" | "race-runtime" | "hook"; error: string; hint?: string }
+  | {
+      outcome: "never-started";
+      why: "no-match" | "bad-flag" | "race-runtime" | "loader" | "hook";
+      error: string;
+      hint?: string;
+    }
   /** It failed, but counts neither way: the machine stretched its delays or killed it, or `ignore` matched. */
   | { outcome: "void"; why: "overslept" | "killed" | "ignored" };
 
