@@ -8,9 +8,9 @@ import { profileArguments, writeSettings } from "../editor/profile";
 import { provideEditor } from "../editor/provision";
 import { projectRoot } from "../project";
 import { readHostEvents } from "./hostEvents";
-import type { Counts } from "./mocha";
+import type { Counts } from "./jobs";
 
-export async function runHostTests(files: string[]): Promise<Counts> {
+export async function runHostTests(files: string[], print: (text: string) => void): Promise<Counts> {
   const editor = await provideEditor();
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "flakelens-host-")));
   const profile = { userData: join(scratch, "user"), extensions: join(scratch, "extensions") };
@@ -31,8 +31,8 @@ export async function runHostTests(files: string[]): Promise<Counts> {
   if (events.at(-1)?.type !== "end")
     events.push({ type: "fail", title: "the extension host", error: "It ended early." });
   for (const event of events) {
-    if (event.type === "pass") console.log(`  ✔ ${event.title}`);
-    if (event.type === "fail") console.log(`  ✘ ${event.title}\n${event.error}\n`);
+    if (event.type === "pass") print(`  ✔ ${event.title}\n`);
+    if (event.type === "fail") print(`  ✘ ${event.title}\n${event.error}\n\n`);
   }
   const count = (type: string): number => events.filter((event) => event.type === type).length;
   return { passed: count("pass"), failed: count("fail") };

@@ -1,21 +1,19 @@
 // `npm test [-- STAGE|FILE…]`. With GREP set, only the tests whose titles match it run.
 import { globSync } from "tinyglobby";
 import { UserError } from "../../src/core/userError";
+import { provideBrowser, provideEditor } from "../editor/provision";
 import { mustRun, onPath, projectRoot, runScript } from "../project";
 import { runHostTests } from "./host";
+import { type Job, runJobs } from "./jobs";
 import { failedChecks } from "./lint";
-import { type Counts, runMocha } from "./mocha";
+import { runMocha } from "./mocha";
 
-const SUITES: Record<string, (files: string[]) => Counts | Promise<Counts>> = {
-  unit: runMocha,
-  cli: runMocha,
-  host: runHostTests,
-  browser: runMocha,
-};
+/** The longest come first, so that they do not run alone at the end. */
+const SUITES = ["browser", "cli", "host", "unit"];
 
 runScript(async () => {
   const asked = process.argv.slice(2);
-  const wanted = asked.length > 0 ? asked : ["lint", ...Object.keys(SUITES)];
+  const wanted = asked.length > 0 ? asked : ["lint", ...SUITES];
   const files = wanted.filter((name) => name !== "lint").flatMap(testFilesOf);
   if (!onPath("go")) {
     throw new UserError("The tests run the real go, which is not on PATH.", {
@@ -25,25 +23,35 @@ runScript(async () => {
   mustRun(process.execPath, ["scripts/build.mjs"]);
 
   const faults = wanted.includes("lint") ? failedChecks() : [];
+  if (files.some((file) => /^test\/(?:browser|host)\//.test(file))) {
+    // Once, before two jobs would both install them.
+    if ((await provideEditor()).kind === "code-server") provideBrowser();
+  }
   const total = { passed: 0, failed: 0 };
-  for (const [suite, run] of Object.entries(SUITES)) {
-    const own = files.filter((file) => file.startsWith(`test/${suite}/`));
-    if (own.length === 0) continue;
-    console.log(`\n== ${suite}`);
-    const { passed, failed } = await run(own);
+  for (const [{ name }, { passed, failed }] of await runJobs(jobsOf(files))) {
     total.passed += passed;
     total.failed += failed;
-    if (failed > 0) faults.push(`the ${suite} tests`);
+    if (failed > 0) faults.push(name);
   }
   if (files.length > 0) console.log(`${total.passed} passed, ${total.failed} failed`);
   if (faults.length > 0) throw new UserError(`Failed: ${faults.join(", ")}.`);
 });
 
+/** One job for each suite, and for each folder of the command line's. */
+function jobsOf(files: string[]): Job[] {
+  const nameOf = (file: string): string => /^test\/(?:cli\/[^/.]+(?=\/)|[^/]+)/.exec(file)?.[0] ?? file;
+  const ordered = SUITES.flatMap((suite) => files.filter((file) => file.startsWith(`test/${suite}/`)));
+  return [...new Set(ordered.map(nameOf))].map((name) => {
+    const own = ordered.filter((file) => nameOf(file) === name);
+    return { name, run: (print) => (name === "test/host" ? runHostTests : runMocha)(own, print) };
+  });
+}
+
 function testFilesOf(name: string): string[] {
-  const path = name in SUITES ? `test/${name}` : name;
+  const path = SUITES.includes(name) ? `test/${name}` : name;
   const files = globSync([path, `${path}/**`], { cwd: projectRoot }).filter((file) => file.endsWith(".test.ts"));
   if (files.length > 0) return files.sort();
   throw new UserError(`No test is at ${name}.`, {
-    hint: `Name a file, a folder or one of: lint, ${Object.keys(SUITES).join(", ")}.`,
+    hint: `Name a file, a folder or one of: lint, ${SUITES.join(", ")}.`,
   });
 }
