@@ -22,7 +22,14 @@ const treeSitter = {
     );
   },
 };
-const node = { ...common, platform: "node", target: "node20", mainFields: ["module", "main"], plugins: [treeSitter] };
+const node = {
+  ...common,
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+  external: ["*.wasm"],
+  plugins: [treeSitter],
+};
 
 /**
  * What is behind an `import()` goes to a file of its own, since merely parsing it all would double the time to start.
@@ -45,7 +52,7 @@ mkdirSync("dist");
 const results = await Promise.all([
   buildInParts("cli", {}, "#!/usr/bin/env node"),
   buildInParts("extension", {
-    external: ["vscode"],
+    external: ["vscode", ...node.external],
     alias: { "vscode-languageserver": "./src/extension/protocolNames.ts" },
   }),
   build({ ...node, entryPoints: { server: "src/server/main.ts" } }),

@@ -131,7 +131,7 @@ export interface Failure {
   guessed?: true;
   /** Where `location` is in a helper: the calls that led there, innermost first. */
   callers?: SourceLocation[];
-  /** Set on an assertion whose test also failed through a subtest, a race or a crash. */
+  /** Set on an assertion whose test also failed through a subtest, a race or a crash, or never ended. */
   hasOtherCause?: true;
   /** Everything that the test said, in log order. */
   messages: Message[];

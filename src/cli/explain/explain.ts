@@ -63,7 +63,7 @@ async function read(inputs: Inputs, { tracker, ranked, json, gate }: Listeners):
       return `Reading ${position}(${(bytes / 1e6).toFixed(1)} MB) ${inputs.logs[logs.length]?.name}`;
     });
   const how = { onPass: ranked ? triage.onPass : undefined, onStart: () => show(0), onProgress: show };
-  for await (const { log, analysis, error } of readEach(inputs.logs, how)) {
+  for await (const { log, analysis, error } of readEach(inputs.logs, { ...how, roots: [process.cwd()] })) {
     const { failures, complete, notes } = analysis;
     if (error || json) progress.clear();
     if (error) warn(error);

@@ -1,8 +1,9 @@
 // The contract's projection of the model. Its field names are for ever.
 import { diffsOf } from "../../core/diff/diffsOf";
 import type { Change } from "../../core/diff/model";
+import { headlineOf } from "../../core/failures/messages/headline";
 import type { KnownIssue } from "../../core/issues/model";
-import type { Failure, FailureKind, SourceLocation } from "../../core/model";
+import type { Failure, FailureKind, Message, SourceLocation } from "../../core/model";
 
 export interface FailureJson {
   kind: FailureKind;
@@ -11,7 +12,11 @@ export interface FailureJson {
   test?: string;
   package?: string;
   message: string;
+  headline: string;
   location?: SourceLocation;
+  guessed: boolean;
+  callers?: SourceLocation[];
+  messages: MessageJson[];
   diffs: { format: string; labels?: { a: string; b: string }; changes: ChangeJson[] }[];
   accesses?: ({ op: "read" | "write" } & SourceLocation)[];
   cause?: string;
@@ -19,6 +24,7 @@ export interface FailureJson {
   knownIssues: KnownIssueJson[];
 }
 
+type MessageJson = Pick<Message, "text" | "role" | "known" | "location" | "logLine">;
 type ChangeJson = Pick<Change, "path" | "a" | "b" | "noise">;
 type KnownIssueJson = Pick<KnownIssue, "id" | "title" | "url" | "confidence" | "reasons" | "state">;
 
@@ -35,7 +41,17 @@ export function failureJson(
     test: failure.test,
     package: failure.package,
     message: failure.message,
+    headline: headlineOf(failure.message),
     location: failure.location && locationJson(failure.location),
+    guessed: failure.guessed ?? false,
+    callers: failure.callers?.map(locationJson),
+    messages: failure.messages.map(({ text, role, known, location, logLine }) => ({
+      text,
+      role,
+      known,
+      location,
+      logLine,
+    })),
     diffs: diffsOf(failure).map(({ format, labels, changes }) => ({
       format,
       labels,

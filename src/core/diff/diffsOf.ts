@@ -1,4 +1,4 @@
-import type { Dump, Failure } from "../model";
+import type { Dump, Failure, MessageFormat } from "../model";
 import { CUT_SHORT, leaf } from "../values/model";
 import { replacement } from "./align/nodes";
 import { type Comparison, compareTexts } from "./comparison";
@@ -7,6 +7,7 @@ import { realChanges } from "./describe";
 import type { Cell, DiffNode, ObjectDiff } from "./model";
 import { PRINTERS } from "./printers";
 import { readHandWritten } from "./printers/handWritten/read";
+import { readKnownValues, withKnownLegend } from "./printers/knownFormat";
 import { rejoinSplitMessages } from "./printers/parts/splitMessages";
 import { changesIn } from "./tree";
 
@@ -19,11 +20,18 @@ export function diffsOf(failure: Failure): ObjectDiff[] {
     messages.push({ text: failure.message, logLine: failure.logLine });
   }
   const diffs: ObjectDiff[] = [];
-  for (const { text, logLine } of messages) {
+  for (const { text, logLine, format } of messages) {
     if (diffs.length >= MOST_DIFFS) break;
-    diffs.push(...diffsInMessage(text, logLine));
+    diffs.push(...((format && diffsInKnownFormat(text, format, logLine)) ?? diffsInMessage(text, logLine)));
   }
   return [...diffs, ...(failure.dumps ?? []).map(({ a, b }) => compareDumps(a, b))];
+}
+
+function diffsInKnownFormat(text: string, format: MessageFormat, logLine: number): ObjectDiff[] | undefined {
+  const values = attempt(() => readKnownValues(text, format));
+  if (values) return [finish(values, logLine)];
+  const diffs = diffsInMessage(withKnownLegend(text, format) ?? "", logLine);
+  return diffs.length > 0 ? diffs : undefined;
 }
 
 export function diffsInMessage(text: string, logLine: number): ObjectDiff[] {

@@ -14,21 +14,65 @@ export interface Clue {
   logged?: boolean;
   /** The function that holds the line, as a stack prints it. */
   func?: string;
+  /** The name of the function that this line was calling, where a stack shows one. */
+  callee?: string;
+  /** Set where testify's trace shows a helper between this line and the assertion. */
+  throughHelper?: boolean;
   /** The Go test that was running, with its subtests. */
   test?: string;
 }
+
+const MOST_WITNESSES = 20;
 
 export function clueFor(location: SourceLocation & { func?: string }, failure: FailureContext): Clue {
   const here = (other: SourceLocation | undefined): boolean => other !== undefined && samePlace(location, other);
   const { line } = location;
   const func = location.func ?? framesOf(failure).find(here)?.func;
-  if (func) return { line, func };
+  if (func) return { line, func, callee: calleeAt(location, failure) };
 
   const test = failure.framework ? undefined : failure.test;
   const own = here(failure.location) && (failure.kind === "assertion" || failure.kind === "log-error");
   const said = [...(failure.messages ?? []), ...(failure.before ?? [])].find((each) => here(each.location));
   const logged = own ? failure.kind === "log-error" : said && "level" in said;
-  return { line, test: logged ? undefined : test, logged, message: own ? failure.message : said?.text };
+  const message = own ? failure.message : said?.text;
+  const trace = failure.messages?.find((each) => each.text === message && here(each.location))?.trace;
+  return {
+    line,
+    test: logged ? undefined : test,
+    logged,
+    message,
+    throughHelper: trace?.slice(1).some(here) && !here(trace[0]),
+  };
+}
+
+/** The clues that a failure gives about other lines of a location's file. */
+export function witnessesFor(location: SourceLocation, failure: FailureContext): Clue[] {
+  const places = [...(failure.messages ?? []).flatMap((message) => message.location ?? []), ...framesOf(failure)];
+  const others = places.filter(
+    (place) => place.line !== location.line && samePlace({ ...place, line: location.line }, location),
+  );
+  const byLine = new Map(others.map((place) => [place.line, place]));
+  return [...byLine.values()].slice(-MOST_WITNESSES).map((place) => clueFor(place, failure));
+}
+
+function calleeAt(
+  location: SourceLocation,
+  { stack = [], accesses = [], goroutines = [] }: FailureContext,
+): string | undefined {
+  const stacks = [
+    stack,
+    ...accesses.flatMap((each) => [each.stack, each.originStack]),
+    ...goroutines.map((each) => each.stack),
+  ];
+  for (const frames of stacks) {
+    const at = frames.findIndex((frame) => samePlace(frame, location));
+    // The runtime's functions and closures have names that the source does not use.
+    if (at >= 0)
+      return /^(?!runtime\.).*\.(?!(?:func|gowrap|deferwrap)\d)(\p{L}[\p{L}\p{N}_]*)(?:\[\.\.\.\])?$/u.exec(
+        frames[at - 1]?.func ?? "",
+      )?.[1];
+  }
+  return undefined;
 }
 
 /** Every stack frame of a failure. */

@@ -27,6 +27,7 @@ export interface GoFunction {
   outer?: GoFunction;
   /** Without those of the literals in it. */
   calls: Call[];
+  file: GoFile;
   node: GoNode;
   line: number;
   endLine: number;
@@ -46,6 +47,7 @@ export interface Call {
   arguments: GoNode[];
   /** The innermost function around it. */
   holder?: GoFunction;
+  file: GoFile;
   node: GoNode;
   /** The line of the opening parenthesis, which is the one that Go reports. */
   line: number;
@@ -116,6 +118,7 @@ function addFunction(file: GoFile, node: GoNode, outer: GoFunction | undefined):
     parameters: parametersOf(file, fieldOf(node, "parameters")),
     outer,
     calls: [],
+    file,
     node,
     line: lineAt(file, start),
     endLine: lineAt(file, end - 1),
@@ -164,6 +167,7 @@ function addCall(file: GoFile, node: GoNode, holder: GoFunction | undefined): vo
     operand,
     arguments: list?.children ?? (converted ? [converted] : []),
     holder,
+    file,
     node,
     line: lineAt(file, start),
     start,

@@ -1,5 +1,5 @@
 // Which of Gomega's matchers prints which words: `matchers/` and `internal/async_assertion.go`.
-import { type Call, callOf, type GoFile } from "./goFile";
+import { type Call, callOf } from "./goFile";
 import type { PrintedMessage } from "./printedMessage";
 
 const WORDINGS: [says: RegExp, matcher: string][] = [
@@ -40,23 +40,23 @@ const POLLERS: [says: RegExp, poller: string][] = [
 const CHAIN_START = /^(?:Expect|Ω|Eventually|Consistently)/;
 
 /** Judges a call against Gomega's own wording. Undefined where that says nothing of the call. */
-export function gomegaJudge(file: GoFile, { head }: PrintedMessage): (call: Call) => boolean | undefined {
+export function gomegaJudge({ head }: PrintedMessage): (call: Call) => boolean | undefined {
   const failed = WORDINGS.filter(([says]) => says.test(head)).map(([, matcher]) => matcher);
   if (failed.length === 0 || FAILED_INSIDE.test(head)) return () => undefined;
   const poller = POLLERS.find(([says]) => says.test(head))?.[1];
 
-  /** `Eventually`, for the last call of `Eventually(f).WithTimeout(d).Should(m)`. */
+  /** Gives `Eventually` for the last call of `Eventually(f).WithTimeout(d).Should(m)`. */
   function chainStartOf(verb: Call): string | undefined {
     let call: Call | undefined = verb;
-    while (call?.qualifier === ")") call = callOf(file, call.operand);
+    while (call?.qualifier === ")") call = callOf(call.file, call.operand);
     return CHAIN_START.exec(call?.name ?? "")?.[0];
   }
 
   return (call) => {
     if (!VERBS.has(call.name)) return SURROUNDINGS.test(call.name) ? false : undefined;
     // `Receive(Equal(1))` fails in the words of either.
-    const outer = callOf(file, call.arguments[0]);
-    const inner = outer?.name === "Receive" ? callOf(file, outer.arguments[0]) : undefined;
+    const outer = callOf(call.file, call.arguments[0]);
+    const inner = outer?.name === "Receive" ? callOf(call.file, outer.arguments[0]) : undefined;
     const matchers = [outer?.name ?? "", ...(inner ? [inner.name] : [])];
     if (poller && (chainStartOf(call) ?? poller) !== poller) return false;
     if (matchers.some((matcher) => failed.includes(matcher))) return true;

@@ -3,7 +3,8 @@ import type { Failure, RaceAccess, SourceLocation } from "../model";
 import { samePlace } from "./clue";
 
 export type Mark = { location: SourceLocation; logLine: number } & (
-  | { role: "failure"; message: string; primary: boolean }
+  | { role: "failure"; message: string; primary: boolean; guessed: boolean }
+  | { role: "caller"; callee: SourceLocation }
   | { role: "access"; access: RaceAccess; other?: RaceAccess }
   | { role: "origin"; access: RaceAccess }
 );
@@ -26,11 +27,14 @@ export function marksOf(failure: Failure): Mark[] {
   }
 
   const { location, logLine, message } = failure;
-  if (location) marks.push({ role: "failure", primary: true, location, logLine, message });
-  for (const { role, location, logLine, text } of failure.messages) {
+  if (location)
+    marks.push({ role: "failure", primary: true, guessed: failure.guessed ?? false, location, logLine, message });
+  const [caller] = failure.callers ?? [];
+  if (location && caller) marks.push({ role: "caller", callee: location, location: caller, logLine });
+  for (const { role, known, location, logLine, text } of failure.messages) {
     if (marks.length >= MOST_MESSAGES) break;
     if (role !== "failure" || !location || marks.some((mark) => samePlace(mark.location, location))) continue;
-    marks.push({ role: "failure", primary: false, location, logLine, message: text });
+    marks.push({ role: "failure", primary: false, guessed: !known, location, logLine, message: text });
   }
   return marks;
 }

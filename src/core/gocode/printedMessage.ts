@@ -1,4 +1,5 @@
-const VERB = /%[-+# \d.*[\]]{0,12}[a-zA-Z%]/;
+import { VERB } from "../values/printf";
+
 const READ_OF_MESSAGE = 8000;
 
 /** A message of a log, to be compared with the formats in the source. */

@@ -1,7 +1,9 @@
 // Which of testify's assertions prints which words: `assert/assertions.go` and `assert/assertion_compare.go`.
-import type { Call, GoFile } from "./goFile";
+import type { Call } from "./goFile";
+import { importPathOf } from "./helpers";
 import type { PrintedMessage } from "./printedMessage";
-import { stringOf } from "./syntax";
+import { passesTest } from "./reporters";
+import { stringOf, textOf } from "./syntax";
 
 const WORDINGS: [says: RegExp, assertions: string[]][] = [
   [/^Not equal\b/, ["Equal", "EqualValues", "Exactly", "JSONEq", "YAMLEq", "EqualExportedValues"]],
@@ -38,23 +40,37 @@ const WORDINGS: [says: RegExp, assertions: string[]][] = [
 ];
 
 const ASSERTIONS = new Set(WORDINGS.flatMap(([, names]) => names));
-/** They can fail without printing a string that they were given. All others print it, as a value or as `Messages:`. */
+/** These can fail without printing a string that they were given. All others print it, as a value or as `Messages:`. */
 const KEEPS_ARGUMENTS = /^(?:JSONEq|YAMLEq|EqualError|ErrorContains|IsType|Exactly|PanicsWith\w+)$/;
-/** Others with an `Equal`, an `Error` or a `Contains`. */
+const TESTIFY = "github.com/stretchr/testify";
+/** Values of other types that have an `Equal`, an `Error` or a `Contains`. */
 const NOT_TESTIFY = /^(?:t|tb|b|err|bytes|reflect|cmp|strings|slices|maps)$/;
 
 /** Judges a call against testify's own wording. Undefined where that says nothing of the call. */
-export function testifyJudge(file: GoFile, message: PrintedMessage): (call: Call) => boolean | undefined {
+export function testifyJudge(message: PrintedMessage): (call: Call) => boolean | undefined {
   const assertions = WORDINGS.find(([says]) => says.test(message.head))?.[1];
   const printsItsStrings = (call: Call): boolean =>
-    message.cut || call.arguments.every((value) => message.lengthShown(stringOf(file, value) ?? "") >= 0);
+    message.cut || call.arguments.every((value) => message.lengthShown(stringOf(call.file, value) ?? "") >= 0);
 
   return (call) => {
     const name = call.name.replace(/f$/, "");
-    if (!assertions || !ASSERTIONS.has(name) || NOT_TESTIFY.test(call.qualifier ?? "")) return undefined;
-    if (call.arguments.length === 0) return undefined;
+    if (!assertions || !ASSERTIONS.has(name) || call.arguments.length === 0 || !mayBeTestify(call)) return undefined;
     if (assertions.includes(name)) return KEEPS_ARGUMENTS.test(name) || printsItsStrings(call);
-    // It passes on the failures of the assertions in its function.
-    return name === "EventuallyWithT" ? undefined : false;
+    // EventuallyWithT passes on the failures of the assertions in its function.
+    return name === "EventuallyWithT" || !isSurelyTestify(call) ? undefined : false;
   };
+}
+
+function mayBeTestify(call: Call): boolean {
+  return isSurelyTestify(call) || (!importPathOf(call) && !passesTest(call) && !NOT_TESTIFY.test(call.qualifier ?? ""));
+}
+
+/** A project's own `Same` or `Equal` may wrap any assertion. */
+function isSurelyTestify(call: Call): boolean {
+  const { file, operand, qualifier } = call;
+  if (!qualifier) return [...file.imports.keys()].some((name) => name.startsWith(`.${TESTIFY}`));
+  return (
+    importPathOf(call)?.startsWith(TESTIFY) ??
+    /(?:^|\.)(?:assert|require|Assert\(\)|Require\(\))$/.test(textOf(file, operand))
+  );
 }

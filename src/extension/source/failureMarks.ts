@@ -5,6 +5,7 @@ import { baseName } from "../../core/log/text";
 import type { App } from "../app";
 import { type LineMark, LineMarks, type Look } from "./lineMarks";
 import { hoverText, inlineText, type PlacedMark, SOURCE_HOVER_COMMANDS } from "./markText";
+import { fits } from "./placement";
 import { forgetPlacements, placeIn } from "./placements";
 import { isDocumentOf } from "./showSource";
 import { questionOf, sourcesOf, type WorkspaceSources } from "./workspaceSources";
@@ -89,10 +90,17 @@ export class FailureMarks implements vscode.Disposable {
 }
 
 function rankOf({ mark, placed }: PlacedMark): number {
-  return 2 * Number(mark.role === "origin") + Number(placed.state !== "firm");
+  return (
+    4 * Number(mark.role === "origin" || mark.role === "caller") +
+    2 * Number(!fits(placed)) +
+    Number(placed.state !== "firm")
+  );
 }
 
 function lookOf(first: PlacedMark | undefined): Look {
-  if (first?.placed.state !== "firm") return "unsure";
-  return first.mark.role === "access" ? "race" : first.mark.role;
+  if (!first || !fits(first.placed)) return "unsure";
+  const { mark, placed } = first;
+  if (mark.role === "origin" || mark.role === "caller") return "origin";
+  if (placed.state === "likely" || (mark.role === "failure" && mark.guessed)) return "likely";
+  return mark.role === "access" ? "race" : "failure";
 }

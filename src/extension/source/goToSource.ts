@@ -10,6 +10,7 @@ import { UserError } from "../../core/userError";
 import type { App } from "../app";
 import { refIn } from "../logs/choose";
 import { doubtOf } from "./markText";
+import { fits } from "./placement";
 import { placeIn } from "./placements";
 import { pickPath, showSource } from "./showSource";
 import { sourcesOf } from "./workspaceSources";
@@ -47,7 +48,7 @@ export async function showLocation(
   const document = await vscode.workspace.openTextDocument(vscode.Uri.file(file));
   const placed = await placeIn(app, document, log, location, failure);
   await showSource(document, placed.line);
-  const doubt = doubtOf(placed, location.line);
+  const doubt = !fits(placed) && doubtOf(placed, location.line);
   if (doubt) vscode.window.setStatusBarMessage(`$(history) ${doubt}`, 8000);
 }
 

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 
-export type Look = "failure" | "race" | "origin" | "unsure" | "late" | "fixed";
+export type Look = "failure" | "race" | "likely" | "origin" | "unsure" | "late" | "fixed";
 
 export interface LineMark {
   /** 1-based. */
@@ -14,6 +14,7 @@ export interface LineMark {
 const COLOURS: Record<Look, { text: string; band?: string }> = {
   failure: { text: "editorError.foreground", band: "#e5484d1a" },
   race: { text: "editorError.foreground", band: "#e5484d1a" },
+  likely: { text: "editorError.foreground" },
   late: { text: "editorWarning.foreground", band: "#d9820022" },
   fixed: { text: "testing.iconPassed" },
   origin: { text: "editorCodeLens.foreground" },
@@ -37,7 +38,7 @@ export class LineMarks implements vscode.Disposable {
       vscode.window.onDidChangeVisibleTextEditors(() => this.refresh(0)),
       vscode.workspace.onDidChangeTextDocument(({ document }) => document.uri.scheme === "file" && this.refresh()),
       vscode.languages.registerHoverProvider(
-        { scheme: "file", pattern: "**/*.{go,s,c,h,yml,yaml}" },
+        { scheme: "file", pattern: "**/*.{go,s,c,h,yml,yaml,txt,txtar}" },
         { provideHover: (document, position) => this.hover(document, position) },
       ),
     );

@@ -1,5 +1,6 @@
 // The words on a marked line, and in its hover.
 import { describeChange } from "../../core/diff/describe";
+import { headlineOf } from "../../core/failures/messages/headline";
 import type { Mark } from "../../core/gocode/marks";
 import type { RaceAccess, SourceLocation } from "../../core/model";
 import { loopArgumentsOf } from "../../core/reproduce";
@@ -19,6 +20,7 @@ export interface PlacedMark {
 
 export const SOURCE_HOVER_COMMANDS = [...HOVER_COMMANDS, "flakelens.loop"];
 
+const GUESS = "A guess from the words: the source does not show whether this message failed the test.";
 const MOST_IN_HOVER = 3;
 const MESSAGE_LINES = 8;
 
@@ -28,17 +30,22 @@ export function inlineText([first, ...others]: PlacedMark[]): string {
   const { mark, placed } = first;
   const doubt = {
     firm: "",
+    likely: "",
     moved: `was line ${mark.location.line} in the log · `,
     edited: "edited since the log · ",
     changed: `file changed since the log · line ${mark.location.line} said: `,
   }[placed.state];
-  const more = others.filter((other) => other.mark.role !== "origin" && other.reported !== first.reported).length;
-  return `${doubt}${oneLine(gistOf(first), 140)}${more > 0 ? ` (+${more} more)` : ""}`;
+  const more = others.filter(
+    (other) => other.mark.role !== "origin" && other.mark.role !== "caller" && other.reported !== first.reported,
+  ).length;
+  const guess = mark.role === "failure" && mark.guessed ? "probably: " : "";
+  return `${doubt}${guess}${oneLine(gistOf(first), 140)}${more > 0 ? ` (+${more} more)` : ""}`;
 }
 
 export function doubtOf({ state, line }: Placed, logged: number): string | undefined {
   return {
     firm: undefined,
+    likely: "Nothing confirms that the file is as it was when the test ran. If it has shifted, another line is meant.",
     moved: `The file has changed since the log: its line ${logged} is now line ${line}.`,
     edited: "This line has been edited since the log.",
     changed: `The file has changed since the log: line ${logged} no longer fits what the log says.`,
@@ -61,6 +68,7 @@ export function hoverText(marks: PlacedMark[]): string {
 
 function gistOf({ reported: { failure, changes, changeCount }, mark }: PlacedMark): string {
   if (mark.role === "origin") return `racing ${mark.access.goroutine} began here`;
+  if (mark.role === "caller") return `fails at ${placeOf(mark.callee)}: ${headlineOf(failure.message)}`;
   if (mark.role === "access") {
     const other = mark.other && `${mark.other.op}${mark.other.frame ? ` at ${placeOf(mark.other.frame)}` : ""}`;
     return `data race: this ${mark.access.op}${other ? ` against the ${other}` : ""}`;
@@ -70,7 +78,7 @@ function gistOf({ reported: { failure, changes, changeCount }, mark }: PlacedMar
     return `${describeChange(change)}${changeCount > 1 ? ` and ${count(changeCount - 1, "more change")}` : ""}`;
   }
   const needsKind = failure.kind === "panic" && !/^(?:panic|fatal error)/.test(mark.message);
-  return `${needsKind ? "panic: " : ""}${mark.message}`.trim() || KIND_NAMES[failure.kind];
+  return `${needsKind ? "panic: " : ""}${headlineOf(mark.message)}`.trim() || KIND_NAMES[failure.kind];
 }
 
 function section(alike: PlacedMark[]): string {
@@ -93,18 +101,28 @@ function section(alike: PlacedMark[]): string {
   return [
     `**${escapeMarkdown(kind + titleOf(failure))}** in ${escapeMarkdown(oneLine(logName, 80))}${times}`,
     doubt && `*${doubt}*`,
-    mark.role === "failure" ? failureBody(reported, mark) : raceBody(reported, mark.access),
+    mark.role === "failure" && mark.guessed && `*${GUESS}*`,
+    "access" in mark ? raceBody(reported, mark.access) : failureBody(reported, mark),
+    mark.role === "caller" && `It fails in a helper, at ${link(reported, mark.callee)}.`,
+    mark.role === "failure" &&
+      mark.primary &&
+      failure.callers &&
+      `Called from ${failure.callers.map((each) => link(reported, each)).join(", from ")}.`,
     actions.filter(Boolean).join(" · "),
   ]
     .filter(Boolean)
     .join("\n\n");
 }
 
-function failureBody({ failure, changes, changeCount }: ReportedFailure, mark: Mark & { role: "failure" }): string {
-  const shown = mark.primary ? changes.filter((change) => change.path.length > 0) : [];
+function failureBody(
+  { failure, changes, changeCount }: ReportedFailure,
+  mark: Mark & { role: "failure" | "caller" },
+): string {
+  const { message, primary } = mark.role === "caller" ? { message: failure.message, primary: true } : mark;
+  const shown = primary ? changes.filter((change) => change.path.length > 0) : [];
   // Where the changes are known, the dumps below the message's first line would only hide them.
   const limit = shown.length > 0 ? 1 : MESSAGE_LINES;
-  const lines = mark.message.trim().split("\n", limit + 1);
+  const lines = message.trim().split("\n", limit + 1);
   const text = [
     ...lines.slice(0, limit).map((line) => clip(line, 240)),
     ...(lines.length > limit && shown.length === 0 ? ["…"] : []),
@@ -113,21 +131,26 @@ function failureBody({ failure, changes, changeCount }: ReportedFailure, mark: M
       ? [`  and ${count(changeCount - changes.length, "more change")}`]
       : []),
   ];
-  const advice = mark.primary && failure.cause ? `\n\n${escapeMarkdown(failure.cause.advice)}` : "";
-  return `${mark.message.trim() ? codeBlock(text.join("\n")) : ""}${advice}`;
+  const advice = primary && failure.cause ? `\n\n${escapeMarkdown(failure.cause.advice)}` : "";
+  return `${message.trim() ? codeBlock(text.join("\n")) : ""}${advice}`;
 }
 
-function raceBody({ failure, ref }: ReportedFailure, own: RaceAccess): string {
-  const link = ({ file, line }: SourceLocation): string =>
-    commandLink(oneLine(placeOf({ file, line }), 80), "goToSource", ref, { file, line });
+function link({ ref }: ReportedFailure, { file, line }: SourceLocation): string {
+  return commandLink(oneLine(placeOf({ file, line }), 80), "goToSource", ref, { file, line });
+}
+
+function raceBody(reported: ReportedFailure, own: RaceAccess): string {
+  const { failure } = reported;
   const accesses = [own, ...(failure.accesses ?? []).filter((access) => access !== own)];
   return accesses
     .map((access) => {
       const { frame, origin, originStack } = access;
-      const at = frame ? ` at ${link(frame)} in ${escapeMarkdown(oneLine(shortFunction(frame.func), 80))}` : "";
+      const at = frame
+        ? ` at ${link(reported, frame)} in ${escapeMarkdown(oneLine(shortFunction(frame.func), 80))}`
+        : "";
       const isTest = originStack[0]?.func === "testing.(*T).Run";
       const began = origin
-        ? `The goroutine began at ${link(origin)}.`
+        ? `The goroutine began at ${link(reported, origin)}.`
         : isTest
           ? "It is the test's own goroutine."
           : "";

@@ -1,9 +1,12 @@
+import { stat } from "node:fs/promises";
 import * as vscode from "vscode";
-import { clueFor, type FailureContext } from "../../core/gocode/clue";
+import { clueFor, type FailureContext, fullestPath, witnessesFor } from "../../core/gocode/clue";
 import type { SourceLocation } from "../../core/model";
-import { readSource } from "../../io/workspace/files";
+import { cachePath } from "../../io/cacheDirectory";
+import { readSource, stepsBelow } from "../../io/workspace/files";
 import type { App } from "../app";
-import { type Placed, Placement } from "./placement";
+import { type Placed, Placement, type Sought } from "./placement";
+import { sourcesOf } from "./workspaceSources";
 
 /** For each open log. They outlive its analyses, so that a log that grows does not undo what edits have moved. */
 const known = new Map<string, Map<string, Promise<Placement>>>();
@@ -28,12 +31,38 @@ export async function placeIn(
   const key = JSON.stringify([path, clue.line, clue.func, clue.test, clue.message?.slice(0, 200)]);
   let placement = ofLog.get(key);
   if (!placement) {
-    const commit = vscode.workspace.isTrusted ? app.logs.get(log)?.origin?.commit : undefined;
-    // The tests ran on saved files, so unsaved text counts as an edit since.
-    const saved = document.isDirty ? readSource(path) : Promise.resolve(undefined);
-    placement = saved.then((text) => Placement.of(path, text ?? document.getText(), clue, commit));
+    placement = place(
+      app,
+      document,
+      log,
+      { path, clue, witnesses: witnessesFor(location, failure) },
+      fullestPath(location, failure),
+    );
     ofLog.set(key, placement);
   }
-  const placed = (await placement).in(document.getText());
+  const placed = await (await placement).in(document.getText());
   return { ...placed, line: Math.max(1, Math.min(placed.line, document.lineCount)) };
+}
+
+async function place(
+  app: App,
+  document: vscode.TextDocument,
+  log: string,
+  sought: Sought,
+  printedPath: string,
+): Promise<Placement> {
+  const commit = vscode.workspace.isTrusted ? app.logs.get(log)?.origin?.commit : undefined;
+  // The tests ran on saved files, so unsaved text counts as an edit since.
+  const text = (document.isDirty ? await readSource(sought.path) : undefined) ?? document.getText();
+  const { scheme, fsPath } = vscode.Uri.parse(log);
+  // A loop keeps its logs there.
+  const ranHere =
+    scheme === "file" && (printedPath === sought.path || stepsBelow(cachePath("logs"), fsPath) !== undefined);
+  const unchanged = ranHere && (await isOlder(sought.path, fsPath));
+  return Placement.of({ ...sought, commit, unchanged }, text, sourcesOf(app).files);
+}
+
+async function isOlder(path: string, than: string): Promise<boolean> {
+  const [own, other] = await Promise.all([path, than].map((each) => stat(each).catch(() => undefined)));
+  return own !== undefined && other !== undefined && own.mtimeMs < other.mtimeMs;
 }

@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { type FailureContext, fullestPath } from "../../core/gocode/clue";
 import type { SourceLocation } from "../../core/model";
+import { GoFiles } from "../../io/workspace/goWorkspace";
 import { SourceLocator } from "../../io/workspace/locator";
 import type { App } from "../app";
 
@@ -18,6 +19,7 @@ export function sourcesOf(app: App): WorkspaceSources {
 /** Source lookup in the open folders, kept true as files come and go, with the user's answers to ties. */
 export class WorkspaceSources implements vscode.Disposable {
   private current: SourceLocator | undefined;
+  private parsed: GoFiles | undefined;
   private readonly chosenFolders = new Map<string, Set<string>>();
   private readonly changes = new vscode.EventEmitter<void>();
   private readonly disposable: vscode.Disposable;
@@ -25,7 +27,7 @@ export class WorkspaceSources implements vscode.Disposable {
   readonly onDidChange = this.changes.event;
 
   constructor() {
-    const files = vscode.workspace.createFileSystemWatcher("**/*.go", false, true, false);
+    const files = vscode.workspace.createFileSystemWatcher("**/*.go");
     const modules = vscode.workspace.createFileSystemWatcher("**/go.{mod,work}");
     const events = [
       files.onDidCreate,
@@ -36,6 +38,9 @@ export class WorkspaceSources implements vscode.Disposable {
     ];
     this.disposable = vscode.Disposable.from(
       files,
+      files.onDidChange(() => {
+        this.parsed = undefined;
+      }),
       modules,
       this.changes,
       ...events.map((event) => event(() => this.forget())),
@@ -47,6 +52,11 @@ export class WorkspaceSources implements vscode.Disposable {
     const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === "file");
     this.current ??= new SourceLocator(folders.map(({ uri }) => uri.fsPath));
     return this.current;
+  }
+
+  get files(): GoFiles {
+    this.parsed ??= new GoFiles(this.locator);
+    return this.parsed;
   }
 
   /** The files that a log's location may mean: one, unless there is a tie that nobody has settled. */
@@ -88,7 +98,7 @@ export class WorkspaceSources implements vscode.Disposable {
   }
 
   private forget(): void {
-    this.current = undefined;
+    this.current = this.parsed = undefined;
     this.changes.fire();
   }
 }

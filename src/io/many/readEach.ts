@@ -1,6 +1,7 @@
 import type { Analysis } from "../../core/model";
 import { describeError } from "../../core/userError";
 import type { ReadOptions } from "../logs/read";
+import { SourceFacts } from "../workspace/sourceFacts";
 import { byJob, JobLog } from "./jobs";
 import type { FoundLog, LogInput } from "./model";
 
@@ -12,6 +13,8 @@ export interface LogResult {
 }
 
 export interface EachOptions extends ReadOptions {
+  /** The folders whose source is asked about the logs' messages. */
+  roots?: string[];
   onStart?(log: FoundLog, index: number): void;
 }
 
@@ -20,11 +23,12 @@ export interface EachOptions extends ReadOptions {
  * yields its error, and an empty, incomplete analysis.
  */
 export async function* readEach(inputs: LogInput[], options: EachOptions = {}): AsyncGenerator<LogResult> {
+  const source = new SourceFacts(options.roots ?? []);
   let index = 0;
   for (const job of byJob(inputs)) {
     let jobLog: JobLog | undefined;
     for (const input of job) {
-      const result = await readOne(input, index++, options);
+      const result = await readOne(input, index++, source, options);
       const news = jobLog?.newsIn(result.log, result.analysis);
       if (job.length > 1) jobLog ??= new JobLog(result.log, result.analysis);
       yield news ? { ...result, log: { ...result.log, isSameRun: true }, analysis: news } : result;
@@ -32,11 +36,16 @@ export async function* readEach(inputs: LogInput[], options: EachOptions = {}): 
   }
 }
 
-async function readOne({ read, ...log }: LogInput, index: number, options: EachOptions): Promise<LogResult> {
+async function readOne(
+  { read, ...log }: LogInput,
+  index: number,
+  source: SourceFacts,
+  options: EachOptions,
+): Promise<LogResult> {
   options.signal?.throwIfAborted();
   options.onStart?.(log, index);
   try {
-    const analysis = await read(options);
+    const analysis = await source.addTo(await read(options), options.signal);
     return { log: { ...log, time: inUtc(analysis.startedAt) ?? inUtc(log.time) }, analysis };
   } catch (thrown) {
     options.signal?.throwIfAborted();

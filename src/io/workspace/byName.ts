@@ -23,7 +23,7 @@ export async function findByName(layout: Layout, name: string, clue: Clue, conte
   // No package can import another's test files, and the compiler names only the package's own.
   const mustBeHome = name.endsWith("_test.go") || context.kind === "build";
   const [only] = homesWithFile.length === 1 ? homesWithFile.map((folder) => join(folder, name)) : [];
-  if (only && (mustBeHome || (await textScore(only, clue)) === TEXT.certain)) return [only];
+  if (only && (mustBeHome || (await textScore(only, clue)) === TEXT.matches)) return [only];
 
   const holders =
     mustBeHome && homesWithFile.length > 0 ? [] : likeliestFirst(await layout.foldersHolding(name), context.package);

@@ -20,7 +20,7 @@ const MOST_PLACES_TRIED = 5;
 
 /** Remembers the workspace's layout: make a new one when files come or go. */
 export class SourceLocator {
-  private readonly layout: Layout;
+  readonly layout: Layout;
 
   constructor(roots: string[], libraries: Libraries = defaultLibraries()) {
     this.layout = new Layout(roots, libraries);

@@ -17,7 +17,7 @@ export interface PrintedPath {
   inGoroot?: string[];
 }
 
-const SOURCE_FILE = /\.(?:go|s|c|h|ya?ml)$/;
+const SOURCE_FILE = /\.(?:go|s|c|h|ya?ml|txtar|txt)$/;
 const VERSION = /@v\d[\w.+!-]*$/;
 /**
  * `/usr/local/go`, `Program Files/Go`, `/usr/lib/go-1.22`, `installs/go/1.22.1`, `hostedtoolcache/go/1.22.1/x64`,

@@ -7,7 +7,7 @@ import { parseGo } from "./parseGo";
 import { sharedEnd } from "./printedPath";
 
 /** How well a file's text bears out the log. Its own words outweigh being in the test's package. */
-export const TEXT = { certain: 7, moved: 6, possible: 2, ambiguous: 1, none: 0 };
+export const TEXT = { matches: 7, moved: 6, possible: 2, ambiguous: 1, none: 0 };
 export const PLACE = { testsPackage: 4, imported: 3, notVendored: 0.5 };
 export const MOST_FILES_SEEN = 5000;
 export const MOST_FILES_PARSED = 400;
@@ -17,7 +17,7 @@ export async function textScore(file: string, clue: Clue): Promise<number> {
   const text = await readSource(file);
   if (text === undefined) return TEXT.none;
   const fit = fitLine(await parseGo(text), clue);
-  if (fit.verdict === "fits") return fit.certain ? TEXT.certain : TEXT.possible;
+  if (fit.verdict === "fits") return fit.matches ? TEXT.matches : TEXT.possible;
   if (fit.verdict === "moved") return TEXT.moved;
   return fit.ambiguous ? TEXT.ambiguous : TEXT.none;
 }
@@ -26,7 +26,7 @@ export async function textScore(file: string, clue: Clue): Promise<number> {
 export async function hasWordsAtLine(file: string, clue: Clue): Promise<boolean> {
   const lines = (await readSource(file))?.split("\n", clue.line + LINES_OF_A_CALL).slice(clue.line - 1) ?? [];
   const fit = fitLine(await parseGo(`func _() {${lines.join("\n")}\n}`), { ...clue, line: 1 });
-  return fit.verdict === "fits" && fit.certain;
+  return fit.verdict === "fits" && fit.matches;
 }
 
 export function ownCodeScore(folder: string): number {

@@ -10,6 +10,7 @@ import {
   OpenLogRequest,
 } from "../protocol/logs";
 import { withUserErrors } from "../userErrors";
+import { workspaceRoots } from "../workspaceRoots";
 import { OpenLog } from "./openLog";
 import { documentText, fileText, type LogText } from "./text";
 
@@ -67,10 +68,15 @@ export class Library {
 
   private add(params: OpenLogParams): OpenLog {
     const { uri } = params;
-    const log = new OpenLog(params, this.issues, (report) => {
-      this.changed.fire(uri);
-      void this.connection.sendNotification(LogReportNotification, report);
-    });
+    const log = new OpenLog(
+      params,
+      this.issues,
+      (report) => {
+        this.changed.fire(uri);
+        void this.connection.sendNotification(LogReportNotification, report);
+      },
+      () => workspaceRoots(this.connection),
+    );
     this.logs.set(uri, log);
     const document = this.documents.get(uri);
     if (document) log.setText(documentText(document));

@@ -3,6 +3,7 @@ import type { ObjectDiff } from "../../core/diff/model";
 import { fingerprinter } from "../../core/identity/flakeMap";
 import type { Analysis } from "../../core/model";
 import { describeError } from "../../core/userError";
+import { SourceFacts } from "../../io/workspace/sourceFacts";
 import { LargestDiffs } from "../diffs/largestDiffs";
 import type { IssueService } from "../issues";
 import type { LogReport, OpenLogParams, ReportedFailure } from "../protocol/logs";
@@ -37,6 +38,7 @@ export class OpenLog {
     readonly params: OpenLogParams,
     private readonly issues: IssueService,
     private readonly onRead: (report: LogReport) => void,
+    private readonly roots: () => Promise<string[]> = async () => [],
   ) {}
 
   setText(text: LogText, delay = 0): void {
@@ -91,7 +93,9 @@ export class OpenLog {
   }
 
   private async analyse(signal: AbortSignal): Promise<Analysis | undefined> {
-    const analysing = this.text?.analyse(signal);
+    const analysing = this.text
+      ?.analyse(signal)
+      .then(async (read) => new SourceFacts(await this.roots()).addTo(read, signal));
     this.analysing = analysing;
     const analysis = await analysing?.finally(() => {
       if (this.analysing === analysing) this.analysing = undefined;

@@ -19,6 +19,7 @@ import {
   type SavedLog,
 } from "../protocol/many";
 import { withUserErrors } from "../userErrors";
+import { workspaceRoots } from "../workspaceRoots";
 
 type Held = Ranking<FoundLog> & Pick<RankedLogs, "logCount" | "problems">;
 
@@ -77,7 +78,8 @@ async function rank({ logs, notes }: Inputs, connection: Connection, signal: Abo
     nextReport = performance.now() + PROGRESS_MS;
     void connection.sendNotification(RankProgressNotification, { read, total: logs.length });
   };
-  for await (const { log, analysis, error } of readEach(logs, { signal, onStart, onPass: triage.onPass })) {
+  const roots = await workspaceRoots(connection);
+  for await (const { log, analysis, error } of readEach(logs, { roots, signal, onStart, onPass: triage.onPass })) {
     triage.add(log, analysis);
     if (error) errors++;
     if (!analysis.complete) problems.push(error ?? `${log.name}: ${analysis.notes.join(" ")}`);

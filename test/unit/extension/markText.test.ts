@@ -18,8 +18,8 @@ describe("a marked line", () => {
     assert.deepEqual(
       marksIn(log).map((each) => [each.mark.location.line, inlineText([each])]),
       [
-        [7, "got 1, want 2"],
-        [9, "got 3, want 4"],
+        [7, "probably: got 1, want 2"],
+        [9, "probably: got 3, want 4"],
       ],
     );
   });

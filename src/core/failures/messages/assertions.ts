@@ -67,7 +67,8 @@ export function failuresOfTest(test: FailedTest, evidence: Evidence, dismissed?:
   const before = test.before.filter(
     ({ logLine, text }) => !failing.some((m) => m.logLine === logLine && m.text.includes(text)),
   );
-  const hasOtherCause = evidence.least !== undefined && resultLine > 0 ? (true as const) : undefined;
+  const hasOtherCause =
+    evidence.least !== undefined && (resultLine > 0 || evidence.unfinished) ? (true as const) : undefined;
   const common = { span, test: test.name || undefined, package: test.package, messages, before, hasOtherCause };
   if (failing.length === 0) {
     const silent = { ...bareFailure("assertion", NO_MESSAGE, resultLine), ...common };

@@ -80,7 +80,8 @@ const truth: [RegExp, string[]][] = [
 const failuresOf = (name: string) => analyse(fixture(name)).failures;
 
 describe("a log that a real tool printed", () => {
-  for (const name of fixtureNames) {
+  // Its words mislead on purpose; sourceFacts.test.ts reads it beside its source.
+  for (const name of fixtureNames.filter((each) => !each.endsWith("/facts"))) {
     it(name, () =>
       assert.deepEqual(found(fixture(name)).sort(), truth.find(([logs]) => logs.test(name))![1].toSorted()),
     );

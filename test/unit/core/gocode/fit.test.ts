@@ -270,6 +270,22 @@ describe("testify's message", () => {
     ],
     ["fits an assertion with a string that is not printed", "fits", 'require.NoError(t, dial("a"+b), why) // log'],
   ]);
+  const notEqual = "Not equal: \nexpected: 1\nactual  : 2";
+  checkAll(notEqual, [
+    [
+      "fits another package's helper that is named like an assertion",
+      "fits",
+      "check.Same(t, a, b) // log\nassert.Equal(t, c, d)",
+    ],
+    ["fits a fixture's method that is named like one", "fits", "f.Same(a, b) // log\nassert.Equal(t, c, d)"],
+    [
+      "fits this file's helper that is named like one",
+      "fits",
+      "Same(t, a, b) // log\nassert.Equal(t, c, d)",
+      "func Same(t *testing.T, a, b int) {\nt.Helper()\nassert.Equal(t, a, b)\n}",
+    ],
+    ["has moved from testify's own Same", "moved", "assert.Same(t, a, b) // log\nassert.Equal(t, c, d) // now"],
+  ]);
   checkAll('[]string{"a"} does not contain "b"', [
     [
       "has moved past strings.Contains",
@@ -322,6 +338,8 @@ describe("a frame's line", () => {
     check(pool("// now", "// log"), { func: "a.b/p.(*Pool[...]).Free" }, "changed"));
   it("fits a Ginkgo spec", () =>
     check('var _ = It("x", func() {\n\tn++ // log\n})\n', { func: "a.b/p_test.init.func1" }, "fits"));
+  it("has moved to the one call of the function above it on the stack", () =>
+    check("func F() {\n\tn++ // log\n\tp.Free() // now\n}\n", { func: "p.F", callee: "Free" }, "moved"));
   it("is in doubt on a comment", () => check("func F() {\n\t// log\n}\n", { func: "p.F" }, "changed"));
 });
 
