@@ -10,7 +10,7 @@ export function asOpened(site: LateSite): LateSite {
   return { ...site, file: openedPath(site.file), stack };
 }
 
-function openedPath(path: string): string {
+export function openedPath(path: string): string {
   for (const { uri } of vscode.workspace.workspaceFolders ?? []) {
     const steps = isAbsolute(path) && existsSync(uri.fsPath) && stepsBelow(realpathSync(uri.fsPath), path);
     if (steps) return join(uri.fsPath, ...steps);

@@ -3,15 +3,15 @@ import type { Failure } from "../../core/model";
 import { UserError } from "../../core/userError";
 import type { LoopEvent, LoopRequest } from "../../loop/old/events";
 
-export type Answer = Extract<LoopEvent, { type: "loopResult" | "replayResult" | "verifyResult" | "patch" }>;
+export type Answer<Event = LoopEvent> = Extract<Event, { result: unknown } | { type: "patch" }>;
 
-export interface CliRequest {
+export interface CliRequest<Event = LoopEvent> {
   args: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
   hunt?: Failure;
   signal: AbortSignal;
-  onEvent(event: LoopEvent): void;
+  onEvent(event: Event): void;
 }
 
 /** How long a cancelled process may take to clean up before it is told again, by a signal. */
@@ -22,10 +22,10 @@ const KEPT_OF_STDERR = 2000;
  * Resolves once the process has ended; with nothing, where it was cancelled before it had an answer.
  * When this process dies, the child sees its channel close and stops by itself.
  */
-export function runCli(
+export function runCli<Event extends { type: string } = LoopEvent>(
   cliPath: string,
-  { args, cwd, env, hunt, signal, onEvent }: CliRequest,
-): Promise<Answer | undefined> {
+  { args, cwd, env, hunt, signal, onEvent }: CliRequest<Event>,
+): Promise<Answer<Event> | undefined> {
   if (signal.aborted) return Promise.resolve(undefined);
   // The editor's own execArgv may hold a debugger's port.
   const child = fork(cliPath, args, {
@@ -44,19 +44,19 @@ export function runCli(
   };
   signal.addEventListener("abort", cancel);
 
-  let answer: Answer | undefined;
+  let answer: Answer<Event> | undefined;
   let error: Error | undefined;
   let stderr = "";
   child.stderr?.setEncoding("utf8").on("data", (text: string) => {
     stderr = (stderr + text).slice(-KEPT_OF_STDERR);
   });
-  child.on("message", (event: LoopEvent) => {
-    if (event.type === "error") error = new UserError(event.message, { hint: event.hint });
-    else if ("result" in event || event.type === "patch") answer = event;
+  child.on("message", (event: Event & Partial<{ message: string; hint: string }>) => {
+    if (event.type === "error") error = new UserError(event.message ?? "", { hint: event.hint });
+    else if ("result" in event || event.type === "patch") answer = event as Answer<Event>;
     else onEvent(event);
   });
 
-  return new Promise<Answer | undefined>((resolve, reject) => {
+  return new Promise<Answer<Event> | undefined>((resolve, reject) => {
     child.on("error", (cause) =>
       reject(new UserError(`The loop could not start in ${cwd}: ${cause.message}`, { cause })),
     );

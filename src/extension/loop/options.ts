@@ -3,23 +3,25 @@ import * as vscode from "vscode";
 import { isAllowedVariable } from "../../loop/replay/allowed";
 import type { Subject } from "./state";
 
-function settingsFor({ directory }: Subject): vscode.WorkspaceConfiguration {
+type Located = Pick<Subject, "directory">;
+
+function settingsFor({ directory }: Located): vscode.WorkspaceConfiguration {
   return vscode.workspace.getConfiguration("flakelens.loop", vscode.Uri.file(directory));
 }
 
-export function workerOptions(subject: Subject): string[] {
+export function workerOptions(subject: Located): string[] {
   const workers = settingsFor(subject).get("workers", 0);
   return workers > 0 ? [`--workers=${workers}`] : [];
 }
 
 /** Only a budget that the user set: each command has a default of its own. */
-export function budgetOptions(subject: Subject): string[] {
+export function budgetOptions(subject: Located): string[] {
   const settings = settingsFor(subject);
   const budget = settings.get<string>("delayBudget");
   return budget && budget !== settings.inspect("delayBudget")?.defaultValue ? [`--delay-budget=${budget}`] : [];
 }
 
-export function instrumentOptions(subject: Subject): string[] {
+export function instrumentOptions(subject: Located): string[] {
   return settingsFor(subject)
     .get<string[]>("instrument", [])
     .map((pattern) => `--instrument=${pattern}`);

@@ -22,6 +22,19 @@ export function requireTrust(): void {
   });
 }
 
+/** Reads the Go settings for a folder, and saves the sources that are to be built. */
+export async function prepareGo(directory: string): Promise<GoSetup> {
+  requireTrust();
+  const uri = vscode.Uri.file(directory);
+  const settings = vscode.workspace.getConfiguration("go", uri);
+  const folder = vscode.workspace.getWorkspaceFolder(uri) ?? vscode.workspace.workspaceFolders?.[0];
+  const setup = await goSetup((name) => settings.get(name), folder?.uri.fsPath ?? directory);
+  if (vscode.workspace.getConfiguration("testing").get("saveBeforeTest", true)) {
+    await Promise.all(unsavedSources().map((document) => document.save()));
+  }
+  return setup;
+}
+
 /** The one job that runs at a time, and what the last ones found. */
 export class LoopSession implements vscode.Disposable {
   private current: LoopState | undefined;
@@ -54,7 +67,7 @@ export class LoopSession implements vscode.Disposable {
 
   /** Stops the job before it. Undefined where this one was stopped with nothing to tell, or gave way to another. */
   async run(job: Job): Promise<Answer | undefined> {
-    const setup = await this.prepare(job.subject);
+    const setup = await prepareGo(job.subject.directory);
     const earlier = this.running;
     const abort = new AbortController();
     earlier?.abort.abort();
@@ -89,18 +102,6 @@ export class LoopSession implements vscode.Disposable {
   dispose(): void {
     this.running?.abort.abort();
     vscode.Disposable.from(this.changes, this.starts).dispose();
-  }
-
-  private async prepare({ directory }: Subject): Promise<GoSetup> {
-    requireTrust();
-    const uri = vscode.Uri.file(directory);
-    const settings = vscode.workspace.getConfiguration("go", uri);
-    const folder = vscode.workspace.getWorkspaceFolder(uri) ?? vscode.workspace.workspaceFolders?.[0];
-    const setup = await goSetup((name) => settings.get(name), folder?.uri.fsPath ?? directory);
-    if (vscode.workspace.getConfiguration("testing").get("saveBeforeTest", true)) {
-      await Promise.all(unsavedSources().map((document) => document.save()));
-    }
-    return setup;
   }
 
   private start(job: Job, setup: GoSetup, signal: AbortSignal, isLatest: () => boolean): Promise<Answer | undefined> {
