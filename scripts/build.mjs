@@ -63,7 +63,7 @@ const results = await Promise.all([
     loader: { ".ttf": "file" },
   }),
 ]);
-cpSync("src/loop/go", "dist/go", { recursive: true, filter: (path) => !/(_test\.go|testdata)$/.test(path) });
+cpSync("go", "dist/go", { recursive: true, filter: (path) => !/(_test\.go|testdata)$/.test(path) });
 const wasmFiles = WASM_FILES.map((file) => `node_modules/${file}`);
 for (const file of wasmFiles) cpSync(file, `dist/${basename(file)}`);
 const inputs = [...wasmFiles, ...results.flatMap(({ metafile }) => Object.keys(metafile.inputs))];

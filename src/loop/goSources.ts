@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 
-/** The instrumenter and the hook, as Go source. The build copies them next to the bundle. */
-export const goSources = join(__dirname, "go");
+/** The Go that ships as source. The build copies it next to the bundle, and tests run from src/loop. */
+export const goSources = basename(__dirname) === "loop" ? join(__dirname, "../../go") : join(__dirname, "go");

@@ -45,10 +45,11 @@ export interface Overlay {
 export async function instrument(input: Instrumenting): Promise<Instrumented & { chosen: GoPackage[] }> {
   const { toolchain, flags, buildFlags, graph, options, spared, store } = input;
   const requestFor = (each: GoPackage, usual: Depth | undefined): PackageRequest => {
-    const { ImportPath, Dir, GoFiles, CgoFiles, Imports } = each;
+    const { ImportPath, Dir, GoFiles, CgoFiles, Imports, Module } = each;
     const lines = extraLinesIn(Dir, options);
     const wanted = options.everyStatement?.includes(ImportPath) ? "statements" : (usual ?? (lines && "none"));
-    return { ImportPath, Dir, GoFiles, CgoFiles, Imports, lines, depth: spared.has(ImportPath) ? undefined : wanted };
+    const depth = spared.has(ImportPath) ? undefined : wanted;
+    return { ImportPath, Dir, GoFiles, CgoFiles, Imports, Module, lines, depth };
   };
   const isWanted = (each: GoPackage): boolean =>
     !options.plain &&

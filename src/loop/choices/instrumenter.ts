@@ -20,6 +20,7 @@ export interface PackageRequest {
   TestGoFiles?: string[];
   XTestGoFiles?: string[];
   Imports?: string[];
+  Module?: { Path: string; GoVersion?: string };
   /** Absent for a package that is only listed so that types can be checked. */
   depth?: Depth;
   /** By a file's base name: lines whose statements get a `before` site at any depth. */

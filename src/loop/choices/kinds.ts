@@ -1,14 +1,19 @@
 // The kinds of choice, and all that a policy may ask of them.
+
+import { clock } from "./kinds/clock";
 import { delay } from "./kinds/delay";
 import { hold } from "./kinds/hold";
 import { limit } from "./kinds/limit";
+import { mapOrder } from "./kinds/mapOrder";
+import { poll } from "./kinds/poll";
+import { random } from "./kinds/random";
+import { repeat } from "./kinds/repeat";
+import { select } from "./kinds/select";
 import type { Candidate, Cause, Choice, Described, Evidence, Kind, Place, Point, Survey, TraceEvent } from "./model";
 import { fileAndLine } from "./places";
 
-const KINDS: Kind[] = [delay, hold, limit];
-
-/** A choice that is rarer than this by itself is never forced. The hook holds a whole run to it. */
-export const RAREST = 2 ** 20;
+/** Their variants are offered in this order. */
+const KINDS: Kind[] = [clock, delay, hold, poll, select, mapOrder, repeat, random, limit];
 
 /** Undefined for a name that this release does not know. */
 export function findKind(name: string): Kind | undefined {

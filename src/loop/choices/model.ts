@@ -61,6 +61,8 @@ export interface Point {
   pass: number | "every";
   /** Counts only the passes with this `TraceEvent.stack`. It holds for one binary, so it is never stored. */
   stack?: number;
+  /** The index of an earlier choice of the plan. Counts only the passes from the first that that choice names. */
+  since?: number;
 }
 
 export type ChoiceSettings = Record<string, string | number | boolean | undefined>;

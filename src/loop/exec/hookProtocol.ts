@@ -74,10 +74,11 @@ export function formatPlan({ plans, limitMillis, sliceMillis = Infinity, debuggi
 }
 
 function linesOfChoice(choice: Choice): string[] {
-  const fieldsOf = ({ site, pass, stack }: Point): Fields => ({
+  const fieldsOf = ({ site, pass, stack, since }: Point): Fields => ({
     site: site.key,
     pass: pass === "every" ? 0 : pass,
     stack,
+    since,
   });
   return [
     line("choice", { ...choice.settings, kind: choice.kind, micros: wholeMicros(choice.micros), ...fieldsOf(choice) }),

@@ -12,7 +12,6 @@ interface EventRecord extends Pick<TraceEvent, "goroutine" | "pass" | "stack" | 
 
 export type TraceRecord =
   | EventRecord
-  | { type: "taken"; goroutine: number; site: number; pass: number; taken: TraceEvent["taken"] }
   | { type: "object"; goroutine: number; site: number; object: number }
   | { type: "goroutine"; id: number; stack: string }
   | { type: "stack"; id: number; frames: StackFrame[] }
@@ -28,8 +27,6 @@ export function traceOf(records: TraceRecord[], sites: Map<number, Site>, began 
     truncated: false,
   };
   const stalls = new Map<number, TraceEvent>();
-  /** By goroutine and site. */
-  const latest = new Map<string, TraceEvent>();
   const objects = new Objects();
   for (const record of records) {
     if (record.type === "truncated") trace.truncated = true;
@@ -39,14 +36,10 @@ export function traceOf(records: TraceRecord[], sites: Map<number, Site>, began 
       const site = sites.get(record.site);
       if (!site) continue;
       if (record.type === "object") objects.note(record.goroutine, site, record.object);
-      else if (record.type === "taken") {
-        const event = latest.get(`${record.goroutine} ${record.site}`);
-        if (event?.pass === record.pass) event.taken = record.taken;
-      } else if (record.type === "stall") stalls.set(record.goroutine, eventOf(record, site, began.micros));
+      else if (record.type === "stall") stalls.set(record.goroutine, eventOf(record, site, began.micros));
       else {
         const event = eventOf(record, site, began.micros);
         stalls.delete(event.goroutine);
-        latest.set(`${record.goroutine} ${record.site}`, event);
         objects.add(event);
         trace.events.push(event);
       }
@@ -62,13 +55,14 @@ export function traceOf(records: TraceRecord[], sites: Map<number, Site>, began 
 }
 
 function eventOf(
-  { goroutine, pass, micros, stalled, stack, output }: EventRecord,
+  { goroutine, pass, micros, stalled, stack, output, taken }: EventRecord,
   site: Site,
   began: number,
 ): TraceEvent {
   const event: TraceEvent = { goroutine, site, pass, micros: micros - began };
   if (stalled !== undefined) event.stalledMicros = stalled;
   if (stack !== undefined) Object.assign(event, { stack, output });
+  if (taken) event.taken = taken;
   return event;
 }
 

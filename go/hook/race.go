@@ -1,5 +1,4 @@
-//go:build race
-// +build race
+//go:build go1.21 && race
 
 package hook
 

@@ -1,3 +1,3 @@
 module flakelens
 
-go 1.19
+go 1.21

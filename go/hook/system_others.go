@@ -1,5 +1,4 @@
-//go:build !windows
-// +build !windows
+//go:build go1.21 && !windows
 
 package hook
 

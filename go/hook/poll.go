@@ -1,0 +1,39 @@
+//go:build go1.21
+
+package hook
+
+// A poll makes a change happen in the middle of one round of a polling loop. The number of that round differs from
+// run to run, so the two goroutines meet: the one that changes things waits at the second point until the poller is
+// at the first, and the poller is then held there until the third is reached.
+type poll struct {
+	period, phase uint32 // a round passes the site period times, and the wanted pass leaves this remainder
+
+	changeIsDue  bool
+	pollerIsHeld bool
+}
+
+func parsePoll(f fields) kind {
+	return &poll{period: uint32(max(1, f.number("period"))), phase: uint32(f.number("phase"))}
+}
+
+//go:norace
+func (k *poll) arrive(p *point, v *visit) {
+	c := p.choice
+	lock()
+	isPoller := p.isOwnSite() && k.changeIsDue && !k.pollerIsHeld && v.pass%k.period == k.phase
+	isChanger := p == c.points[1] && !k.changeIsDue && !k.pollerIsHeld
+	k.pollerIsHeld = k.pollerIsHeld || isPoller
+	k.changeIsDue = k.changeIsDue || isChanger
+	unlock()
+
+	if isChanger {
+		s := c.beginStall(v)
+		met := s.napUntil(&k.pollerIsHeld)
+		k.changeIsDue = false
+		s.end(v, !met)
+	} else if isPoller {
+		s := c.beginStall(v)
+		c.tookEffect()
+		s.holdUntil(c.points[2], v)
+	}
+}

@@ -1,0 +1,171 @@
+//go:build go1.21
+
+package hook
+
+import (
+	"runtime"
+	"unsafe"
+)
+
+const (
+	maxLightEvents    = 50_000
+	maxDetailedEvents = 200_000
+	// A light trace holds a site's first passes, and a few more each time that something new has happened.
+	firstPasses       = 48
+	passesAfterChange = 8
+	maxCallers        = 48
+)
+
+// traces decides, under the lock, whether the site's latest pass is an event.
+//
+//go:norace
+func (r *run) traces(s *site) bool {
+	if !r.traced || r.over {
+		return false
+	}
+	limit := maxDetailedEvents
+	if !r.detailed {
+		limit = maxLightEvents
+		pass := s.passes - s.setupPasses
+		if pass <= 2 {
+			r.changes++
+		}
+		if s.changesSeen != r.changes {
+			s.changesSeen, s.tracedUntil = r.changes, pass+passesAfterChange
+		}
+		if pass > max(firstPasses, s.tracedUntil) {
+			return false
+		}
+	}
+	if r.events++; r.events == limit+1 {
+		newRecord("truncated", r).write()
+	}
+	return r.events <= limit
+}
+
+// leave ends a visit. taken is what the site's choice took, or nil.
+//
+//go:norace
+func (v *visit) leave(taken record) {
+	if !v.traced {
+		return
+	}
+	event := v.record("event")
+	if v.stalled > 0 {
+		event = event.duration("stalled", v.stalled)
+	}
+	if taken != nil {
+		event = append(event.name("taken"), taken.close('}')...)
+	}
+	event.write()
+}
+
+//go:norace
+func (v *visit) record(kind string) record {
+	r := v.run
+	if v.goroutine == 0 {
+		v.goroutine = goroutineID()
+		if r.goroutines.add(v.goroutine) {
+			reportGoroutine(r, v.goroutine)
+		}
+	}
+	event := newRecord(kind, r).unsigned("goroutine", v.goroutine).key(v.site).number("pass", int64(v.pass))
+	if r.detailed {
+		event = event.unsigned("stack", v.stack).number("output", outputSize())
+	}
+	return event.duration("micros", now())
+}
+
+// On is given the channel, lock or other object of an operation, just before the operation.
+func On[Operand any](key uint64, operand Operand) Operand {
+	noteObject(key, addressOf(operand))
+	return operand
+}
+
+// addressOf takes a channel, a pointer or an interface. A number keeps nothing alive, and moves nothing to the heap.
+//
+//go:nocheckptr
+func addressOf[T any](value T) uintptr {
+	return *(*uintptr)(unsafe.Add(unsafe.Pointer(&value), unsafe.Sizeof(value)-unsafe.Sizeof(uintptr(0))))
+}
+
+//go:norace
+func noteObject(key uint64, address uintptr) {
+	if r := current; r != nil && r.detailed && !r.over && paused == 0 && r.events <= maxDetailedEvents {
+		newRecord("object", r).unsigned("goroutine", goroutineID()).unsigned("site", key).unsigned("object", uint64(address)).write()
+	}
+}
+
+// goroutineID reads "goroutine 19 [running]:". The runtime offers no other way, and this one takes microseconds.
+//
+//go:norace
+func goroutineID() (id uint64) {
+	header := make([]byte, 32)
+	for _, digit := range header[len("goroutine "):runtime.Stack(header, false)] {
+		if digit == ' ' {
+			break
+		}
+		id = 10*id + uint64(digit-'0')
+	}
+	return id
+}
+
+// reportGoroutine writes the bottom of the stack, which names the goroutine's function and its parent.
+//
+//go:norace
+func reportGoroutine(r *run, id uint64) {
+	stack := make([]byte, 32<<10)
+	stack = stack[:runtime.Stack(stack, false)]
+	newRecord("goroutine", r).unsigned("id", id).text("stack", string(stack[max(0, len(stack)-2048):])).write()
+}
+
+// The program may be loaded at another address in each process.
+var fixedPC = func() uintptr {
+	pc, _, _, _ := runtime.Caller(0)
+	return pc
+}()
+
+// callersID is a hash of the callers that fits a JavaScript number, and is never 0.
+//
+//go:norace
+func callersID(r *run) uint64 {
+	var buffer [maxCallers]uintptr
+	callers := buffer[:runtime.Callers(2, buffer[:])]
+	id := uint64(0)
+	for _, pc := range callers {
+		id = (id ^ id>>29 ^ uint64(pc-fixedPC)) * 0x9e3779b97f4a7c15
+	}
+	id = id>>12 | 1
+	if r.detailed && r.stacks.add(id) {
+		newRecord("stack", r).unsigned("id", id).callers("frames").write()
+	}
+	return id
+}
+
+// An idSet stands in for a map, which the race detector would see.
+type idSet struct{ buckets *[1024]*idEntry }
+
+type idEntry struct {
+	id   uint64
+	next *idEntry
+}
+
+// add reports whether the id is new.
+//
+//go:norace
+func (s *idSet) add(id uint64) (isNew bool) {
+	lock()
+	if s.buckets == nil {
+		s.buckets = new([1024]*idEntry)
+	}
+	bucket := &s.buckets[id%1021]
+	entry := *bucket
+	for entry != nil && entry.id != id {
+		entry = entry.next
+	}
+	if entry == nil {
+		*bucket = &idEntry{id, *bucket}
+	}
+	unlock()
+	return entry == nil
+}
