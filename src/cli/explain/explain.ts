@@ -1,5 +1,8 @@
+import { diffsOf } from "../../core/diff/diffsOf";
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
+import { findingOf } from "../../core/report/finding";
+import { Secrets } from "../../core/secrets/mask";
 import { grouped } from "../../core/text/count";
 import { Gate, unexplainedPackages } from "../../core/triage/gate/gate";
 import { Triage } from "../../core/triage/triage";
@@ -25,11 +28,13 @@ export async function explain(names: string[], options: ExplainOptions): Promise
   const isOneFile = names.length === 1 && inputs.logs.length === 1 && inputs.logs[0]?.name === names[0];
   // One file's JSON has no ranking, which spares the reader its passes.
   const ranked = !(json && isOneFile);
-  const report = await read(inputs, { tracker, json, ranked, gate });
+  const leavesMachine = options.format === "github" || options.format === "markdown";
+  const secrets = leavesMachine ? new Secrets().learn(process.env) : undefined;
+  const report = await read(inputs, { tracker, json, ranked, gate, secrets });
 
   const nothingRead = report.logs.length > 0 && report.logs.every(({ error }) => error);
   if (json) json.finish(report, ranked);
-  else if (!nothingRead) await present(report, options);
+  else if (!nothingRead) await present(report, options, secrets);
   return nothingRead ? EXIT.couldNotRun : exitStatusOf(report);
 }
 
@@ -47,9 +52,14 @@ interface Listeners {
   ranked: boolean;
   json?: JsonWriter;
   gate?: Gate;
+  secrets?: Secrets;
+  signal?: AbortSignal;
 }
 
-async function read(inputs: Inputs, { tracker, ranked, json, gate }: Listeners): Promise<Report> {
+export async function read(
+  inputs: Inputs,
+  { tracker, ranked, json, gate, secrets, signal }: Listeners,
+): Promise<Report> {
   const triage = new Triage<FoundLog>();
   const match = remembering(tracker);
   const logs: LogStatus[] = [];
@@ -62,11 +72,19 @@ async function read(inputs: Inputs, { tracker, ranked, json, gate }: Listeners):
       const position = inputs.logs.length > 1 ? `${grouped(logs.length + 1)}/${grouped(inputs.logs.length)} ` : "";
       return `Reading ${position}(${(bytes / 1e6).toFixed(1)} MB) ${inputs.logs[logs.length]?.name}`;
     });
-  const how = { onPass: ranked ? triage.onPass : undefined, onStart: () => show(0), onProgress: show };
-  for await (const { log, analysis, error } of readEach(inputs.logs, { ...how, roots: [process.cwd()] })) {
+  const how = {
+    onPass: ranked ? triage.onPass : undefined,
+    onStart: () => show(0),
+    onProgress: show,
+    onText: secrets?.skimmer(),
+    roots: [process.cwd()],
+    signal,
+  };
+  for await (const { log, analysis, error } of readEach(inputs.logs, how)) {
     const { failures, complete, notes } = analysis;
     if (error || json) progress.clear();
-    if (error) warn(error);
+    if (error) warn(secrets ? secrets.learn(error).hide(error) : error);
+    secrets?.learn(failures);
     const matches = json ? failures.map(match) : [];
     await json?.add(log.name, failures, matches);
     gate?.add(log.name, analysis);
@@ -83,6 +101,7 @@ async function read(inputs: Inputs, { tracker, ranked, json, gate }: Listeners):
     ranking,
     failureCount,
     match,
+    findingOf: (failure) => findingOf(failure, diffsOf(failure), match(failure)),
     issuesChecked: tracker.checked,
     issueNotes: failureCount > 0 ? [tracker.scope ?? [], tracker.notes].flat() : [],
     unexplained: [...unexplained],
@@ -101,10 +120,11 @@ function remembering(tracker: Tracker): (failure: Failure) => KnownIssue[] {
   };
 }
 
-async function present(report: Report, { format, all = false }: ExplainOptions): Promise<void> {
-  if (format === "markdown") return print((await import("./markdown")).summaryMarkdown(report));
-  print((await import("./terminalReport")).describeReport(report, all, screenOf()));
-  if (format === "github") await (await import("./github")).reportToGitHub(report);
+async function present(report: Report, { format, all = false }: ExplainOptions, secrets?: Secrets): Promise<void> {
+  const masked = secrets && (await import("./maskedRun")).maskRun(report, secrets);
+  if (masked && format === "markdown") return print((await import("./markdown")).summaryMarkdown(masked));
+  print((await import("./terminalReport")).describeReport(masked ?? report, all, screenOf()));
+  if (masked) await (await import("./github")).reportToGitHub(masked);
 }
 
 function exitStatusOf({ objections, failureCount, logs }: Report): number {

@@ -26,14 +26,14 @@ export class JsonWriter {
   }
 
   finish(report: Report, ranked: boolean): void {
-    const { logs, issuesChecked, notes, objections, ranking, match } = report;
+    const { logs, issuesChecked, notes, objections, ranking, findingOf } = report;
     const rest = {
       logs: logs.map(({ name, complete, notes, url, commit }) => ({ log: name, complete, notes, url, commit })),
       issuesChecked,
       notes: [...notes, ...report.issueNotes],
       failOn: objections && { passed: objections.length === 0, objections },
       runs: ranked ? ranking.runs.map(runJson) : undefined,
-      flakes: ranked ? ranking.rows.map((row) => flakeJson(describeRow(row, match), ranking.runs)) : undefined,
+      flakes: ranked ? ranking.rows.map((row) => flakeJson(describeRow(row, findingOf), ranking.runs)) : undefined,
     };
     process.stdout.write(`${this.written > 0 ? "\n  " : ""}],${serialised(rest).slice(1)}\n`);
   }

@@ -1,5 +1,6 @@
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
+import type { Finding } from "../../core/report/finding";
 import type { Ranking } from "../../core/triage/model";
 import type { FoundLog } from "../../io/many/model";
 
@@ -35,6 +36,7 @@ export interface Report {
   /** What the tracker has to say, where there are failures to match. */
   issueNotes: string[];
   match(failure: Failure): KnownIssue[];
+  findingOf(failure: Failure): Finding;
   /** Packages that failed with no failure found in them. */
   unexplained: string[];
   /** With `--fail-on new`: why the job stays red. */

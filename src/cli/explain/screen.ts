@@ -1,5 +1,9 @@
-// What stands between untrusted text and a terminal or a CI runner.
+// The terminal: its width and colours, and how text gets there.
 import { createColors } from "picocolors";
+import wrapAnsi from "wrap-ansi";
+import { printable, withoutRunnerCommands } from "../../core/text/plainText";
+
+export { printable, withoutRunnerCommands };
 
 export interface Screen {
   width: number;
@@ -8,8 +12,6 @@ export interface Screen {
 
 const DEFAULT_WIDTH = 120;
 const WIDTHS = { least: 50, most: 160 };
-/** Controls, line separators, and the marks that reorder text. */
-const UNPRINTABLE = /[\p{Cc}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/gu;
 
 export function screenOf(stream: NodeJS.WriteStream = process.stdout): Screen {
   const { NO_COLOR, FORCE_COLOR, TERM, COLUMNS } = process.env;
@@ -19,19 +21,6 @@ export function screenOf(stream: NodeJS.WriteStream = process.stdout): Screen {
     width: Math.min(Math.max(columns, WIDTHS.least), WIDTHS.most),
     paint: createColors(Boolean(wanted) && !NO_COLOR),
   };
-}
-
-/** One line that a terminal only draws: controls are spelled out as Go would. */
-export function printable(text: string): string {
-  return text.replaceAll("\t", "  ").replace(UNPRINTABLE, (character) => {
-    const code = character.charCodeAt(0);
-    return code < 0x80 ? `\\x${code.toString(16).padStart(2, "0")}` : `\\u${code.toString(16).padStart(4, "0")}`;
-  });
-}
-
-/** A runner obeys a line that starts with `::`, even indented, and `##[…]` or `##vso[…]` anywhere. */
-export function withoutRunnerCommands(text: string): string {
-  return text.replace(/^([^\S\n]*)::/gm, "$1\\::").replace(/##(?=\w{0,10}\[)/g, "## ");
 }
 
 export function print(text: string, stream: NodeJS.WriteStream = process.stdout): void {
@@ -44,20 +33,8 @@ export function warn(text: string): void {
 
 /** Printable lines of at most `width`, broken at spaces. What exceeds `most` lines is cut, with an ellipsis. */
 export function wrap(text: string, width: number, most = Number.POSITIVE_INFINITY): string[] {
-  let rest = printable(text.slice(0, width * (most + 1))).trimEnd();
-  const indent = " ".repeat(Math.min(rest.length - rest.trimStart().length, width >> 1));
-  const lines: string[] = [];
-  while (rest.length > width) {
-    const isLast = lines.length + 1 >= most;
-    const space = rest.lastIndexOf(" ", width - Number(isLast));
-    const end = space > width * 0.4 ? space : wholeCharacters(rest, width - Number(isLast));
-    if (isLast) return [...lines, `${rest.slice(0, end)}…`];
-    lines.push(rest.slice(0, end));
-    rest = indent + rest.slice(end).trimStart();
-  }
-  return [...lines, rest];
-}
-
-function wholeCharacters(text: string, end: number): number {
-  return /[\ud800-\udbff]/.test(text.charAt(end - 1)) ? end - 1 : end;
+  const line = printable(text.slice(0, width * (most + 1))).trimEnd();
+  const indent = " ".repeat(Math.min(line.length - line.trimStart().length, width >> 1));
+  const rows = wrapAnsi(line, width - indent.length - 1, { hard: true }).split("\n");
+  return rows.slice(0, most).map((row, at) => `${indent}${row}${at === most - 1 && rows.length > most ? "…" : ""}`);
 }

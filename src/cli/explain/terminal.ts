@@ -1,18 +1,19 @@
-// One failure, for a person at a terminal.
+// One failure's report, for a person at a terminal.
 import { relative } from "node:path";
+import { diffsOf } from "../../core/diff/diffsOf";
 import { issueLabel, type KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
-import { describeStanding } from "../../core/report/history";
-import { reproduceCommandOf } from "../../core/reproduce";
-import { KIND_NAMES, placeOf, titleOf } from "../../core/text/phrases";
-import { detailsOf, type Line, type Section } from "./details";
-import { printable, type Screen, screenOf, withoutRunnerCommands, wrap } from "./screen";
+import { briefSections, type Line, messageLines } from "../../core/report/brief";
+import { findingOf } from "../../core/report/finding";
+import type { FailureReport, Row, Section } from "../../core/report/model";
+import { reportOf } from "../../core/report/report";
+import { describeStanding, STANDINGS } from "../../core/report/standing";
+import { KIND_NAMES, placeOf } from "../../core/text/phrases";
+import { printable, withoutRunnerCommands } from "../../core/text/plainText";
+import { type Screen, screenOf, wrap } from "./screen";
 
 export interface FailureContext {
   log?: string;
-  knownIssues?: KnownIssue[];
-  /** Whether a tracker was asked, so that no match means a new failure. */
-  issuesChecked?: boolean;
   /** False leaves out the command to reproduce. */
   reproduce?: boolean;
   /** More to say, after the failure's own details. */
@@ -22,22 +23,32 @@ export interface FailureContext {
 const LABEL_WIDTH = 12;
 const INDENT = "  ";
 const MOST_ROWS = { message: 3, detail: 4 };
-const MOST_ISSUES = 3;
 
+/** For a failure of a local run, which no tracker was asked about. */
 export function describeFailure(failure: Failure, context: FailureContext = {}, screen: Screen = screenOf()): string {
+  return drawReport(reportOf(findingOf(failure, diffsOf(failure))), context, screen);
+}
+
+export function drawReport(report: FailureReport, context: FailureContext, screen: Screen): string {
   const { paint, width } = screen;
-  const { message, sections } = detailsOf(failure);
-  const all = [...sections, ...(context.sections ?? []), ...issueSections(context)];
-  const command = context.reproduce === false ? undefined : reproduceCommandOf(failure);
+  const sections = briefSections([...report.sections, ...(context.sections ?? []), ...issueSections(report)]);
+  const command = context.reproduce === false ? undefined : report.reproduce;
   // These are never broken, so that they can be clicked and copied.
   const unbroken = [
-    ...(context.log ? [labelled("Log", [printable(`${context.log}:${failure.logLine}`)], screen)] : []),
-    ...(command ? [labelled("Reproduce", [paint.cyan(printable(command))], screen)] : []),
+    ...(context.log ? labelled("Log", [printable(`${context.log}:${report.logLine}`)], screen) : []),
+    ...(command ? labelled("Reproduce", [paint.cyan(printable(command))], screen) : []),
   ];
+  const room = width - INDENT.length - LABEL_WIDTH;
+  const details = sections.flatMap(({ name, label, lines }) => {
+    const rows = lines.flatMap((line) => drawn(line, room, name === "cause" ? undefined : MOST_ROWS.detail, screen));
+    return labelled(label, rows, screen);
+  });
   const blocks = [
-    heading(failure, context, screen),
-    message.flatMap((line) => drawn(line, width - INDENT.length, MOST_ROWS.message, screen)).map((row) => INDENT + row),
-    [...all.map((section) => drawnSection(section, screen)), ...unbroken].flat(),
+    heading(report, screen),
+    messageLines(report)
+      .flatMap((line) => drawn(line, width - INDENT.length, MOST_ROWS.message, screen))
+      .map((row) => INDENT + row),
+    [...details, ...unbroken],
   ];
   const filled = blocks.filter((rows) => rows.length > 0);
   return withoutRunnerCommands(filled.map((rows) => rows.join("\n")).join("\n\n"));
@@ -50,56 +61,46 @@ export function drawnStanding(knownIssues: KnownIssue[], issuesChecked: boolean,
   return standing && (best?.confidence === "same" && best.state === "open" ? paint.green : paint.magenta)(standing);
 }
 
-function heading(
-  failure: Failure,
-  { knownIssues = [], issuesChecked = false }: FailureContext,
-  screen: Screen,
-): string[] {
+function heading(report: FailureReport, screen: Screen): string[] {
   const { paint } = screen;
-  const standing = drawnStanding(knownIssues, issuesChecked, screen);
+  const { kind, test, location, guessed, package: name } = report;
+  const standing = drawnStanding(report.issues, report.standing !== "unchecked", screen);
   const tag = standing && `  ${standing}`;
-  const { kind, test, location, package: name } = failure;
-  const title = `${paint.red("✗")} ${paint.bold(printable(titleOf(failure)))}`;
-  const place = location && `at ${paint.cyan(printable(placeOf(location)))}`;
+  const title = `${paint.red("✗")} ${paint.bold(printable(report.title))}`;
+  const place = location && `${guessed ? "probably " : ""}at ${paint.cyan(printable(placeOf(location)))}`;
   // Without a test, the title has said what and where.
   if (!test) return [place && kind !== "log-error" ? `${title} ${place}${tag}` : title + tag];
   const facts = [KIND_NAMES[kind], place, name && paint.dim(`in ${printable(name)}`)];
   return [title + tag, INDENT + facts.filter(Boolean).join(" ")];
 }
 
-function issueSections({ knownIssues = [], issuesChecked }: FailureContext): Section[] {
-  const same = knownIssues.filter(({ confidence }) => confidence === "same");
-  const related = knownIssues.filter(({ confidence }) => confidence === "related");
-  const isNew = issuesChecked && same.length === 0;
-  const sections: Section[] = [
-    { label: "Issue", lines: isNew ? [{ text: "New: no issue reports this failure." }] : [] },
-    { label: "Known", lines: same.slice(0, MOST_ISSUES).flatMap(issueLines) },
-    { label: "Related", lines: related.slice(0, same.length > 0 ? 1 : MOST_ISSUES).flatMap(issueLines) },
+function issueSections({ issues, standing }: FailureReport): Section[] {
+  const rows = (wanted: KnownIssue["confidence"]): Row[] =>
+    issues.filter(({ confidence }) => confidence === wanted).map(issueRow);
+  return [
+    { label: "Issue", rows: standing === "new" ? [{ text: `New. ${STANDINGS.new.meaning}` }] : [] },
+    { label: "Known", rows: rows("same") },
+    { label: "Related", rows: rows("related") },
   ];
-  return sections.filter(({ lines }) => lines.length > 0);
 }
 
-function issueLines(issue: KnownIssue): Line[] {
+function issueRow(issue: KnownIssue): Row {
   const { title, state, closedAt, reasons, url, local, confidence } = issue;
   const closed = state === "closed" ? ` (closed${closedAt ? ` ${closedAt.slice(0, 10)}` : ""})` : "";
   const address = url ?? (local && `${shortPath(local.path)}:${local.line}`);
-  return [
-    { text: `${issueLabel(issue)}${closed}: ${title}`, tone: confidence === "same" ? "strong" : undefined },
-    { text: `  ${reasons.join("; ")}`, tone: "faint" },
-    ...(address ? [{ text: `  ${address}`, tone: "faint", whole: true } as const] : []),
-  ];
+  return {
+    text: `${issueLabel(issue)}${closed}: ${title}`,
+    tone: confidence === "same" ? "strong" : undefined,
+    children: [
+      { text: reasons.join("; "), tone: "faint" },
+      ...(address ? [{ text: address, tone: "faint", unbroken: true } as const] : []),
+    ],
+  };
 }
 
 function shortPath(path: string): string {
   const fromHere = relative(".", path);
   return fromHere.startsWith("..") ? path : fromHere;
-}
-
-function drawnSection({ label, lines }: Section, screen: Screen): string[] {
-  const room = screen.width - INDENT.length - LABEL_WIDTH;
-  const most = label === "Cause" ? undefined : MOST_ROWS.detail;
-  const rows = lines.flatMap((line) => drawn(line, room, most, screen));
-  return labelled(label, rows, screen);
 }
 
 function labelled(label: string, rows: string[], { paint }: Screen): string[] {
@@ -108,7 +109,7 @@ function labelled(label: string, rows: string[], { paint }: Screen): string[] {
   );
 }
 
-function drawn({ text, tone, whole }: Line, room: number, most: number | undefined, { paint }: Screen): string[] {
-  const rows = whole ? [printable(text)] : wrap(text, room, most);
+function drawn({ text, tone, unbroken }: Line, room: number, most: number | undefined, { paint }: Screen): string[] {
+  const rows = unbroken ? [printable(text)] : wrap(text, room, most);
   return tone ? rows.map((row) => (tone === "strong" ? paint.yellow(row) : paint.dim(row))) : rows;
 }

@@ -1,14 +1,15 @@
 // A whole report for a person at a terminal. What matters most comes last, where the eye is.
 
 import { describeRate, describeSeen, drawStrip } from "../../core/report/history";
+import type { Section } from "../../core/report/model";
 import { type DescribedRow, describeRow } from "../../core/report/ranking";
+import { reportOf } from "../../core/report/report";
 import { count, grouped } from "../../core/text/count";
 import type { Row, Tally } from "../../core/triage/model";
-import type { Section } from "./details";
 import type { Report } from "./model";
 import { closingLine, remarksOf, verdictLines } from "./outcome";
 import { printable, type Screen, wrap } from "./screen";
-import { describeFailure, drawnStanding } from "./terminal";
+import { drawnStanding, drawReport } from "./terminal";
 
 /** With more flakes than this, several logs get the ranking alone, and one log gets the rest in brief. */
 const MOST_DETAILED = 5;
@@ -26,7 +27,7 @@ export function describeReport(report: Report, all: boolean, screen: Screen): st
   const details = all
     ? detailed.flatMap(({ flakes }) => flakes.map((flake): Row => ({ ...flake, flakes: [flake] })))
     : detailed;
-  // Failures that each have one result in one log have no order, and nothing to add to their details.
+  // Where each failure has just one result, a ranking would add nothing to the details.
   const isRanked = !isOneRun && (!fits || rows.some((row) => resultsOf(row) > 1));
   const blocks = [
     ...details.map((row) => detailsOf(row, report, screen)),
@@ -54,17 +55,17 @@ function detailsOf(row: Row, report: Report, screen: Screen): string {
   const seen = runs.length > 1 ? [] : [times, row.verdict === "flaky" && "also passed in this log, so it is flaky"];
   const texts = { "Same cause": listed(otherTests), Seen: seen.filter(Boolean).join("; ") };
   const sections = Object.entries(texts).flatMap(([label, text]): Section[] =>
-    text ? [{ label, lines: [{ text }] }] : [],
+    text ? [{ label, rows: [{ text }] }] : [],
   );
   const log = runs[exampleRun]?.name;
-  const context = { log: log === "-" ? "stdin" : log, knownIssues: report.match(example), sections };
-  return describeFailure(example, { ...context, issuesChecked: report.issuesChecked }, screen);
+  const context = { log: log === "-" ? "stdin" : log, sections };
+  return drawReport(reportOf(report.findingOf(example), report.issuesChecked), context, screen);
 }
 
-function inBrief(rows: Row[], { match, issuesChecked }: Report, screen: Screen): string {
+function inBrief(rows: Row[], { findingOf, issuesChecked }: Report, screen: Screen): string {
   const { paint, width } = screen;
   const lines = rows.slice(0, MOST_RANKED).flatMap((each) => {
-    const row = describeRow(each, match);
+    const row = describeRow(each, findingOf);
     const head = [
       `${paint.red("✗")} ${paint.bold(printable(row.title))}`,
       drawnStanding(row.knownIssues, issuesChecked, screen),
@@ -86,7 +87,7 @@ function rankingBlocks(report: Report, all: boolean, screen: Screen): string[] {
   const legend = `${paint.red("█")} failed  ${paint.green("▁")} passed  · no result  ${paint.dim("(oldest log first)")}`;
   return [
     `${paint.bold(`Most frequent first, across ${count(runs.length, "log")}`)}   ${legend}`,
-    ...shown.map((row) => rankedRow(describeRow(row, report.match), report, screen)),
+    ...shown.map((row) => rankedRow(describeRow(row, report.findingOf), report, screen)),
     ...(rows.length > shown.length ? [paint.dim(`… ${count(rows.length - shown.length, "more flake")}`)] : []),
   ];
 }

@@ -44,14 +44,14 @@ export function describeChange(change: Change): string {
   return `${path && `${path}: `}${values}${remark}`.replace(INVISIBLE, escapeCharacter);
 }
 
-/** The changes that are not noise. One that two diffs both show comes once. */
+/** The changes that are not noise, each once. Volatile ones come last, since a UID or a time stamp says least. */
 export function realChanges(diffs: readonly Pick<ObjectDiff, "changes">[]): Change[] {
   const changes = new Map<string, Change>();
   for (const change of diffs.flatMap((diff) => diff.changes)) {
     const identity = JSON.stringify([change.path, change.a, change.b]);
     if (!change.noise && !changes.has(identity)) changes.set(identity, change);
   }
-  return [...changes.values()];
+  return [...changes.values()].sort((a, b) => Number(a.volatile ?? false) - Number(b.volatile ?? false));
 }
 
 /** Where to begin showing two long values, so that their first difference is in view. */

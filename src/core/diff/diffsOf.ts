@@ -81,7 +81,9 @@ function finish({ format, labels, root, raw, notes = [] }: Comparison, logLine: 
     found.add(
       changes.length > 0
         ? "Only addresses differ in the log. What they point to was not printed, and may differ."
-        : "Both values print alike. They may differ in a type or a field that this printer does not show.",
+        : raw.a.includes("***")
+          ? "Both values print alike. They may differ in a secret that is masked."
+          : "Both values print alike. They may differ in a type or a field that this printer does not show.",
     );
   }
   return { format, ...(labels && { labels }), changes, root, raw, logLine, notes: [...found] };

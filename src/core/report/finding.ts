@@ -1,29 +1,49 @@
-import { describeChange } from "../diff/describe";
-import type { Change } from "../diff/model";
+import { describeChange, realChanges } from "../diff/describe";
+import type { Change, ObjectDiff } from "../diff/model";
+import { headlineOf } from "../failures/messages/headline";
 import type { KnownIssue } from "../issues/model";
 import type { Failure } from "../model";
 import { count } from "../text/count";
 import { firstLineOf, KIND_NAMES, placeOf } from "../text/phrases";
 import { clip, oneLine } from "../text/plainText";
 
-/** A failure with what was worked out about it. */
+/** A failure with what was worked out about it. Plain data, so that it can be masked and sent between processes. */
 export interface Finding {
   failure: Failure;
   hasDiff: boolean;
   /** The first few of the `changeCount` changes that are not noise. */
   changes: Change[];
   changeCount: number;
+  /** Which side is which, and what the comparison could not see. */
+  diffNotes: string[];
   /** Best first. */
   knownIssues: KnownIssue[];
 }
 
+const MOST_CHANGES = 13;
+const MOST_NOTES = 2;
+
 /** `got`, at the start of a clause, or gocheck's `... obtained T =`. */
 const NAME_OF_SIDE = /(?:^|[:;,.] )(?:got|have|want|wanted|expected|actual)[\s:=]*$|^\.\.\. obtained .*/i;
+
+export function findingOf(failure: Failure, diffs: ObjectDiff[], knownIssues: KnownIssue[] = []): Finding {
+  const changes = realChanges(diffs);
+  const labels = changes.length > 0 ? diffs.find((diff) => diff.labels)?.labels : undefined;
+  const notes = [...new Set(diffs.flatMap((diff) => diff.notes))].slice(0, MOST_NOTES);
+  return {
+    failure,
+    hasDiff: diffs.length > 0,
+    changes: changes.slice(0, MOST_CHANGES),
+    changeCount: changes.length,
+    diffNotes: labels ? [`(${labels.a} → ${labels.b})`, ...notes] : notes,
+    knownIssues,
+  };
+}
 
 /** What went wrong, in one line. */
 export function summaryOf({ failure, changes, changeCount }: Finding): string {
   const [first] = changes;
-  // `got 3, want 4` needs no gloss.
+  // `got 3, want 4` is clear as it stands.
   const saysItself = first?.path.length === 0 && !first.subtlety && !failure.message.includes("\n");
   if (first && failure.kind === "assertion" && !saysItself) {
     const lead = leadOf(failure.message);
@@ -34,11 +54,12 @@ export function summaryOf({ failure, changes, changeCount }: Finding): string {
     const places = failure.accesses.map(({ op, frame }) => (frame ? `${op} at ${placeOf(frame)}` : op));
     return `Data race: ${places.join(", ")}`;
   }
-  return oneLine(failure.message, 300) || KIND_NAMES[failure.kind];
+  return headlineOf(failure.message) || KIND_NAMES[failure.kind];
 }
 
-/** What a message says before its first dump. */
-function leadOf(message: string): string {
+/** What a message says before its first dump, where a change is about to stand for the rest. */
+export function leadOf(message: string): string {
   const [beforeDump = ""] = oneLine(firstLineOf(message), 200).split(/[\w.*&[\]]*\{/, 1);
-  return clip(beforeDump.replace(NAME_OF_SIDE, "").replace(/[\s:]+$/, ""), 80);
+  const lead = beforeDump.replace(NAME_OF_SIDE, "").replace(/[\s:]+$/, "");
+  return /^(?:error|Expected)$/.test(lead) ? "" : clip(lead, 80);
 }

@@ -1,4 +1,4 @@
-import { issueLabel, type KnownIssue } from "../issues/model";
+// When and how often a flake failed, in words and as a strip.
 import { count, grouped } from "../text/count";
 import type { NamedLog } from "../triage/model";
 
@@ -41,17 +41,4 @@ function when({ name, time }: NamedLog): string {
 
 export function describeTime(time: string): string {
   return `${time.slice(0, 10)} ${time.slice(11, 16)} UTC`;
-}
-
-/** `known #417`, `known #417 (closed)` or `related #417`. */
-export function issueStanding(issue: KnownIssue): string {
-  const closed = issue.state === "closed" ? " (closed)" : "";
-  return `${issue.confidence === "same" ? "known" : "related"} ${issueLabel(issue)}${closed}`;
-}
-
-/** What the tracker says of a row in a few words; nothing where no tracker was asked. */
-export function describeStanding(knownIssues: KnownIssue[], issuesChecked: boolean): string | undefined {
-  const [best] = knownIssues;
-  if (!best) return issuesChecked ? "new" : undefined;
-  return best.confidence === "same" ? issueStanding(best) : `new, ${issueStanding(best)}`;
 }

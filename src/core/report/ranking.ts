@@ -1,11 +1,9 @@
 // A ranking as the terminal, the job summary and the editor show it.
-import { realChanges } from "../diff/describe";
-import { diffsOf } from "../diff/diffsOf";
 import type { KnownIssue } from "../issues/model";
 import type { Failure } from "../model";
 import { placeOf, titleOf } from "../text/phrases";
 import type { Flake, Row, Tally } from "../triage/model";
-import { summaryOf } from "./finding";
+import { type Finding, summaryOf } from "./finding";
 
 /** A row, or one flake of a row, in words and without its example. */
 export interface DescribedRow extends Tally {
@@ -20,11 +18,11 @@ export interface DescribedRow extends Tally {
   parts: DescribedRow[];
 }
 
-export function describeRow({ flakes, ...tally }: Row, match: (failure: Failure) => KnownIssue[]): DescribedRow {
+export function describeRow({ flakes, ...tally }: Row, findingOf: (failure: Failure) => Finding): DescribedRow {
   const [first, ...others] = flakes;
-  const main = describeFlake(first, match);
+  const main = describeFlake(first, findingOf);
   if (others.length === 0) return main;
-  const parts = [main, ...others.map((flake) => describeFlake(flake, match))];
+  const parts = [main, ...others.map((flake) => describeFlake(flake, findingOf))];
   return {
     ...main,
     ...tally,
@@ -35,13 +33,9 @@ export function describeRow({ flakes, ...tally }: Row, match: (failure: Failure)
   };
 }
 
-function summaryLine(failure: Failure): string {
-  const changes = realChanges(diffsOf(failure));
-  return summaryOf({ failure, changes, changeCount: changes.length, hasDiff: changes.length > 0, knownIssues: [] });
-}
-
-function describeFlake(flake: Flake, match: (failure: Failure) => KnownIssue[]): DescribedRow {
+function describeFlake(flake: Flake, findingOf: (failure: Failure) => Finding): DescribedRow {
   const { example, fingerprint, occurrences, tests, verdict, strip } = flake;
+  const finding = findingOf(example);
   return {
     occurrences,
     tests,
@@ -49,10 +43,10 @@ function describeFlake(flake: Flake, match: (failure: Failure) => KnownIssue[]):
     strip,
     id: fingerprint,
     title: tests.length > 1 ? sharedTitle(flake) : titleOf(example),
-    summary: summaryLine(example),
+    summary: summaryOf(finding),
     // A race's summary names both its places.
     place: example.location && example.kind !== "race" ? placeOf(example.location) : undefined,
-    knownIssues: match(example),
+    knownIssues: finding.knownIssues,
     parts: [],
   };
 }

@@ -15,6 +15,7 @@ import { type Found, secretsInDiff, secretsInValue, stringsInDiff } from "./tree
 
 /** Fields whose values are our own words. A password that is spelt like one must not change a result's meaning. */
 const OWN_WORDS = /^(?:kind|role|op|level|state|confidence|outcome|verdict|framework|cause|type|subtlety)$/;
+const LONGEST_SKIMMED_LINE = 100_000;
 const MAY_HOLD_SECRET = new RegExp(`${NAME_HINT.source}|Opaque`, "i");
 
 /** The secrets of one document. Show it all that the document is made from, and then make the copies. */
@@ -43,6 +44,17 @@ export class Secrets {
   /** A quick look at a piece of a whole log. Among so many lines, a plain word after `token:` is likely prose. */
   skim(text: string): void {
     for (const value of valuesIn(text)) if (looksGenerated(value) && !/\s/.test(value)) this.values.add(value);
+  }
+
+  /** Skims a text that comes in pieces, line by line, so that no secret is cut in two. */
+  skimmer(): (piece: string) => void {
+    let unfinished = "";
+    return (piece) => {
+      const text = unfinished + piece;
+      const end = text.lastIndexOf("\n") + 1;
+      unfinished = text.slice(end).slice(-LONGEST_SKIMMED_LINE);
+      this.skim(text.slice(0, end));
+    };
   }
 
   /** A deep copy, with `***` for each secret that was learnt or that stands out by itself. */

@@ -46,9 +46,9 @@ export function describeGroup({ count: size, state, waitMinutes, test }: Gorouti
   return `${test && size === 1 ? test : count(size, "goroutine")} [${state}${wait}]`;
 }
 
-/** `Cause: port in use` */
+/** `port in use` */
 export function describeCause({ id }: Cause): string {
-  return `Cause: ${id.replaceAll("-", " ")}`;
+  return id.replaceAll("-", " ");
 }
 
 /** What a log came to, in a few words. */

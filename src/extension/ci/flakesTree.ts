@@ -1,15 +1,8 @@
 import * as vscode from "vscode";
 import type { KnownIssue } from "../../core/issues/model";
-import {
-  describeRate,
-  describeSeen,
-  describeStanding,
-  describeTime,
-  drawStrip,
-  issueStanding,
-  seenIn,
-} from "../../core/report/history";
+import { describeRate, describeSeen, describeTime, drawStrip, seenIn } from "../../core/report/history";
 import type { DescribedRow } from "../../core/report/ranking";
+import { describeStanding, issueStanding } from "../../core/report/standing";
 import { count, grouped } from "../../core/text/count";
 import { oneLine } from "../../core/text/plainText";
 import type { Occurrence } from "../../core/triage/model";

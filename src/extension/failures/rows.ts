@@ -2,9 +2,10 @@
 import * as vscode from "vscode";
 import type { FailureKind } from "../../core/model";
 import { actionsOf, sourceOf } from "../../core/report/actions";
-import { explain } from "../../core/report/hover";
+import { hoverOf } from "../../core/report/outputs/hover";
+import { type Detail, detailsOf, type Target } from "../../core/report/outputs/tree";
+import { reportOf } from "../../core/report/report";
 import { badgeOf } from "../../core/report/standing";
-import { type Detail, detailsOf, type Target } from "../../core/report/tree";
 import { outcomeOf, placeOf, titleOf } from "../../core/text/phrases";
 import type { FailureRef, LogReport, ReportedFailure } from "../../server/protocol/logs";
 import { HOVER_COMMANDS } from "../names";
@@ -65,19 +66,24 @@ function noteRow(note: string, complete: boolean): Row {
   return row;
 }
 
-function failureRow(reported: ReportedFailure, { failures, issuesChecked }: LogReport, id: string): Row {
+function failureRow(reported: ReportedFailure, { failures, issuesChecked, issuesNote }: LogReport, id: string): Row {
   const { failure, ref, knownIssues } = reported;
   const source = failure.kind === "log-error" ? undefined : sourceOf(failure);
   const row = new Row(titleOf(failure), failures.length <= FEW ? Expanded : Collapsed);
   row.id = id;
   row.ref = ref;
-  row.description = [badgeOf(knownIssues, issuesChecked), source && placeOf(source)].filter(Boolean).join(" · ");
+  row.description = [
+    badgeOf(knownIssues, issuesChecked),
+    source && `${failure.guessed ? "probably " : ""}${placeOf(source)}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
   row.iconPath = icon(ICONS[failure.kind], "testing.iconFailed");
   row.contextValue = ["failure", ...actionsOf(reported)].join(" ");
   row.command = commandFor({ kind: "log", logLine: failure.logLine }, ref);
-  row.children = () => detailRows(detailsOf(reported), ref, id);
+  row.children = () => detailRows(detailsOf(reportOf(reported, issuesChecked)), ref, id);
   row.explanation = () => {
-    const markdown = new vscode.MarkdownString(explain(reported, issuesChecked));
+    const markdown = new vscode.MarkdownString(hoverOf(reportOf(reported, issuesChecked), ref, issuesNote));
     markdown.isTrusted = { enabledCommands: HOVER_COMMANDS };
     return markdown;
   };

@@ -1,7 +1,7 @@
 // A draft opens as an unsaved document. Nothing leaves the machine until the user asks for GitHub's page.
 import * as vscode from "vscode";
 import { issueLabel } from "../../core/issues/model";
-import { draftComment, draftIssue } from "../../core/report/draft";
+import { draftComment, draftIssue } from "../../core/report/outputs/draft";
 import { withoutLinks } from "../../core/text/plainText";
 import { repositoryUrl } from "../../io/github/repository";
 import { repositoriesFor } from "../../io/issues/scope";

@@ -10,6 +10,8 @@ export interface ReadOptions extends ReaderOptions {
   signal?: AbortSignal;
   /** Called with the number of bytes read so far, as saved. */
   onProgress?(bytes: number): void;
+  /** Called with the log's text, piece by piece. */
+  onText?(text: string): void;
 }
 
 const CHUNK_BYTES = 1 << 21;
@@ -40,6 +42,7 @@ export async function readLogStream(bytes: AsyncIterable<Uint8Array>, options: R
   try {
     for await (const text of decodeLog(watched(bytes, options))) {
       options.signal?.throwIfAborted();
+      options.onText?.(text);
       reader.push(text);
     }
   } catch (error) {

@@ -1,5 +1,6 @@
 import { type Hover, MarkupKind, type Position, type Range } from "vscode-languageserver";
-import { explain } from "../../core/report/hover";
+import { hoverOf } from "../../core/report/outputs/hover";
+import { reportOf } from "../../core/report/report";
 import { linksOf, linksOnLine } from "./links";
 import { logLineAt, type Page, type Placement } from "./page";
 
@@ -9,7 +10,9 @@ export function hoverAt(page: Page, position: Position): Hover | null {
   const { line, character } = position;
   const explained = page.placements.filter((placement) => speaksOn(page, placement, line)).slice(0, MOST_EXPLAINED);
   if (explained.length > 0) {
-    return markdown(explained.map(({ reported }) => explain(reported, page.report.issuesChecked)).join("\n\n---\n\n"));
+    const { issuesChecked, issuesNote } = page.report;
+    const texts = explained.map(({ reported }) => hoverOf(reportOf(reported, issuesChecked), reported.ref, issuesNote));
+    return markdown(texts.join("\n\n---\n\n"));
   }
   const link = linksOnLine(page, line).find(
     ({ range }) => range.start.character <= character && character <= range.end.character,

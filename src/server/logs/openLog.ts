@@ -1,7 +1,6 @@
-import { realChanges } from "../../core/diff/describe";
-import type { ObjectDiff } from "../../core/diff/model";
 import { fingerprinter } from "../../core/identity/flakeMap";
 import type { Analysis } from "../../core/model";
+import { findingOf } from "../../core/report/finding";
 import { describeError } from "../../core/userError";
 import { SourceFacts } from "../../io/workspace/sourceFacts";
 import { LargestDiffs } from "../diffs/largestDiffs";
@@ -10,8 +9,6 @@ import type { LogReport, OpenLogParams, ReportedFailure } from "../protocol/logs
 import { Refresher } from "./refresher";
 import { slicer } from "./slices";
 import type { LogText } from "./text";
-
-const CHANGES_REPORTED = 12;
 
 export interface Reading {
   analysis: Analysis;
@@ -114,9 +111,8 @@ export class OpenLog {
       await pause();
       const described = kept?.failures[index] ?? {
         ref: { log: uri, index },
-        failure,
         fingerprint: fingerprintOf(failure),
-        ...describe(this.largestDiffs.compute(failure)),
+        ...findingOf(failure, this.largestDiffs.compute(failure)),
       };
       failures.push({ ...described, knownIssues: this.issues.match(failure) });
     }
@@ -134,14 +130,4 @@ export class OpenLog {
       issuesNote: this.issues.note(),
     };
   }
-}
-
-function describe(diffs: ObjectDiff[]): Pick<ReportedFailure, "hasDiff" | "changes" | "changeCount"> {
-  // The first change stands on the source line, where a UID or a time stamp says least.
-  const changes = realChanges(diffs).toSorted((one, other) => Number(one.volatile ?? 0) - Number(other.volatile ?? 0));
-  return {
-    hasDiff: diffs.length > 0,
-    changes: changes.slice(0, CHANGES_REPORTED),
-    changeCount: changes.length,
-  };
 }

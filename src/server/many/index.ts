@@ -1,4 +1,6 @@
 import type { CancellationToken, Connection } from "vscode-languageserver";
+import { diffsOf } from "../../core/diff/diffsOf";
+import { findingOf } from "../../core/report/finding";
 import { describeRow } from "../../core/report/ranking";
 import type { Ranking } from "../../core/triage/model";
 import { Triage } from "../../core/triage/triage";
@@ -30,7 +32,7 @@ export function serveManyLogs(connection: Connection, issues: IssueService): voi
   let held: Held | undefined;
   const described = ({ rows, ...rest }: Held): RankedLogs => ({
     ...rest,
-    rows: rows.map((row) => describeRow(row, (failure) => issues.match(failure))),
+    rows: rows.map((row) => describeRow(row, (failure) => findingOf(failure, diffsOf(failure), issues.match(failure)))),
     issuesChecked: issues.checked(),
   });
 

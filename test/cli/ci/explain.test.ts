@@ -89,7 +89,7 @@ describe("explain, for a person", () => {
     ],
     ["timeout", [/✗ TestDrain\n {2}Timeout/, /pool_test\.go:50 in pool\.TestDrain/]],
     ["build", [/✗ Build failed in example\.com\/fleet\/store at broken\.go:3/, /cannot use "text"/]],
-    ["port", [/Cause +port-in-use: \w/, /Same cause +Test\w+, Test\w+\n/, /3 failures/]],
+    ["port", [/Cause +port in use: \w/, /Same cause +Test\w+, Test\w+\n/, /3 failures/]],
     ["pass", [/^✓ No failure found\.\n$/]],
   ];
   for (const [log, patterns] of stories) {
@@ -111,7 +111,7 @@ describe("explain, for a person", () => {
       ],
     ],
     ["reaper", [/Cause +conflict: /, /Changed +.*→/, /Known +#103/]],
-    ["maintenance", [/Host +\S/, /Command +\S/, /Stderr +.*the object has been modified/s]],
+    ["maintenance", [/Host +\S/, /Command: \S/, /Stderr: .*the object has been modified/s]],
   ];
   for (const [log, patterns] of exampleStories) {
     it(`tells of the example ${log}.log, in lines that fit`, async () => {

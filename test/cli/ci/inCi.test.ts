@@ -99,7 +99,7 @@ describe("explain --format", () => {
       [code, heads(commands)],
       [1, ["error file=go%2C v2/pool/pool_test.go,line=26,title=TestScaleUp%3A failed"]],
     );
-    assert.match(commands[0]!, /Status\.Ready: 0 → 1.*%0AIssue: known #41.*%0AReproduce: flakelens loop/);
+    assert.match(commands[0]!, /::Issue: known #41.*%0AReproduce: flakelens loop.*Status\.Ready: 0 → 1/);
   });
 
   it("annotates both accesses of a race", async () => {
@@ -165,7 +165,7 @@ describe("explain --format", () => {
     assert.deepEqual(heads(commands), [
       "error file=go%2C v2/pool/pool_test.go,line=26,title=TestScaleUp/`a`%2Cb%3A failed",
     ]);
-    assert.match(commands[0]!, /::100%25 wrong%0A\\::notice::from the log%0A.*password=\*\*\*/);
+    assert.match(commands[0]!, /%0A100%25 wrong%0A\\::notice::from the log%0A.*password=\*\*\*/);
     assert.ok(summary.includes("### `` TestScaleUp/`a`,b ``"), summary);
     assert.match(summary, /\n````text\n100% wrong\n.*<b>bold<\/b> @someone\npassword=\*\*\*\n````\n/s);
   });

@@ -169,7 +169,7 @@ describe("hovers", () => {
     for (const part of [
       "Failed to reap shop-data",
       "ResourceVersion: 41 → 42",
-      "**Cause: conflict.** ",
+      "**Cause:** conflict: ",
       "**Known:** [#417 TestSync is flaky]",
       "- the same test",
     ]) {
@@ -180,13 +180,13 @@ describe("hovers", () => {
   it("give an Ansible task's host, command and stderr", async () => {
     assert.match(
       asRead(hoverOn(await pageOf(exampleLog("maintenance.log")), "fatal:")),
-      /Host: .+\n- Command: .+\n- Stderr: .*has been modified/,
+      /Host\*\*\n\n- node-a.*\n {2}- Command: .+\n {2}- Stderr: .*has been modified/,
     );
   });
 
   it("tell what was logged before", async () => {
     const log = `=== RUN   TestSync\nE0301 10:00:00.000000    12 cache.go:9] watch closed\n${failingTest("boom")}`;
-    assert.match(asRead(hoverOn(await pageOf(log), "boom")), /Logged before\*\*\n\n- \[error\] watch closed/);
+    assert.match(asRead(hoverOn(await pageOf(log), "boom")), /Before:\*\* error \[cache\.go:9\]: watch closed/);
   });
 
   it("keep out of the way on a line that is only context", async () => {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { draftComment, draftIssue } from "../../../../src/core/report/draft";
+import { draftComment, draftIssue } from "../../../../src/core/report/outputs/draft";
 import {
   cmpDiff,
   fails,
@@ -46,7 +46,7 @@ describe("a draft", () => {
 
   it("has a title, the log, the changed fields and the command", () => {
     const draft = draftIssue(failureIn(logs.diff), { logUrl: "https://ci.example/runs/1" });
-    assert.match(draft, /^# Flaky: TestDrain: status \(-want \+got\)\n\nSeen in <https:\/\/ci\.example\/runs\/1>/);
+    assert.match(draft, /^# Flaky: TestDrain: unexpected Ready\n\nSeen in <https:\/\/ci\.example\/runs\/1>/);
     assert.match(draft, /--- FAIL: TestDrain.*\n {4}store_test\.go:40: status/);
     assert.match(draft, /\nReady: 1 → 0\n/);
     assert.match(draft, /\nflakelens loop example\.com\/depot\/store --run '\^TestDrain\$'\n/);
@@ -54,7 +54,7 @@ describe("a draft", () => {
 
   it("puts more than a library's lead-in into the title", () => {
     const draft = draftIssue(failureIn(spec("Orders", "ship", "Expected\n    <int>: 1\nto equal\n    <int>: 2")));
-    assert.match(draft, /^# Flaky: Orders ship: Expected ‹int>: 1 to equal ‹int>: 2\n/);
+    assert.match(draft, /^# Flaky: Orders ship: Expected 1 to equal 2\n/);
   });
 
   it("makes up no address or duration", () => {

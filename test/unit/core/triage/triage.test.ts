@@ -1,6 +1,4 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
-import { wrap } from "../../../../src/cli/explain/screen";
 import { analyse } from "../../../../src/core/failures/reader";
 import { drawStrip } from "../../../../src/core/report/history";
 import type { NamedLog } from "../../../../src/core/triage/model";
@@ -60,19 +58,4 @@ describe("a strip", () => {
   });
 
   it("never hides a lone failure", () => assert.equal(drawStrip(`${"P".repeat(999)}F`, 4), "▁▁▁▃"));
-});
-
-describe("wrapped text", () => {
-  it("is printable, and within its width and its number of lines", () => {
-    const texts = fc.string({
-      unit: fc.oneof(fc.constantFrom(" ", "\t", "\x1b", "a"), fc.string({ unit: "binary", maxLength: 1 })),
-      maxLength: 400,
-      size: "max",
-    });
-    const fits = (text: string, width: number, most: number) => {
-      const lines = wrap(text, width, most);
-      return lines.length <= most && lines.every((line) => line.length <= width && !/\p{Cc}/u.test(line));
-    };
-    fc.assert(fc.property(texts, fc.integer({ min: 20, max: 80 }), fc.integer({ min: 1, max: 5 }), fits), { seed: 8 });
-  });
 });

@@ -1,0 +1,19 @@
+// The way to a report that may leave the machine.
+import { diffsOf } from "../diff/diffsOf";
+import type { KnownIssue } from "../issues/model";
+import type { Failure } from "../model";
+import type { Secrets } from "../secrets/mask";
+import { type Finding, findingOf } from "./finding";
+import type { MaskedReport } from "./model";
+import { reportOf } from "./report";
+
+export type MaskedFinding = Finding & { masked: true };
+
+/** The values are compared before they are masked, since two masked values are equal. */
+export function maskedFindingOf(failure: Failure, secrets: Secrets, knownIssues: KnownIssue[] = []): MaskedFinding {
+  return { ...secrets.learn(failure).hide(findingOf(failure, diffsOf(failure), knownIssues)), masked: true };
+}
+
+export function maskedReportOf(finding: MaskedFinding, issuesChecked = false): MaskedReport {
+  return { ...reportOf(finding, issuesChecked), masked: true };
+}
