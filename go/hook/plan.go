@@ -62,6 +62,7 @@ func init() {
 	alarm = time.AfterFunc(time.Hour, timeOut)
 	alarm.Stop()
 	enter(parseRun(0))
+	startWatching(path)
 }
 
 //go:norace

@@ -37,6 +37,12 @@ type run struct {
 	ended        bool // no test is running, though another may follow
 	over         bool // nothing more is forced
 
+	// For the watcher.
+	lockUses     int
+	lastLockUse  *lockUse
+	hadLeftovers bool
+	leaked       bool
+
 	// For its trace.
 	events     int
 	changes    uint32
@@ -114,7 +120,7 @@ func BeginExample(name string, id int) (end func()) {
 func beginTest(t T, name string) *test {
 	lock()
 	this := &test{t: t, name: name, previous: latest}
-	latest = this
+	latest, lastTurn = this, now()
 	if running++; running == 1 {
 		current.ended = false
 		reportBegin(current)
@@ -134,6 +140,7 @@ func beginFirstRun(id int) {
 	}
 	baseGoroutines = runtime.NumGoroutine()
 	lastGoroutines = baseGoroutines
+	noteEarlierGoroutines()
 	sliceBegan = now()
 	current.prepare()
 	lock()
@@ -154,6 +161,7 @@ func beginNextRun() {
 		runtime.Gosched()
 	}
 	lastGoroutines = runtime.NumGoroutine()
+	noteEarlierGoroutines()
 	next := parseRun(current.index + 1)
 	next.prepare()
 	next.outputOffset = outputSize()
@@ -227,27 +235,32 @@ func (this *test) end() {
 	idle := r.ended
 	if idle {
 		reportEnd(r)
+		lastTurn = now()
 	}
-	lastRun := idle && count != nil && (r.failed || spent)
 	unlock()
-	if idle {
-		alarm.Stop()
+	if !idle {
+		return
 	}
-	if lastRun {
+	alarm.Stop()
+	r.leaked = r.leaked || !r.failed && checkLeaks(r, this.name)
+	if count != nil && (r.failed || r.leaked || spent) {
 		// The testing package reads this flag before each round. Unlike an exit, it lets TestMain clean up.
 		must(count.Set("1"))
 	}
 }
 
-// timeOut ends a run that hangs, in the words of the testing package's own alarm.
+func timeOut() { endStuckRun("hang", runLimit) }
+
+// endStuckRun ends a hang or a deadlock, in the words of the testing package's own alarm.
 //
 //go:norace
-func timeOut() {
+func endStuckRun(kind string, after time.Duration) {
+	reportGoroutines(kind, current, "", dumpGoroutines())
 	lock()
 	reportEffects(current, false)
 	newRecord("timeout", current).write()
 	took := (now() - current.began).Round(time.Second).String()
-	message := "test timed out after " + runLimit.Round(time.Millisecond).String() + "\nrunning tests:"
+	message := "test timed out after " + after.Round(time.Millisecond).String() + "\nrunning tests:"
 	for each := latest; each != nil; each = each.previous {
 		if !each.done {
 			message += "\n\t" + each.name + " (" + took + ")"

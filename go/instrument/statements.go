@@ -149,6 +149,9 @@ func (f *finder) addPoint(a *anchor, position, operation string, at token.Pos) *
 	case "after":
 		f.file.insertAfter(s.ID, s.offset, ";"+call)
 	case "deferred":
+		if operation == "unlock" {
+			call = fmt.Sprintf("%s.AtDeferredUnlock(%d)", f.hook, s.Key)
+		}
 		f.file.insertAfter(s.ID, s.offset, ";defer "+call)
 	default:
 		f.file.insert(s.ID, s.offset, call+";")
@@ -159,6 +162,9 @@ func (f *finder) addPoint(a *anchor, position, operation string, at token.Pos) *
 // noteOperand tells the hook which channel or lock the statement uses.
 func (f *finder) noteOperand(s *site, main step) {
 	opening := f.call("On", s)
+	if main.operation == "lock" || main.operation == "unlock" {
+		opening = f.call("OnLock", s)
+	}
 	if main.needsAddress {
 		opening += "&"
 	}

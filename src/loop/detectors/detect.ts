@@ -5,7 +5,7 @@ import type { Batch, BatchRecord, Detector, RunOutcome, RunRecord } from "../exe
 import type { Exit } from "../exec/process";
 import type { Watched } from "../exec/watchProtocol";
 import { asUsersOwn, failuresIn, withEnding } from "./exit";
-import { deadlockIn } from "./hang";
+import { asDeadlock, deadlockIn } from "./hang";
 import { type Leftovers, leftoversIn } from "./leak";
 import { hookFailureOf, noMatchIn, refusalOf, skipIn, testResultsIn } from "./start";
 
@@ -132,7 +132,7 @@ function failedRun(run: Run): RunRecord {
   const dump = stuck ? asUsersOwn(stuck.dump, binary) : printed;
   return judged(run, detector, {
     output,
-    failures,
+    failures: stuck?.kind === "deadlock" ? failures.map(asDeadlock) : failures,
     ...(detector === kind && { deadlock: deadlockIn({ kind, dump, uses: stuck?.uses ?? [] }, binary) }),
     ...(settings.verbose && { tests: testResultsIn(output) }),
   });

@@ -1,4 +1,5 @@
 // A run that did not end: which goroutines wait, and for whom.
+import type { Failure } from "../../core/model";
 import type { Binary } from "../build/model";
 import type { Watched } from "../exec/watchProtocol";
 import { goroutinesOf, isBlocked } from "./goroutines";
@@ -25,4 +26,9 @@ export function deadlockIn(
     goroutines: goroutines.slice(0, MOST_GOROUTINES),
     cycle: cycleOf(goroutines, obstacles),
   };
+}
+
+/** The log tells of a deadlock as a time-out, which is how CI shows it, so that the two are one flake. */
+export function asDeadlock(failure: Failure): Failure {
+  return failure.kind === "timeout" ? { ...failure, message: "deadlock: the test can never go on" } : failure;
 }

@@ -79,17 +79,28 @@ export function cycleOf(goroutines: BlockedGoroutine[], obstacles: Obstacles): W
 function openClaims(uses: Use[], sites: Site[]): Claim[] {
   const byKey = new Map(uses.length > 0 ? sites.map((site) => [site.key, site]) : []);
   const claims: Claim[] = [];
-  for (const { goroutine, siteKey, address } of uses) {
-    const site = byKey.get(siteKey);
-    // Whether a TryLock succeeded is not recorded.
-    if (site?.operation === "lock" && !/\.TryR?Lock\(/.test(site.statement)) {
-      claims.push({ goroutine, address, site, shared: site.statement.includes("RLock(") });
-    }
-    if (site?.operation !== "unlock") continue;
-    // Go lets one goroutine unlock what another locked.
+  const deferred: Use[] = [];
+  const tried = new Set<string>();
+  const release = (goroutine: number, address: number): void => {
     const own = claims.findLastIndex((claim) => claim.address === address && claim.goroutine === goroutine);
+    if (own < 0 && tried.has(`${goroutine} ${address}`)) return;
+    // Go lets one goroutine unlock what another locked.
     const released = own >= 0 ? own : claims.findIndex((claim) => claim.address === address);
     if (released >= 0) claims.splice(released, 1);
+  };
+  for (const use of uses) {
+    const { goroutine, siteKey, address } = use;
+    const site = byKey.get(siteKey);
+    if (site?.operation === "lock") {
+      // Whether a TryLock succeeded is not recorded.
+      if (/\.TryR?Lock\(/.test(site.statement)) tried.add(`${goroutine} ${address}`);
+      else claims.push({ goroutine, address, site, shared: site.statement.includes("RLock(") });
+    } else if (site?.position !== "deferred") release(goroutine, address);
+    else if (address !== 0) deferred.push(use);
+    else {
+      const at = deferred.findLastIndex((each) => each.goroutine === goroutine && each.siteKey === siteKey);
+      if (at >= 0) release(goroutine, deferred.splice(at, 1)[0]?.address ?? 0);
+    }
   }
   return claims;
 }

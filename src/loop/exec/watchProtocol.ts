@@ -8,7 +8,7 @@ export interface WatchRequest {
   outsideMillis: number;
 }
 
-/** A goroutine is about to use the lock or channel at `address`. */
+/** A goroutine is about to lock or unlock. A deferred unlock comes twice: with its address, and with 0 when it runs. */
 export interface Use {
   goroutine: number;
   siteKey: number;
@@ -32,7 +32,7 @@ export function formatWatch({ leaks, outsideMillis }: WatchRequest): string {
 }
 
 /**
- * The latest entry for each run, by its index. An entry is `KIND RUN TEST`, a line of uses, the dump, and a zero byte.
+ * The latest entry for each run, by its index. An entry is `KIND RUN TEST`, a line of uses (latest first), the dump, and a zero byte.
  * A crash may cut the last one short.
  */
 export function parseWatched(text: string): Map<number, Watched> {
@@ -48,7 +48,7 @@ export function parseWatched(text: string): Map<number, Watched> {
         goroutine: Number(goroutine),
         siteKey: Number(siteKey),
         address: Number(address),
-      })),
+      })).reverse(),
     });
   }
   return byRun;

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { sortFlags } from "../../../../src/loop/build/flags";
+import { compileFlags, sortFlags } from "../../../../src/loop/build/flags";
 import { matchesPattern } from "../../../../src/loop/build/packages";
 
 const cases = [
@@ -58,4 +58,21 @@ describe("a package pattern", () => {
     assert.deepEqual(matching("k8s.io/api/..."), ["k8s.io/api", "k8s.io/api/core"]);
     assert.deepEqual(matching("k8s.io/api..."), paths.slice(0, 3));
   });
+});
+
+describe("the flags of a build", () => {
+  it("put ours for the linker into each of the user's", () =>
+    assert.deepEqual(compileFlags(["-ldflags=-X a.v=1", "-ldflags=all=-s", "-tags=a"], ["-ours"], false), [
+      "-ldflags=-ours -w",
+      "-ldflags=-ours -w -X a.v=1",
+      "-ldflags=all=-ours -w -s",
+      "-tags=a",
+    ]));
+
+  it("leave a debugger its symbols, paths and variables", () =>
+    assert.deepEqual(compileFlags(["-trimpath", "-ldflags=-s -w -X a.v=1", "-gcflags=-B"], [], true), [
+      "-ldflags=",
+      "-ldflags=-X a.v=1",
+      "-gcflags=all=-N -l",
+    ]));
 });
