@@ -20,7 +20,7 @@ func (k *turn) prepare(c *choice) {
 //go:norace
 func (*turn) arrive(p *point, v *visit) {
 	c, from := p.choice, time.Now()
-	if inBubble() || untilNextSecond(from) > min(c.limit, c.run.budgetLeft()) {
+	if !p.isOwnSite() || inBubble() || untilNextSecond(from) > min(c.limit, c.run.budgetLeft()) {
 		return
 	}
 	c.tookEffect()

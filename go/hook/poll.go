@@ -7,13 +7,14 @@ package hook
 // at the first, and the poller is then held there until the third is reached.
 type poll struct {
 	period, phase uint32 // a round passes the site period times, and the wanted pass leaves this remainder
+	isOpen        bool   // where the change ends is not known, so the poller is held up to the limit
 
 	changeIsDue  bool
 	pollerIsHeld bool
 }
 
 func parsePoll(f fields) kind {
-	return &poll{period: uint32(max(1, f.number("period"))), phase: uint32(f.number("phase"))}
+	return &poll{period: uint32(max(1, f.number("period"))), phase: uint32(f.number("phase")), isOpen: f.isSet("open")}
 }
 
 //go:norace
@@ -34,6 +35,12 @@ func (k *poll) arrive(p *point, v *visit) {
 	} else if isPoller {
 		s := c.beginStall(v)
 		c.tookEffect()
-		s.holdUntil(c.points[2], v)
+		if k.isOpen {
+			for s.nap(longNap) {
+			}
+			s.end(v, false)
+		} else {
+			s.holdUntil(c.points[2], v)
+		}
 	}
 }

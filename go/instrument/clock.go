@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"strings"
@@ -12,7 +13,7 @@ func findClock(f *finder, node ast.Node) {
 	call, name := f.callOf(node)
 	if strings.HasSuffix(name, ".Now") && len(call.Args) == 0 && isTime(f.typeOf(call)) {
 		s := f.addValue("clock", call, call)
-		f.file.wrap(s.ID, call, f.hook+".Reading("+strings.TrimSuffix(f.call("Clock", s), ", ")+"), ", ")")
+		f.file.wrap(s.ID, call, fmt.Sprintf("%s.Reading(%[1]s.Clock(%d), ", f.hook, f.keyOf(s)), ")")
 	}
 }
 

@@ -47,7 +47,7 @@ func instrument(req request) ([]string, error) {
 }
 
 func (b *build) instrumentUnit(u *unit) error {
-	m := findAll(u, hookName)
+	m := findAll(u, hookName, nil)
 	copies := map[string][]byte{}
 	for _, file := range u.files {
 		if len(file.edits) > 0 {
@@ -61,7 +61,7 @@ func (b *build) instrumentUnit(u *unit) error {
 }
 
 // findAll lists a package's sites, and leaves in each file the edits that they need.
-func findAll(u *unit, hook string) *manifest {
+func findAll(u *unit, hook string, numbers map[uint64]uint64) *manifest {
 	m := &manifest{[]site{}, []extraSite{}, map[string]string{}, []string{}, []string{}, append([]string{}, u.problems...)}
 	entries := goroutineEntries(u)
 	for _, file := range u.files {
@@ -71,7 +71,7 @@ func findAll(u *unit, hook string) *manifest {
 		if file.isTest {
 			announceTests(file, m)
 		}
-		findSites(&finder{file: file, unit: u, manifest: m, hook: hook, entries: entries})
+		findSites(&finder{file: file, unit: u, manifest: m, hook: hook, numbers: numbers, entries: entries})
 	}
 	return m
 }

@@ -1,5 +1,5 @@
-// Instrument writes copies of Go files that call the hook at each site, or with the argument "patch", the files of
-// a patch. It reads a request as JSON and answers with JSON: src/loop/choices/instrumenter.ts describes the fields.
+// Instrument writes copies of Go files that call the hook at each site, or the files of a patch.
+// It reads a request as JSON and answers with JSON: src/loop/choices/instrumenter.ts describes the fields.
 package main
 
 import (
@@ -17,6 +17,7 @@ type request struct {
 	Go       goCommand
 	Overlay  map[string]string
 	Packages []packageRequest
+	Patch    *patchRequest
 }
 
 type goCommand struct {
@@ -61,6 +62,13 @@ func serve() error {
 	var req request
 	if err := json.NewDecoder(os.Stdin).Decode(&req); err != nil {
 		return err
+	}
+	if req.Patch != nil {
+		files, err := writePatch(req)
+		if err != nil {
+			return err
+		}
+		return json.NewEncoder(os.Stdout).Encode(files)
 	}
 	manifests, err := instrument(req)
 	if err != nil {

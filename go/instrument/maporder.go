@@ -47,7 +47,6 @@ func (f *finder) steerRange(loop *ast.RangeStmt) {
 		return
 	}
 	s := f.addValue("map", loop, loop.X)
-	s.node, s.offset = nil, f.file.offset(f.anchor.labelled.Pos())
 	order := s.variable("Order")
 	var variables []string
 	steer := fmt.Sprintf("if %s.Steered() { if !%[1]s.Next() { break }", order)

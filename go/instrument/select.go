@@ -19,7 +19,7 @@ func findSelect(f *finder, node ast.Node) {
 		return
 	}
 	s := f.add(f.anchor, "select", "select")
-	s.Redundant, s.offset = true, f.file.offset(f.anchor.labelled.Pos())
+	s.Redundant = true
 	state, again := s.variable("Select"), s.variable("Again")
 
 	ahead := []part{{text: "{"}}
@@ -39,10 +39,10 @@ func findSelect(f *finder, node ast.Node) {
 				hoist(fmt.Sprintf("%s := %s.Element(%s); %[1]s = ", sent, f.hook, name), value, "(", sent+")")
 			}
 		}
-		f.file.insert(s.ID, f.file.offset(clause.Colon)+1, fmt.Sprintf("%s.Took(%d);", state, index))
+		f.file.insert(noSite, f.file.offset(clause.Colon)+1, fmt.Sprintf("%s.Took(%d);", state, index))
 	}
 
-	begin := fmt.Sprintf("%s%s := %s.BeginSelect(%d); %s: %s", f.lineDirective(statement), state, f.hook, s.Key, again, f.takeLabels(s))
+	begin := fmt.Sprintf("%s%s := %s.BeginSelect(%d); %s: %s", f.lineDirective(statement), state, f.hook, f.keyOf(s), again, f.takeLabels(s))
 	start := f.file.offset(statement.Pos())
 	f.file.add(edit{site: s.ID, from: start, to: start, parts: append(ahead, part{text: begin}), role: opens})
 	f.file.insert(s.ID, f.file.offset(statement.Body.Lbrace)+1, fmt.Sprintf("case <-%s.Retry(): goto %s;", state, again))
@@ -73,7 +73,7 @@ func (f *finder) mayDirectLines() bool {
 }
 
 func (f *finder) lineDirective(node ast.Node) string {
-	if !f.mayDirectLines() || f.hook != hookName {
+	if !f.mayDirectLines() || f.numbers != nil {
 		return ""
 	}
 	return fmt.Sprintf("/*line :%d:1*/", f.file.lines.Position(node.Pos()).Line)

@@ -38,9 +38,7 @@ type site struct {
 	InTest     bool         `json:"inTest,omitempty"`
 	Redundant  bool         `json:"redundant,omitempty"`
 
-	// For a patch: where a statement can be inserted, or else the expression.
-	offset int
-	node   ast.Node
+	offset int // where a patch can insert a statement
 }
 
 // A finder walks one file in source order.
@@ -49,6 +47,7 @@ type finder struct {
 	unit     *unit
 	manifest *manifest
 	hook     string                // the name under which the file imports it
+	numbers  map[uint64]uint64     // in a patch, what stands for each key
 	entries  map[types.Object]bool // functions that go statements start
 
 	inTest      bool
@@ -177,13 +176,20 @@ func (f *finder) add(a *anchor, position, operation string) *site {
 // addValue adds a site about one expression. No delay needs to be tried there, since its statement has a site.
 func (f *finder) addValue(position string, node, named ast.Node) *site {
 	s := f.add(f.anchor, position, "")
-	s.Line, s.Expression, s.Redundant, s.node = f.file.line(node.Pos()), f.file.textOf(named), true, node
+	s.Line, s.Expression, s.Redundant = f.file.line(node.Pos()), f.file.textOf(named), true
 	return s
 }
 
 // call is the opening of a call of the hook about a site: `hook.Then(71, `.
 func (f *finder) call(function string, s *site) string {
-	return fmt.Sprintf("%s.%s(%d, ", f.hook, function, s.Key)
+	return fmt.Sprintf("%s.%s(%d, ", f.hook, function, f.keyOf(s))
+}
+
+func (f *finder) keyOf(s *site) uint64 {
+	if f.numbers != nil {
+		return f.numbers[s.Key]
+	}
+	return s.Key
 }
 
 // variable is a name that is free in the site's function.

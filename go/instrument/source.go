@@ -21,7 +21,9 @@ type sourceFile struct {
 	isTest      bool
 	isExternal  bool // in the package of external tests
 	fromOverlay bool
+	types       *types.Package
 	edits       []edit
+	added       []string // the imports and the constraint that a patch has added
 }
 
 // sourceOf follows the user's own overlay.

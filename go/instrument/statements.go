@@ -96,7 +96,7 @@ func (f *finder) addWindows(a *anchor, steps []step) {
 		matters := this.touchesShared() && rank(next.operation) >= rank(operationCall) || this.operation == operationCall && next.synchronises()
 		if ok && matters && f.isOneValue(expression) {
 			s := f.add(a, "within", this.operation)
-			s.Line, s.Expression, s.node = f.file.line(expression.Pos()), f.file.textOf(expression), expression
+			s.Line, s.Expression = f.file.line(expression.Pos()), f.file.textOf(expression)
 			f.file.wrap(s.ID, expression, f.call("Then", s), ")")
 		}
 	}

@@ -150,5 +150,10 @@ func (b *build) check(u *unit, path string, external bool) *types.Package {
 		Error:            func(error) {},
 	}
 	checked, _ := config.Check(path, b.fileSet, files, u.info)
+	for _, file := range u.files {
+		if file.isExternal == external {
+			file.types = checked
+		}
+	}
 	return checked
 }

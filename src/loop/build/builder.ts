@@ -4,6 +4,8 @@ import { dirname, join } from "node:path";
 import { describeError, UserError } from "../../core/userError";
 import { cachePath } from "../../io/cacheDirectory";
 import { pruneFolder } from "../../io/files";
+import type { Choice } from "../choices/model";
+import type { PatchedFile } from "../choices/patch";
 import { executableName } from "../exec/platform";
 import { removeTree, Scratch } from "../exec/scratch";
 import { compileFlags, sortFlags, type TestFlags } from "./flags";
@@ -13,6 +15,7 @@ import {
   type Instrumenting,
   instrument,
   type Overlay,
+  patchedFiles,
   realPath,
   writeOverlay,
 } from "./overlay";
@@ -71,6 +74,10 @@ class GoBuilder implements Builder {
       const { tested, module } = input.graph;
       return { importPath: tested.ImportPath, directory: tested.Dir, module, sites: (await instrument(input)).sites };
     });
+  }
+
+  patch(pattern: string, choices: Choice[], options: BuildOptions = {}): Promise<PatchedFile[]> {
+    return this.withRaceIfPossible(async (race) => patchedFiles(await this.prepare(pattern, options, race), choices));
   }
 
   release({ launch }: Binary): void {

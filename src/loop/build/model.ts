@@ -1,5 +1,6 @@
 // What a build takes and gives. A Binary is plain data, so a simulated executor can make one up.
-import type { Site } from "../choices/model";
+import type { Choice, Site } from "../choices/model";
+import type { PatchedFile } from "../choices/patch";
 import type { Toolchain } from "./toolchain";
 
 /** Where and how `go` is run. */
@@ -102,6 +103,8 @@ export interface Builder {
     pattern: string,
     options?: BuildOptions,
   ): Promise<Pick<Binary, "importPath" | "directory" | "module" | "sites">>;
+  /** The files as they must be for Go alone to force the choices, whose sites are of a build with these options. */
+  patch(pattern: string, choices: Choice[], options?: BuildOptions): Promise<PatchedFile[]>;
   /** Removes one binary's files. */
   release(binary: Binary): void;
   /** Removes every binary's files. */

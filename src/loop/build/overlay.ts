@@ -10,6 +10,8 @@ import {
   type PackageRequest,
   readInstrumented,
 } from "../choices/instrumenter";
+import type { Choice } from "../choices/model";
+import { type PatchedFile, patchRequest } from "../choices/patch";
 import type { Environment } from "../exec/platform";
 import { goSources } from "../goSources";
 import type { TestFlags } from "./flags";
@@ -43,7 +45,24 @@ export interface Overlay {
 
 /** `chosen` are the imports that got sites. */
 export async function instrument(input: Instrumenting): Promise<Instrumented & { chosen: GoPackage[] }> {
-  const { toolchain, flags, buildFlags, graph, options, spared, store } = input;
+  const request = requestOf(input);
+  const response = await callInstrumenter<InstrumentResponse>(input, request);
+  const chosen = input.graph.imports.filter((_, index) => request.packages[index]?.depth);
+  return { ...readInstrumented(response), chosen };
+}
+
+export function patchedFiles(input: Instrumenting, choices: Choice[]): Promise<PatchedFile[]> {
+  return callInstrumenter(input, { ...requestOf(input), patch: patchRequest(choices, input.graph.module.root) });
+}
+
+function callInstrumenter<Response>(
+  { toolchain, store }: Instrumenting,
+  request: InstrumentRequest,
+): Promise<Response> {
+  return runGoTool(toolchain, "instrument", request, { store: join(store, "tools") });
+}
+
+function requestOf({ toolchain, flags, buildFlags, graph, options, spared, store }: Instrumenting): InstrumentRequest {
   const requestFor = (each: GoPackage, usual: Depth | undefined): PackageRequest => {
     const { ImportPath, Dir, GoFiles, CgoFiles, Imports, Module } = each;
     const lines = extraLinesIn(Dir, options);
@@ -56,7 +75,7 @@ export async function instrument(input: Instrumenting): Promise<Instrumented & {
     (isLocal(each) || (options.instrument ?? []).some((name) => matchesPattern(each.ImportPath, name)));
   const imports = graph.imports.map((each) => requestFor(each, isWanted(each) ? "sync" : undefined));
   const { TestGoFiles, XTestGoFiles } = graph.tested;
-  const request: InstrumentRequest = {
+  return {
     // At the module's root, since vendored code could not import it from under internal/.
     hook: `${graph.module.path}/${HOOK_PACKAGE}`,
     cache: join(store, "instrumented"),
@@ -67,10 +86,6 @@ export async function instrument(input: Instrumenting): Promise<Instrumented & {
       { ...requestFor(graph.tested, options.plain ? "none" : "calls"), TestGoFiles, XTestGoFiles },
     ],
   };
-  const response = await runGoTool<InstrumentResponse>(toolchain, "instrument", request, {
-    store: join(store, "tools"),
-  });
-  return { ...readInstrumented(response), chosen: graph.imports.filter((_, index) => imports[index]?.depth) };
 }
 
 export async function writeOverlay(

@@ -1,6 +1,7 @@
 // What the Go program in go/instrument reads on its standard input, and what it answers.
 import { readFileSync } from "node:fs";
 import type { Site } from "./model";
+import type { PatchRequest } from "./patch";
 
 /** The oldest Go that builds the instrumenter and the hook. */
 export const MINIMUM_GO = "1.21";
@@ -38,6 +39,8 @@ export interface InstrumentRequest {
   overlay?: Record<string, string>;
   /** Every package of the build outside the standard library, in any order. */
   packages: PackageRequest[];
+  /** With this, the answer is a list of patched files. */
+  patch?: PatchRequest;
 }
 
 export interface InstrumentResponse {

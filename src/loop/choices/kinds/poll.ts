@@ -1,13 +1,17 @@
 // Something changes in the middle of one round of a polling loop, so that the round sees part of the old state and
 // part of the new. The number of that round differs from run to run, so no delay can be aimed at it.
 import { z } from "zod";
+import { describeMicros } from "../../quantities";
 import type { Candidate, Choice, Kind, Point, Trace, TraceEvent } from "../model";
 import { moment } from "../places";
 import { groupedBy, pointOf } from "../traces";
 import { earlierEnds } from "./hold";
 
-/** A round passes the site `period` times, and the wanted pass leaves the remainder `phase`. */
-type Settings = { period: number; phase: number };
+/**
+ * A round passes the site `period` times, and the wanted pass leaves the remainder `phase`. An `open` change has no
+ * known end, since a passing run may be over before it, so the poller is held up to the limit.
+ */
+type Settings = { period: number; phase: number; open?: boolean };
 
 const FEWEST_ROUNDS = 3;
 const MOST_WINDOWS = 12;
@@ -19,7 +23,7 @@ const WRITES = new Set(["atomic", "lock", "io", "send", "close", "cancel"]);
 export const poll: Kind<Settings> = {
   name: "poll",
   cause: "schedule",
-  settings: z.object({ period: z.int().min(1).max(1e6), phase: z.int().min(0).max(1e6) }),
+  settings: z.object({ period: z.int().min(1).max(1e6), phase: z.int().min(0).max(1e6), open: z.boolean().optional() }),
   // Where the change begins, and where it is complete.
   others: 2,
   candidates({ traces, budgetMillis }): Candidate[] {
@@ -31,13 +35,19 @@ export const poll: Kind<Settings> = {
   variants(choice, evidence): Choice[] {
     const [from, until] = choice.others;
     if (choice.kind !== "poll" || !from) return [];
-    return earlierEnds(choice, evidence, until).map((earlier) => ({ ...choice, others: [from, earlier] }));
+    const { open, ...settings } = choice.settings;
+    return earlierEnds(choice, evidence, open ? undefined : until).map((end) => ({
+      ...choice,
+      others: [from, end],
+      settings,
+    }));
   },
   stretched: (choice, micros) => ({ ...choice, micros }),
   sentence(choice, name): string {
     const [from = "", until = ""] = choice.others.map(name);
-    const change = from === until ? `${from} runs` : `${from} to ${until} run`;
-    return `${change} in the middle of a round of polling, ${moment(choice, name(choice))}`;
+    const change = from === until ? `${from} runs` : `${from} and ${until} run`;
+    const late = choice.settings.open ? `${describeMicros(choice.micros)} late` : "late";
+    return `${change} in the middle of a round of polling that is ${late} ${moment(choice, name(choice))}`;
   },
 };
 
@@ -49,15 +59,24 @@ function candidatesOf(own: TraceEvent[], trace: Trace, budgetMicros: number): Ca
   const windows = reads.slice(1, 1 + MOST_WINDOWS);
   const changes = changesDuring(trace, first.goroutine, own[0]?.micros ?? 0, own.at(-1)?.micros ?? 0, budgetMicros);
   // The polling ends because of a change, so the latest changes are the likeliest.
-  return changes.slice(-MOST_CHANGES).flatMap(({ from, until, micros }, index, { length }) =>
-    windows.map(({ site, pass }): Candidate => {
+  return changes.flatMap(({ from, until, micros }, index) =>
+    windows.flatMap(({ site, pass }): Candidate[] => {
       const period = round.filter((event) => event.site === site).length;
       const settings = { period, phase: pass % period };
-      return {
-        choice: { kind: "poll", site, pass: "every", micros: budgetMicros, others: [from, until], settings },
-        weight: ((site.operation === "call" ? 0.3 : 0.5) * (index + 2)) / (length + 1),
-        costMicros: micros + 2000,
+      const choice: Choice = {
+        kind: "poll",
+        site,
+        pass: "every",
+        micros: budgetMicros,
+        others: [from, until],
+        settings,
       };
+      const weight = ((site.operation === "call" ? 0.3 : 0.5) * (index + 2)) / (changes.length + 1);
+      const open = { ...choice, others: [from, from], settings: { ...settings, open: true } };
+      return [
+        { choice, weight, costMicros: micros + 2000 },
+        { choice: open, weight: 0.8 * weight, costMicros: budgetMicros },
+      ];
     }),
   );
 }
