@@ -1,9 +1,5 @@
-// How often a mark is firm on a wrong line after its file has shifted. The tests are those of the Go installation,
-// or of the folder in FLAKELENS_BENCH_SOURCE. Each failing call gives a message, its verbs filled with a number.
-import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { glob } from "tinyglobby";
+// How often a mark is firm on a wrong line after its file has shifted. Each failing call of a real test gives a
+// message, its verbs filled with a number.
 import type { Clue } from "../src/core/gocode/clue";
 import { isConfirmed } from "../src/core/gocode/confirm";
 import { fitLine } from "../src/core/gocode/fit";
@@ -13,6 +9,7 @@ import { stringOf } from "../src/core/gocode/syntax";
 import { isTest } from "../src/core/gocode/tests";
 import { VERB } from "../src/core/values/printf";
 import { parseGo } from "../src/io/workspace/parseGo";
+import { evenly, testFiles } from "./goTests";
 
 /** How a mark is drawn, and on which line. */
 export type Marker = (file: GoFile, clue: Clue) => { state: string; line: number };
@@ -37,17 +34,12 @@ function mark(file: GoFile, clue: Clue): ReturnType<Marker> {
 }
 
 export async function measureShifts(marker: Marker = mark): Promise<void> {
-  const root =
-    process.env.FLAKELENS_BENCH_SOURCE ??
-    join(execFileSync("go", ["env", "GOROOT"], { encoding: "utf8" }).trim(), "src");
-  const paths = await glob("**/*_test.go", { cwd: root, absolute: true, ignore: ["**/testdata/**", "**/vendor/**"] });
   const rows = new Map<string, string[]>([
     ["unchanged", []],
     ["shifted", []],
     ["shifted, and the call removed", []],
   ]);
-  for (const path of evenly(paths.sort(), FILES)) {
-    const file = await parseGo(readFileSync(path, "utf8"));
+  for await (const file of testFiles(FILES)) {
     for (const clue of evenly(file.calls.flatMap(clueOf), CALLS_A_FILE)) {
       for (const shift of [0, ...SHIFTS].filter((by) => clue.line - by > 0)) {
         const { state, line } = marker(file, { ...clue, line: clue.line - shift });
@@ -94,10 +86,5 @@ function clueOf(call: Call): Clue[] {
     const says = TESTIFY_SAYS[name.replace(/f$/, "")];
     message = says && [says, ...strings.flatMap((text) => (text ? [`Messages: ${filled(text)}`] : []))].join("\n");
   }
-  return message ? [{ line, message, test: test.name }] : [];
-}
-
-function evenly<T>(items: T[], most: number): T[] {
-  const step = Math.max(1, items.length / most);
-  return Array.from({ length: Math.min(most, items.length) }, (_, at) => items[Math.floor(at * step)] as T);
+  return message ? [{ line, message, test: test.name, throughHelper: qualifier === "t" ? undefined : false }] : [];
 }

@@ -6,6 +6,7 @@ import { glob } from "tinyglobby";
 import type { FailureContext } from "../src/core/gocode/clue";
 import type { SourceLocation } from "../src/core/model";
 import { SourceLocator } from "../src/io/workspace/locator";
+import { measureGuesses } from "./guess";
 import { measureShifts } from "./shifts";
 
 const SIZES = process.env.FLAKELENS_BENCH_QUICK ? [2_000] : [25_000, 250_000];
@@ -27,6 +28,7 @@ export async function run(): Promise<void> {
     }
   }
   await measureShifts();
+  await measureGuesses();
 }
 
 async function measure(root: string, size: number): Promise<void> {

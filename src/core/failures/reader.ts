@@ -5,6 +5,7 @@ import { Unwrapper } from "../log/unwrap";
 import type { Analysis, TestPass } from "../model";
 import { JUnitReader } from "./formats/junit";
 import { LogErrors } from "./formats/logErrors";
+import { TeamCityReader } from "./formats/teamcity";
 import { PassingTests, passesIn } from "./scan/passingTests";
 import { Scanner } from "./scan/scanner";
 import { Stream } from "./scan/stream";
@@ -26,6 +27,7 @@ export class LogReader {
   private readonly builds: Builds;
   private readonly logErrors: LogErrors;
   private readonly junit: JUnitReader;
+  private readonly teamCity = new TeamCityReader(() => this.newScanner(undefined));
   private readonly unwrapper: Unwrapper;
   private readonly splitter: LineSplitter;
   private readonly passingTests = new PassingTests();
@@ -61,6 +63,7 @@ export class LogReader {
     unwrapper.finish();
     this.junit.finish();
     for (const key of [...this.scanners.keys()]) this.retire(key);
+    this.teamCity.finish();
     this.builds.finish();
     this.logErrors.finish();
     if (splitter.firstOverlong) {
@@ -99,7 +102,7 @@ export class LogReader {
       this.sinceSweep = 0;
       for (const scanner of this.scanners.values()) scanner.stream.sweep(this.scanners.size);
     }
-    if (pkg === undefined && this.junit.takes(line)) return;
+    if (pkg === undefined && (this.junit.takes(line) || this.teamCity.takes(line))) return;
     let { last } = this;
     if (!last || last.stream !== stream || last.pkg !== pkg) {
       last = this.last = { stream, pkg, scanner: this.scannerFor(this.keyOf(stream, pkg), pkg) };
@@ -109,7 +112,8 @@ export class LogReader {
 
   private skipPassingTests(text: string, start: number, logLine: number, prefix: () => string | undefined): number {
     const stream = this.last?.scanner.stream;
-    if (!stream?.isBetweenTests(logLine) || stream.pkg !== undefined || this.junit.isOpen) return start;
+    if (!stream?.isBetweenTests(logLine) || stream.pkg !== undefined || this.junit.isOpen || this.teamCity.isOpen)
+      return start;
     const pattern = prefix();
     const end = pattern === undefined ? start : this.passingTests.endOf(text, start, pattern);
     if (this.findings.onPass)

@@ -5,7 +5,7 @@ import { calleesOf, helpersPassedTo, isHelper } from "./helpers";
 import { PrintedMessage } from "./printedMessage";
 import { isAssertion, isMethodOfTest, passesTest } from "./reporters";
 import { isStringLiteral, nodesIn, stringOf, textOf } from "./syntax";
-import { testifyJudge } from "./testify";
+import { isTestifyWording, testifyJudge } from "./testify";
 
 export enum Likeness {
   Cannot,
@@ -31,7 +31,7 @@ export interface Printed {
   message: string;
   /** A logger printed it, and not the testing package. */
   logged?: boolean;
-  /** The library's own trace shows a helper between the line and the assertion. */
+  /** Whether the library's own trace shows a helper between the line and the assertion. Absent without a trace. */
   throughHelper?: boolean;
 }
 
@@ -55,10 +55,12 @@ const CANNOT: Judgement = { likeness: Likeness.Cannot, printers: [] };
 export class Judge {
   private readonly message: PrintedMessage;
   private readonly byLibrary: ((call: Call) => boolean | undefined)[];
+  private readonly isTestifys: boolean;
   private readonly judged = new Map<Call, Judgement>();
 
   constructor(private readonly printed: Printed) {
     this.message = new PrintedMessage(printed.message);
+    this.isTestifys = isTestifyWording(this.message);
     this.byLibrary = [testifyJudge(this.message), gomegaJudge(this.message)];
   }
 
@@ -107,12 +109,14 @@ export class Judge {
     if (asserted !== undefined && !isWrapped) return asserted ? Likeness.Asserts : Likeness.Cannot;
     if (isWrapped && isAssertion(call)) return Likeness.Cannot;
     const delegates = passesTest(call);
+    // testify's trace starts at this line, so it is the assertion's own.
+    if (this.printed.throughHelper === false && this.isTestifys && !delegates) return Likeness.Cannot;
     if (isSilent(call, delegates)) return Likeness.Cannot;
     if (REPORTER.test(call.name) && !delegates) return this.likenessOfReporter(call);
     if (this.printed.logged) return LOGS.test(`${call.qualifier} ${call.name}`) ? Likeness.May : Likeness.Cannot;
     // What runs later is reported elsewhere. In `defer setUp(t)()`, the first call still runs on this line.
     if (/^(?:defer|go)_statement$/.test(call.node.parent?.type ?? "")) return Likeness.Cannot;
-    if (delegates) return isAssertion(call) ? Likeness.May : Likeness.Delegates;
+    if (delegates) return isAssertion(call) || this.printed.throughHelper === false ? Likeness.May : Likeness.Delegates;
     return returnsError(call) || (call.qualifier && CONSTRUCTOR.test(call.name)) ? Likeness.Cannot : Likeness.May;
   }
 

@@ -46,6 +46,10 @@ const TESTIFY = "github.com/stretchr/testify";
 /** Values of other types that have an `Equal`, an `Error` or a `Contains`. */
 const NOT_TESTIFY = /^(?:t|tb|b|err|bytes|reflect|cmp|strings|slices|maps)$/;
 
+export function isTestifyWording({ head }: PrintedMessage): boolean {
+  return WORDINGS.some(([says]) => says.test(head));
+}
+
 /** Judges a call against testify's own wording. Undefined where that says nothing of the call. */
 export function testifyJudge(message: PrintedMessage): (call: Call) => boolean | undefined {
   const assertions = WORDINGS.find(([says]) => says.test(message.head))?.[1];

@@ -7,7 +7,7 @@ const ESCAPES =
 // A copy through a browser or XML loses the ESC, or leaves a stand-in for it.
 const ORPHANED_COLOURS =
   /(?:[\ufffd␛←]|\^\[|\\x1b|\\u001b|\\033|#x1B)?\[(?:[0-4]|2[24]|[349]\d|[34]8;5;\d{1,3}|0?[0-4];[349]\d|[349]\d;[0-4])m(?!\])/g;
-// Copying from the Actions page turns digits into links to lines of the log, and mail turns import paths into links.
+// Copying from the Actions page or Prow's turns digits into links to lines of the log, and mail turns import paths into links.
 const LINKS = /\[([^\s[\]]{1,300})\]\(https?:\/\/([^\s()]{1,400})\)/g;
 
 // A web page may turn every space into a no-break one. Beside ordinary ones, or in a diff, they are the program's own.
@@ -39,7 +39,8 @@ export class Decorations {
 }
 
 function withoutInsertedLink(link: string, text: string, target: string): string {
-  return /#step:\d+:\d+$/.test(target) || target.replace(/\/$/, "") === text.replace(/^https?:\/\/|\/$/g, "")
+  return /#(?:step:\d+:\d+|\d+:[\w.-]*log\.txt(?:%3A\d+|:\d+)?)$/.test(target) ||
+    target.replace(/\/$/, "") === text.replace(/^https?:\/\/|\/$/g, "")
     ? text
     : link;
 }

@@ -7,12 +7,14 @@ export interface Line {
   styled: string | undefined;
   /** Go 1.27 marks what `t.Error` and `t.Fatal` printed. */
   isError: boolean;
+  /** `framed`: the testing package marked it as its own. `quoted`: it looks so, but `-json` shows that a test printed it. */
+  framing: "framed" | "quoted" | undefined;
   /** The test that `-json` attributes it to. */
   speaker: string | undefined;
 }
 
 export function lineOf(text: string, logLine: number): Line {
-  return { text, logLine, styled: undefined, isError: false, speaker: undefined };
+  return { text, logLine, styled: undefined, isError: false, framing: undefined, speaker: undefined };
 }
 
 export type EmitLine = (text: string, logLine: number) => void;

@@ -13,6 +13,7 @@ const SIGNS = [
   /\b(?:FAIL|PANIC): \S{1,200}\.go:\d+: \w+\.\w+/,
   /\b[IWEF]\d{4} \d\d:\d\d:\d\d\.\d{6} {1,8}\d+ [\w.-]{1,100}\.go:\d+\] /,
   /\bTASK \[[^\n]{1,300}\] \*{3}/,
+  /##teamcity\[test(?:Started|Failed) /,
   /<testcase [^>]{0,400}name="Test|<property name="go\.version"/,
 ];
 

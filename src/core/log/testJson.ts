@@ -31,6 +31,7 @@ interface PackageState {
 
 const EVENT_START = /[ \t]{0,4}\{ ?"(?:Time|Action|ImportPath|Package|Test|Elapsed|Output)": ?["\d]/y;
 const RESULT = /--- (?:FAIL|PASS|SKIP|BENCH): (\S+)/;
+const FRAME = /^(?:(?:--- FAIL:|=== RUN {2}) (\S+)|FAIL$)/;
 const PACKAGE_LINE = /^(?:FAIL|ok {2}|\? {3})\t/;
 const TEXT_FIELDS = ["Time", "Package", "Test", "Output", "OutputType", "FailedBuild"] as const;
 
@@ -101,7 +102,9 @@ export class TestEvents {
   private emit(line: Line, pkg: string, state: PackageState): void {
     if (line.text.endsWith("\r")) line.text = line.text.slice(0, -1);
     const reported = line.text.includes("--- ") ? RESULT.exec(line.text)?.[1] : undefined;
-    if (reported) state.reported.add(reported);
+    const named = line.speaker === undefined ? null : FRAME.exec(line.text);
+    if (named && named[1] !== line.speaker) line.framing = "quoted";
+    else if (reported) state.reported.add(reported);
     if (line.speaker === undefined || line.text.startsWith("FAIL\t")) state.ended ||= PACKAGE_LINE.test(line.text);
     this.sink.output(line, pkg);
   }

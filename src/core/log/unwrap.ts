@@ -129,13 +129,14 @@ export class Unwrapper implements RawLineSink {
       line.isError ||= line.text.includes("\x0f");
       const [before = "", ...framed] = line.text.replace(/[\x0e\x0f]/g, "").split("\x16");
       line.text = before + framed.join("");
+      if (framed.length > 0) line.framing = "framed";
       if (framed.length > 0 && !isBlank(before)) at = before.length;
     } else {
       at = gluedAt(line.text.trimEnd());
       if (at > 0 && pkg === undefined) this.prefixes.learn(line.text.slice(0, at));
     }
     if (at > 0) {
-      this.sink.line({ ...line, text: line.text.slice(0, at) }, this.stream, pkg);
+      this.sink.line({ ...line, framing: undefined, text: line.text.slice(0, at) }, this.stream, pkg);
       line.text = line.text.slice(at);
     }
     this.sink.line(line, this.stream, pkg);

@@ -78,6 +78,8 @@ export const WRAPPERS: Wrapper[] = [
     pattern: /[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d(?:\.\d{1,6})? \S{1,255} [\w./@-]{1,80}(?:\[\d+\])?:(?: |$)/y,
   },
   BUILDKIT,
+  // The same, where GitHub has taken `#12` for an issue and put a repository before it.
+  { starts: /\w/, pattern: /[\w.-]{1,40}\/[\w.-]{1,100}(#\d{1,4}) \d{1,6}\.\d{1,3}(?: |$)/y },
   // Workflow commands of Actions and Azure, and GitLab's sections.
   { starts: /#/, pattern: /##\[(?:group|endgroup|error|warning|section|command|debug)\]/y },
   { starts: /:/, pattern: /::(?:group|endgroup)::/y },
@@ -105,6 +107,7 @@ export const LANDMARK = new RegExp(
   `^[ \\t]{0,40}(?:${[
     /=== (?:RUN|PAUSE|CONT|NAME|FAIL:|Failed)|--- (?:FAIL|PASS|SKIP): |(?:PASS|FAIL)$/,
     /(?:ok|FAIL|\?)[ \t]{1,12}\S{1,300}[ \t]{1,12}[\d([]|# [\w.-]{1,80}\/\S/,
+    /##teamcity\[test/,
     /={18}$|-{30}$|-{70}$|WARNING: DATA RACE|panic: |fatal error: |goroutine \d+ \[/,
     /[\w-]{1,100}_test\.go:\d+:(?: |$)|Error Trace:|(?:FAIL|PASS|PANIC): \S{1,200}\.go:\d/,
     /Running Suite: |• (?:Failure|\[FAILED\])|(?:TASK|PLAY) \[|fatal: \[|\{"(?:Time|Action|ImportPath)":/,

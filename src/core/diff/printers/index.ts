@@ -1,4 +1,5 @@
 import type { PrinterReader } from "../comparison";
+import { readConvey } from "./convey";
 import { readExample } from "./example";
 import { readGocheck } from "./gocheck";
 import { readGomega } from "./gomega";
@@ -12,6 +13,7 @@ import { readSignedDiff } from "./signedDiff";
 import { readStringDiff } from "./stringDiff";
 import { readTestify } from "./testify";
 import { readTestifyMock } from "./testifyMock";
+import { readTwoDumps } from "./twoDumps";
 import { readUnified } from "./unified";
 
 /** The first that knows a message reads it, so those with the most distinct shape come first. */
@@ -20,6 +22,8 @@ export const PRINTERS: readonly PrinterReader[] = [
   readTestify,
   readGocheck,
   readQuicktest,
+  readConvey,
+  readTwoDumps,
   readGomega,
   readStringDiff,
   readReflectDiff,

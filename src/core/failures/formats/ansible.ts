@@ -4,7 +4,7 @@
 //   ...ignoring
 import type { Line } from "../../log/lines";
 import { copyOf, indentOf, isBlank } from "../../log/text";
-import type { Message, TaskResult } from "../../model";
+import type { LoggedEvent, Message, TaskResult } from "../../model";
 import type { Format, FormatReader, Stream } from "../scan/stream";
 import { failureOf } from "../settle/findings";
 import { collect } from "./collect";
@@ -15,13 +15,29 @@ const RESULT =
 const RECAP = /^PLAY (?:RECAP|\[)/;
 const NEXT =
   /^(?:(?:ok|changed|skipping|fatal|failed|included): |TASK \[|PLAY |RUNNING HANDLER |NO MORE HOSTS|\.\.\.ignoring|FAILED - RETRYING)/;
+const HOST_TOTALS = /^(\S+) +: ok=\d+ .*\bfailed=(\d+) .*\brescued=(\d+)/;
+const MAX_RESCUES_SHOWN = 3;
 const MAX_RESULTS = 200;
 
 export const ansible: Format = { starts: "TRPf.", open: (stream) => new AnsibleReader(stream) };
 
+interface Result {
+  result: TaskResult;
+  message: Message;
+  isRescued?: boolean;
+}
+
+interface FailedTask {
+  name: string | undefined;
+  logLine: number | undefined;
+  results: Result[];
+}
+
 class AnsibleReader implements FormatReader {
   private task: { name: string; logLine: number } | undefined;
-  private results: { result: TaskResult; message: Message }[] = [];
+  private results: Result[] = [];
+  /** They wait for the recap, which alone tells whether a `rescue` block caught them. */
+  private failed: FailedTask[] = [];
 
   constructor(private readonly stream: Stream) {}
 
@@ -30,7 +46,15 @@ class AnsibleReader implements FormatReader {
     const name = TASK.exec(text)?.[1];
     if (name !== undefined || RECAP.test(text)) {
       this.stream.endBlock();
-      this.finish();
+      this.endTask();
+      if (text.startsWith("PLAY RECAP")) {
+        collect(
+          this.stream,
+          line,
+          (next) => next === "" || HOST_TOTALS.test(next),
+          (lines) => this.readRecap(lines),
+        );
+      }
       this.task = name === undefined ? undefined : { name: copyOf(name), logLine: line.logLine };
       return true;
     }
@@ -79,20 +103,50 @@ class AnsibleReader implements FormatReader {
   }
 
   finish(): void {
+    this.endTask();
     const { findings } = this.stream;
+    const rescues: LoggedEvent[] = [];
+    for (const { name, logLine, results: all } of this.failed.splice(0)) {
+      const results = all.filter(({ isRescued }) => !isRescued);
+      const [first] = results;
+      // A rescue block often ends by failing on purpose, and then what it caught is the real news.
+      const caught = all[0]?.message;
+      if (!first && caught)
+        rescues.push({ level: "error", text: `Rescued: ${name}: ${caught.text}`, count: 1, logLine: caught.logLine });
+      if (!first) continue;
+      findings.failures.add(
+        findings.keep({
+          ...failureOf("task", first.message),
+          span: { start: logLine ?? first.message.logLine, end: results.at(-1)?.message.endLogLine ?? 0 },
+          test: name,
+          framework: "ansible" as const,
+          messages: results.map(({ message }) => message),
+          taskResults: results.map(({ result }) => result),
+          before: rescues.splice(0).slice(-MAX_RESCUES_SHOWN),
+        }),
+      );
+    }
+  }
+
+  private endTask(): void {
     const results = this.results.splice(0);
-    const [first] = results;
-    if (!first || !findings.admits(first.message.logLine)) return;
-    findings.failures.add(
-      findings.keep({
-        ...failureOf("task", first.message),
-        span: { start: this.task?.logLine ?? first.message.logLine, end: results.at(-1)?.message.endLogLine ?? 0 },
-        test: this.task?.name,
-        framework: "ansible" as const,
-        messages: results.map(({ message }) => message),
-        taskResults: results.map(({ result }) => result),
-      }),
-    );
+    if (results[0] && this.stream.findings.admits(results[0].message.logLine)) {
+      this.failed.push({ name: this.task?.name, logLine: this.task?.logLine, results });
+    }
+  }
+
+  /** A host stops at a failure that is not rescued, so its last `failed` failures are the real ones. */
+  private readRecap(lines: Line[]): void {
+    for (const { text } of lines) {
+      const [, host, failed, rescued] = HOST_TOTALS.exec(text.trim()) ?? [];
+      if (!host) continue;
+      const own = this.failed
+        .map(({ results }) => results.filter(({ result }) => result.host === host && !result.unreachable))
+        .filter(({ length }) => length > 0);
+      const count = Math.max(0, Math.min(Number(rescued), own.length - Number(failed)));
+      for (const result of own.slice(0, count).flat()) result.isRescued = true;
+    }
+    this.finish();
   }
 }
 

@@ -10,11 +10,11 @@ import { copyOf } from "../../log/text";
 import type { Failure, SourceLocation } from "../../model";
 import type { Format, FormatReader, Stream } from "../scan/stream";
 import { bareFailure } from "../settle/findings";
+import { placeIn } from "../stacks/frames";
 import { collect, GO_TEST_LINE, RUNTIME_LINE } from "./collect";
 import {
   FAILED_AT,
   kindOf,
-  placeIn,
   readFailuresV2,
   readFailureV1,
   readHeading,
@@ -29,9 +29,10 @@ const HEADER_V2 =
 const HEADER_V1 = /^(?:[•+SP]*[•+](?:!|\.\.\.)? )?(Failure|Panic|Timeout)(?: in Spec \w+ \(\w+\))? \[[\d.]+ seconds\]$/;
 const SUMMARY_ENTRY = /^\[(Fail|FAIL|Panic!|PANICKED!|Timeout\.\.\.|TIMEDOUT|INTERRUPTED|ABORTED)\] (.+)/;
 const TOTALS = /^(?:(FAIL|SUCCESS)! (?:- .{0,200})?-- \d+ Passed|Ran \d+ of \d+ Specs in |Summarizing \d+ Failures?:)/;
+const PAGE_TITLE = /^\s*(?:[^[\]<>]{1,100}[:.] ?)?(\[It\] .{1,1000})$/;
 const SKIPPED = /^\s*(?:S+ |\[[\w ]+\] )?\[SKIPPED\]/;
 
-export const ginkgo: Format = { starts: "-•+[FPTSRI", open: (stream) => new GinkgoReader(stream) };
+export const ginkgo: Format = { starts: "-•+[FPTSRI:EABJD", open: (stream) => new GinkgoReader(stream) };
 
 class GinkgoReader implements FormatReader {
   /** The last two rules. A spec's own output may stand before the one that opens its report. */
@@ -45,8 +46,9 @@ class GinkgoReader implements FormatReader {
   constructor(private readonly stream: Stream) {}
 
   read(spaced: string, line: Line, indent: number): boolean {
-    if (spaced.startsWith("I")) {
-      this.headless ||= spaced.startsWith("In [") && FAILED_AT.test(spaced.trimEnd());
+    if ("I:EABJD".includes(spaced.charAt(0))) {
+      // Most lines that start so are klog's, which have a digit next.
+      this.headless ||= spaced.charAt(1) > "9" && FAILED_AT.test(spaced.trimEnd());
       return false;
     }
     const text = withBullets(spaced.trimEnd());
@@ -70,13 +72,15 @@ class GinkgoReader implements FormatReader {
     this.headless = false;
     // A skipped spec's reason ends as a failure's message does.
     if (lines.some(({ text }) => SKIPPED.test(text))) return;
-    const name = streamedName(lines);
     const { others } = this.stream.record;
     for (const failure of readFailuresV2(lines, "FAILED")) {
       // People quote the header in one place and the message in another.
       const last = others.at(-1);
       const header = last?.message === UNSHOWN && !last.location && last.span.end === this.rules[1] && others.pop();
-      this.add({ ...failure, test: name ?? (header ? header.test : undefined) });
+      this.add({
+        ...failure,
+        test: streamedName(lines) ?? titleAbove(lines, failure) ?? (header ? header.test : undefined),
+      });
     }
   }
 
@@ -172,4 +176,14 @@ function attemptsOf(prelude: Line[], report: Line[], state: string): Failure[] {
 /** With -v a spec is named before it runs, and a report may then leave the name out. */
 function streamedName(lines: Line[]): string | undefined {
   return placeIn(lines[1]?.text ?? "") ? readHeading(lines, true).name : undefined;
+}
+
+/** Prow lists a failed spec as `Suite: [It] text`, with its time and a button's name after it. */
+function titleAbove(lines: Line[], { logLine }: Failure): string | undefined {
+  const title = lines.findLast((line) => line.logLine < logLine && PAGE_TITLE.test(line.text));
+  const text = title && PAGE_TITLE.exec(title.text)?.[1];
+  return (
+    text &&
+    specName({ ...title, text: text.replace(/(?:\s+(?:expand_(?:less|more)|(?:\d+[hm])*\d+s))*\s*$/, "") }, true)
+  );
 }

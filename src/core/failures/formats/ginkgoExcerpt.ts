@@ -12,7 +12,8 @@ import type { Line } from "../../log/lines";
 import { isBlank } from "../../log/text";
 import type { Failure } from "../../model";
 import type { Format } from "../scan/stream";
-import { placeIn, readFailureV1, specName } from "./ginkgoSpec";
+import { placeIn } from "../stacks/frames";
+import { readFailureV1, specName } from "./ginkgoSpec";
 
 const GOMEGA =
   /^(?:Expected(?: error:| success, but.*)?|Unexpected error:|(?:Timed out|Failed) after [\d.]+s\.|\[FAILED\] \S.*)$/;

@@ -4,12 +4,16 @@ import { dedent, indentOf, isBlank } from "../../log/text";
 import type { Failure, FailureKind, Message, SourceLocation } from "../../model";
 import { asCaughtPanic, asLeak, isLeakReport } from "../messages/assertions";
 import { bareFailure, failureOf } from "../settle/findings";
+import { placeIn } from "../stacks/frames";
 
 const NODES =
   "It|(?:Just)?(?:Before|After)Each|(?:Before|After)All|DeferCleanup(?: \\(\\w+\\))?|Report(?:Before|After)Each|Measurement";
 const MARKER = new RegExp(`(?:TOP-LEVEL )?\\[(?:${NODES}|Top Level)\\] ?`, "g");
-const PLACE = /^(?:\[[\w ()]+\] )?(\S.{0,1000}\.(?:go|s)):(\d+)(?: \+0x[\da-f]+)?$/;
-export const FAILED_AT = /^In \[[\w ()]+\] at: (.{1,1000}?):(\d+)(?: @ .{0,40})?$/;
+/** How a message ends. With --github-output it is an annotation, which the Actions page shows without its place. */
+export const FAILED_AT = new RegExp(
+  String.raw`^(?:In \[[\w ()]+\] at: (.{1,1000}?):(\d+)(?: @ .{0,40})?|::error file=(.{1,1000}?),line=(\d+)::.{0,80}|(?:Error: )?(?:${NODES}|\w+Suite) \d\d/\d\d/\d\d [\d:.]{8,12})$`,
+);
+const FAILED_INSIDE = /^The function passed to \w+ failed at (.{1,1000}?):(\d+) with:$/m;
 // Prow's page puts a message's copy and its status before it.
 const OPENING =
   /^(?:(?:.{0,2000} |\{)(?:failed|panicked|timedout) )?\[(FAILED|PANICKED!?|TIMEDOUT|INTERRUPTED|ABORTED)\] (?!in \[|\[\d)/;
@@ -17,11 +21,6 @@ const END_OF_OUTPUT = /^(?:<< |Attempt #\d+ Failed)/;
 export const UNSHOWN = "The spec failed; the log does not show its message.";
 const MAX_ATTEMPTS = 100;
 const LABEL_COLOUR = "\x1b[38;5;204m";
-
-export function placeIn(text: string): SourceLocation | undefined {
-  const [, file, line] = PLACE.exec(text.trim()) ?? [];
-  return file ? { file, line: Number(line) } : undefined;
-}
 
 export function kindOf(state: string): FailureKind {
   return /panic/i.test(state) ? "panic" : /timed?out/i.test(state) ? "timeout" : "assertion";
@@ -68,7 +67,15 @@ function messageOf(lines: Line[], location: SourceLocation | undefined, last: Li
   const own = lines.slice(lines.findIndex(({ text }) => !isBlank(text)));
   const [first] = own;
   if (!first || isBlank(first.text)) return undefined;
-  const text = own.map((line) => dedent(line.text, indentOf(first.text))).join("\n");
+  // Where Prow's copy of the message runs into its first line, that line's indentation is the copy's.
+  const margin =
+    /^\s*\S.* \[[A-Z]+!?\] /.test(first.text) && OPENING.test(first.text.trim())
+      ? indentOf(last.text)
+      : indentOf(first.text);
+  const text = own
+    .map((line) => dedent(line.text, margin))
+    .join("\n")
+    .trimStart();
   return {
     text: text.replace(OPENING, "").trimEnd(),
     role: "failure",
@@ -102,9 +109,11 @@ export function readFailuresV2(lines: Line[], state: string): Failure[] {
     const text = line.text.trim();
     if (/^Attempt #\d+ Failed/.test(text)) attemptEnded = true;
     if (OPENING.test(text) || END_OF_OUTPUT.test(text)) from = END_OF_OUTPUT.test(text) ? index + 1 : index;
-    const [, file, number] = FAILED_AT.exec(text) ?? [];
-    const message = file && messageOf(lines.slice(from, index), { file, line: Number(number) }, line);
+    const ending = FAILED_AT.exec(text);
+    const message = ending && messageOf(lines.slice(from, index), undefined, line);
     if (!message) continue;
+    const [file, number] = [...ending.slice(1), ...(FAILED_INSIDE.exec(message.text)?.slice(1) ?? [])].filter(Boolean);
+    if (file) message.location = { file, line: Number(number) };
     const kind = kindOf(OPENING.exec(lines[from]?.text.trim() ?? "")?.[1] ?? state);
     from = index + 1;
     const isAttempt = /^Failure recorded during attempt \d+:\n/.test(message.text);

@@ -5,7 +5,7 @@
 //   FAIL	example.com/pool	0.004s
 import type { Line } from "../../log/lines";
 import { copyOf } from "../../log/text";
-import type { Format, Stream } from "../scan/stream";
+import type { Format, FormatReader, Stream } from "../scan/stream";
 import { BUILD_ERROR } from "../settle/builds";
 
 const HEADER = /^=== (RUN|PAUSE|CONT|NAME|ATTR|ARTIFACTS)(?::? +(\S*)|$)/;
@@ -24,18 +24,28 @@ const SHUFFLE = /^-test\.shuffle (\d+)$/;
 
 export const goTest: Format = {
   starts: "=-FPo?es*B—",
-  open: (stream) => ({
-    read(text, line, indent): boolean {
-      if (text.startsWith("=")) return readHeader(stream, text, line);
-      if (text.startsWith("B")) return readBenchmark(stream, text, line);
-      const result = RESULT.exec(text) ?? MANGLED_RESULT.exec(text);
-      if (result) {
-        readResult(stream, result, line, indent);
-        return true;
-      }
-      return readEnding(stream, text.trimEnd(), line);
-    },
-  }),
+  open(stream): FormatReader {
+    /** Under -test.v=test2json the testing package marks its own lines, so any other was printed by a test. */
+    let isFramed = false;
+    return {
+      read(text, line, indent): boolean {
+        isFramed ||= line.framing === "framed";
+        const { tests, record } = stream;
+        const testIsRunning = isFramed && tests.open.size > 0 && record.crashes.length === 0 && !record.exit;
+        if (line.framing === "quoted" || (testIsRunning && !line.framing && !EXIT.test(text))) return false;
+        if (text.startsWith("=")) return readHeader(stream, text, line);
+        if (text.startsWith("B")) return readBenchmark(stream, text, line);
+        const result = RESULT.exec(text) ?? MANGLED_RESULT.exec(text);
+        if (result) {
+          readResult(stream, result, line, indent);
+          return true;
+        }
+        const isEnding = readEnding(stream, text.trimEnd(), line);
+        if (isEnding && stream.record !== record) isFramed = false;
+        return isEnding;
+      },
+    };
+  },
 };
 
 function readHeader(stream: Stream, text: string, { logLine }: Line): boolean {
@@ -137,8 +147,13 @@ function readPackage(stream: Stream, [, status, name = "", detail = "", rest = "
     else stream.endProcess({ logLine });
   } else if (report) {
     if (status === "FAIL") report.failed = true;
-  } else if (status === "ok") stream.endProcess({ outcome: "ok", package: pkg, logLine });
-  else {
+  } else if (status === "ok") {
+    stream.closeResults();
+    // A wrapper prints each package's line when it comes, perhaps between another's failure and its own line.
+    const isOthers =
+      detail === "" && record.verdict !== "PASS" && record.failed.some((test) => !record.echoedBy.has(test));
+    if (!isOthers) stream.endProcess({ outcome: "ok", package: pkg, logLine });
+  } else {
     // Scripts list the failed packages again, and gotestsum interleaves them.
     const key = `${pkg} ${detail}`;
     const known = findings.explained.has(key) || findings.interleavedPackages.has(pkg);

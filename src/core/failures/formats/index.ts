@@ -2,6 +2,7 @@ import type { Format } from "../scan/stream";
 import { ansible } from "./ansible";
 import { bazel } from "./bazel";
 import { build } from "./build";
+import { convey } from "./convey";
 import { crash } from "./crash";
 import { ginkgo } from "./ginkgo";
 import { ginkgoExcerpt } from "./ginkgoExcerpt";
@@ -23,6 +24,7 @@ export const FORMATS: Format[] = [
   ginkgo,
   openshift,
   gocheck,
+  convey,
   bazel,
   ansible,
   ginkgoExcerpt,

@@ -1,36 +1,24 @@
-// JUnit XML. Each failed case holds what its test printed, which goes through a scanner like any other output.
+// JUnit XML, read as it streams by.
 import { SaxesParser, type SaxesTagPlain } from "saxes";
 import { Decorations } from "../../log/decorations";
 import { type Line, lineOf } from "../../log/lines";
 import { copyOf, skipBlanks } from "../../log/text";
 import type { Scanner } from "../scan/scanner";
-import { bareFailure, type Findings } from "../settle/findings";
+import type { Findings } from "../settle/findings";
 import { RUNTIME_LINE } from "./collect";
-import { kindOf, readFailuresV2, readFailureV1, specName } from "./ginkgoSpec";
+import { emptyCase, importPathIn, type ReportCase, readCase } from "./reportCase";
 
 const START = /<(?:\?xml [^>]{0,100}>\s*<)?test(?:suites?|case)[\s>]/y;
 /** The parser holds an element's text whole. */
 const MAX_TEXT = 64 * 2 ** 20;
-const PACKAGE_CASE = /^(?:TestMain|Failure|\[(?:build|setup) failed\]|\[no test files\])$/;
-
-interface Case {
-  name: string;
-  package: string | undefined;
-  logLine: number;
-  status: "PASS" | "FAIL" | "SKIP";
-  summary: string;
-  type: string;
-  lines: Line[];
-  output: Line[];
-}
 
 export class JUnitReader {
   seen = false;
   private xml: { parser: SaxesParser; scanner: Scanner } | undefined;
   private readonly decorations = new Decorations();
   private readonly path: string[] = [];
-  private suite: string | undefined;
-  private case: Case | undefined;
+  private suite = "";
+  private case: ReportCase | undefined;
   private logLine = 0;
   private textStart = 0;
   private textSize = 0;
@@ -100,21 +88,11 @@ export class JUnitReader {
     this.path.push(name);
     this.textStart = this.logLine;
     this.textSize = 0;
-    if (name === "testsuite") this.suite = attributes.name ? copyOf(attributes.name) : undefined;
+    if (name === "testsuite") this.suite = copyOf(attributes.name ?? "");
     else if (name === "testcase") {
       this.endCase();
       this.seen = this.findings.sawTests = true;
-      const pkg = this.suite ?? (attributes.classname || undefined);
-      this.case = {
-        name: attributes.name ?? "",
-        package: pkg,
-        logLine: this.logLine,
-        status: "PASS",
-        summary: "",
-        type: "",
-        lines: [],
-        output: [],
-      };
+      this.case = emptyCase(attributes.name ?? "", [this.suite, attributes.classname ?? ""], this.logLine);
     } else if (this.case && name === "skipped") this.case.status = "SKIP";
     else if (this.case && (name === "failure" || name === "error")) {
       Object.assign(this.case, { status: "FAIL", summary: attributes.message ?? "", type: attributes.type ?? "" });
@@ -133,11 +111,12 @@ export class JUnitReader {
   /** go-junit-report gives a panic to the suite, since it follows the last result. */
   private readSuiteOutput(text: string): void {
     const scanner = this.xml?.scanner;
-    if (!scanner || !this.findings.failedPackages.has(this.suite ?? "")) return;
+    const pkg = importPathIn([this.suite]);
+    if (!scanner || !this.findings.failedPackages.has(pkg ?? "")) return;
     const lines = this.linesOf(text);
     const start = lines.findIndex((line) => RUNTIME_LINE.test(line.text));
     if (start < 0) return;
-    scanner.stream.reportOn(this.suite, false, this.textStart);
+    scanner.stream.reportOn(pkg, false, this.textStart);
     for (const line of lines.slice(start)) scanner.read(line);
   }
 
@@ -152,39 +131,6 @@ export class JUnitReader {
     const test = this.case;
     const scanner = this.xml?.scanner;
     this.case = undefined;
-    if (!test || !scanner || test.status === "SKIP") return;
-    const { stream } = scanner;
-    const { name, package: pkg, logLine, summary } = test;
-    stream.reportOn(pkg, false, logLine);
-    if (test.status === "FAIL" && pkg) this.findings.failedPackages.add(copyOf(pkg));
-    const inAttribute = summary.includes(".go:") ? summary.split("\n").map((text) => lineOf(text, logLine)) : [];
-    const lines = [test.lines, test.output].find(({ length }) => length > 0) ?? inAttribute;
-    if (test.status === "FAIL" && (/^\[[A-Z]\w+\]/.test(name) || /\s/.test(name)) && !PACKAGE_CASE.test(name)) {
-      this.addSpec(test, lines, scanner);
-      return;
-    }
-    if (!PACKAGE_CASE.test(name)) {
-      const duration = summary === "No test result found" ? "unknown" : "";
-      stream.result(test.status, name, duration, lineOf("", logLine), 0).package = pkg;
-    } else if (pkg && /build|setup/i.test(name + summary)) {
-      stream.builds.addErrors(
-        pkg,
-        lines.filter(({ text }) => text !== "" && !text.startsWith("# ")),
-      );
-      stream.builds.fail(pkg, lineOf(name, logLine), true);
-      return;
-    } else if (stream.report && test.status === "FAIL") stream.report.failed = true;
-    for (const line of lines) scanner.read(line);
-  }
-
-  /** Ginkgo's own reports, and others whose cases are no Go tests. */
-  private addSpec({ name, logLine, summary, type, output }: Case, lines: Line[], { stream }: Scanner): void {
-    const body = lines.filter(({ text }, index) => index > 0 || !/\.go:\d+$/.test(text));
-    const failure =
-      readFailuresV2(lines, type)[0] ?? readFailureV1(body, type) ?? bareFailure(kindOf(type), summary, logLine);
-    stream.journal.clear();
-    for (const line of output) stream.journal.add(line);
-    const test = /^\[\w+Suite\]/.test(name) ? undefined : specName(lineOf(name, logLine), name.startsWith("[It] "));
-    stream.add({ ...failure, test, framework: "ginkgo", before: stream.journal.eventsIn(0, Number.MAX_SAFE_INTEGER) });
+    if (test && scanner) readCase(test, scanner, false);
   }
 }

@@ -6,7 +6,17 @@ const LONGEST_VALUE = 80;
 const READ_OF_MESSAGE = 20_000;
 
 /** Each gives the words of its library's message, or nothing for any other message. */
-const READERS: ((text: string) => string | undefined)[] = [gomock, testifyMock, script, quicktest, gomega, testify];
+const READERS: ((text: string) => string | undefined)[] = [
+  gomock,
+  testifyMock,
+  script,
+  terraform,
+  shoenig,
+  convey,
+  quicktest,
+  gomega,
+  testify,
+];
 
 export function headlineOf(message: string): string {
   const text = message.slice(0, READ_OF_MESSAGE).trim();
@@ -40,7 +50,7 @@ function gomock(text: string): string | undefined {
 function testifyMock(text: string): string | undefined {
   if (!/^(?:assert: )?mock: /.test(text)) return undefined;
   const method = /^\s*([\w.]+)\(.*\)$/m.exec(text)?.[1];
-  const argument = /^\s*(\d+): FAIL: +(.*)/m.exec(text);
+  const argument = /^(?:\s|Diff:)*(\d+): FAIL: +(.*)/m.exec(text);
   if (argument) return `Unexpected call to the mock's ${method}: argument ${argument[1]}: ${argument[2]}`;
   const surplus = /has been called over \d+ times/.exec(text)?.[0];
   return method && `Unexpected call to the mock's ${method}: ${surplus ? `it ${surplus}` : "no such call was set up"}`;
@@ -50,6 +60,24 @@ function testifyMock(text: string): string | undefined {
 function script(text: string): string | undefined {
   const [, command, reason] = /^> (.*)\n(?:(?!> ).*\n)*?FAIL: \S+:\d+: (.*)/m.exec(text) ?? [];
   return reason && (/^unexpected command/.test(reason) ? `${reason}: ${command}` : reason);
+}
+
+/** The step's line often ends in `exit status 1`, and the provider's own error comes below. */
+function terraform(text: string): string | undefined {
+  const step = /^(?:Test)?Step \d+(?:\/\d+)?\b/.exec(text)?.[0];
+  const error = step && /\n\s*(?:Error: |\* )(.+)/.exec(text)?.[1];
+  return error && `${step}: ${error}`;
+}
+
+function shoenig(text: string): string | undefined {
+  const [first, ...rest] = text.split("\n", 20);
+  const details = rest.filter((line) => line.startsWith("↪ ") && !line.endsWith("↷")).map((line) => line.slice(2));
+  return details.length > 0 ? `${first}: ${details.join(", ")}` : undefined;
+}
+
+function convey(text: string): string | undefined {
+  const [, expected, actual = ""] = /^Expected: (.*)\nActual: (.*)/.exec(text) ?? [];
+  return expected && `Expected ${squeeze(expected, LONGEST_VALUE)}, actual ${squeeze(actual, LONGEST_VALUE)}`;
 }
 
 function quicktest(text: string): string | undefined {

@@ -1,5 +1,6 @@
 // How one message of a test reads by itself. `t.Log` and `t.Error` print alike, so only form and words can tell.
 import { looksLogged } from "../formats/loggers";
+import { hasLibraryForm } from "./libraries";
 import type { TestMessage } from "./messages";
 
 /** From the least like a failure to the most. */
@@ -29,13 +30,6 @@ function anyOf(alternatives: string): string {
 }
 
 const pattern = (...sources: string[]): RegExp => new RegExp(sources.join("|"), "i");
-
-const LIBRARY_FORMS = [
-  /^assertion failed: |^(?:comment:\n(?:.*\n){1,5})?error:\n {2}\S|^FAIL:\s|^test panicked: |^(?:FATAL )?ERROR: I\d{4} /,
-  /^(?:.*\n){0,2}(?:Expected(?: error:| success, but.*)?|Unexpected error:)\n\s+</,
-  /^(?:Timed out|Failed) after \d[\d.]*m?s\.|^TempDir RemoveAll cleanup|^(?:missing|aborting test due to missing) call\(s\)/,
-  /^Unexpected call to |found unexpected goroutines|[Ll]eaked goroutine:|appears to have leaked|^panic: .*\ngoroutine \d/,
-];
 
 const GOT = anyOf("got get have actual received obtained found saw was");
 const WANT = anyOf("want(?:ed|s|err)? expect(?:ed|ing|s)? exp");
@@ -148,7 +142,7 @@ export function isFromHelper({ location }: TestMessage): boolean {
 export function readingOf(message: TestMessage): Reading {
   const { text, location, certainty } = message;
   const ends = text.length > 2 * SEARCHED ? `${text.slice(0, SEARCHED)} ${text.slice(-SEARCHED)}` : text;
-  if (certainty || LIBRARY_FORMS.some((form) => form.test(ends))) return Reading.Certain;
+  if (certainty || hasLibraryForm(ends)) return Reading.Certain;
   const headline = headlineOf(text);
   const file = location?.file ?? "";
   const inHelper = isFromHelper(message);

@@ -6,6 +6,7 @@ import type { Message, SourceLocation } from "../../model";
 import { looksLogged } from "../formats/loggers";
 import { readTestifyRows, TESTIFY_ROW } from "../formats/testify";
 import { appendTo } from "../scan/lists";
+import { readLibraryMessage } from "./libraries";
 
 /** Sticky. Early Go 1.14 puts the test's name first. */
 export const HEAD =
@@ -118,21 +119,11 @@ function messageOf({ head, indent, first, location, rest }: Draft): TestMessage 
     const lostOwn = indent === 0 && lines.every((line) => isBlank(line) || indentOf(line) >= 8);
     message.text = [first, ...lines.map((line) => dedent(line, lostOwn ? 8 : indent + 4))].join("\n");
     if (first.trim() === "") message.text = message.text.slice(first.length).replace(/^\n+/, "");
-    const trace =
-      /\nstack:\n/.test(message.text) || location?.file.endsWith("testing_t_support.go") ? traceIn(lines) : [];
-    if (trace.length > 0) message.trace = trace;
-    if (location?.file.endsWith("testing_t_support.go")) message.location = trace[0] ?? location;
+    const library = readLibraryMessage(message, first.trim() === "");
+    if (library) Object.assign(message, library, { certainty: "library" });
   }
   if (head.isError) message.certainty = "marked";
   return message;
-}
-
-/** The full paths that quicktest and old Gomega print. */
-function traceIn(lines: string[]): SourceLocation[] {
-  return lines.flatMap((text) => {
-    const [, file, line] = /^((?:[A-Za-z]:)?\/.{1,500}\.go):(\d+)(?: \+0x[\da-f]+)?$/.exec(text.trim()) ?? [];
-    return file ? [{ file, line: Number(line) }] : [];
-  });
 }
 
 /** A message of the model, without what only the reader needs. */

@@ -1,5 +1,6 @@
 // Which of a test's messages failed it, by how each reads and where it stands among the others.
 
+import { comesAfterTest } from "./libraries";
 import { givesUp, isFromHelper, ownsFailure, Reading, readingOf, tellsOfSuccess, tellsOfTeardown } from "./likelihood";
 import type { TestMessage } from "./messages";
 
@@ -102,6 +103,9 @@ function discountNotedErrors(beforeLastWord: Candidate[]): void {
 }
 
 function guess(candidates: Candidate[]): Candidate[] {
+  // A library's failure is a fact that explains the result, unless it only comes once the test has ended.
+  const certain = candidates.filter(({ reading }) => reading === Reading.Certain);
+  if (certain.some(({ message }) => !comesAfterTest(message.text))) return certain;
   const highest = candidates.reduce((most, { reading }) => Math.max(most, reading), Reading.Relayed);
   if (highest < Reading.Likely) {
     // Most tests stop at their failure, so among plain words the last count.

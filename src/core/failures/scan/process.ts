@@ -57,6 +57,10 @@ export class ProcessRecord {
   readonly passes: TestPass[] = [];
   /** Lines of no known test. */
   readonly orphans = new Output();
+  /** Messages that a format has read, of no known test. */
+  readonly unowned: TestMessage[] = [];
+  /** Tests with a failed subtest that was printed apart from them. */
+  readonly parentsApart = new Set<string>();
   /** Tests that have a failed subtest, and no result yet. */
   readonly failedBelow = new Set<string>();
   /** For a failure that a passing test may only have echoed, that test. */

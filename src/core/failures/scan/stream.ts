@@ -2,7 +2,7 @@
 import type { Line } from "../../log/lines";
 import { copyOf } from "../../log/text";
 import type { Failure } from "../../model";
-import { MOST_MESSAGES, readExampleOutput, readMessages, readPrinted } from "../messages/messages";
+import { MOST_MESSAGES, readExampleOutput, readMessages, readPrinted, type TestMessage } from "../messages/messages";
 import type { Builds } from "../settle/builds";
 import type { Findings } from "../settle/findings";
 import { settle } from "../settle/settle";
@@ -36,6 +36,7 @@ export interface FormatReader {
 
 const MAX_PASSES_HELD = 100_000;
 const LINES_ABOVE_RESULT = 200;
+const MAX_REPORTED = 3000;
 const MAX_UNFINISHED = 1000;
 const ROOM_FOR_OPEN_TESTS = 40 * 2 ** 20;
 const ROOM_FOR_ORPHANS = 2 ** 20;
@@ -157,6 +158,13 @@ export class Stream {
     return kept;
   }
 
+  /** Without -v, what a test writes to its output comes before its result, and so after another test's. */
+  addMessage(message: TestMessage): void {
+    if (!this.report && this.tests.owner?.resultLine) this.closeResults();
+    const messages = this.tests.owner?.reported ?? this.record.unowned;
+    if (messages.length < MAX_REPORTED) messages.push(structuredClone(message));
+  }
+
   /** Starts a report's entries for one package, unless they have begun. */
   reportOn(pkg: string | undefined, repeats: boolean, logLine: number): void {
     if (this.report && this.report.package === pkg) {
@@ -174,9 +182,12 @@ export class Stream {
     this.closeResults();
     const { record, tests, journal, findings, report } = this;
     // A report may list a parent long before its subtests.
-    if (report) for (const test of record.failed) test.hasFailedChild ||= record.failedBelow.has(test.name);
+    for (const test of record.failed) test.hasFailedChild ||= record.parentsApart.has(test.name);
     const ending: Ending = report ? { ...given, package: report.package, outcome: report.failed && "failed" } : given;
-    const unfinished = ending.outcome === "ok" ? [] : [...tests.open.values()].filter(({ output }) => output.size > 0);
+    const unfinished =
+      ending.outcome === "ok"
+        ? []
+        : [...tests.open.values()].filter(({ output, reported }) => output.size + reported.length > 0);
     const failures = settle({
       record,
       ending,
@@ -225,6 +236,7 @@ export class Stream {
       const parent = reported ?? tests.open.get(ancestor);
       if (parent) parent.childLine = failed.startLine || failed.resultLine;
       if (reported) reported.hasFailedChild = true;
+      if (!parent || report) this.record.parentsApart.add(copyOf(ancestor));
       if (!reported || report) failedBelow.add(copyOf(ancestor));
     }
   }
@@ -245,6 +257,10 @@ export class Stream {
     const { name, package: pkg, startLine, endLine, resultLine, duration, hasFailedChild, childLine, output } = test;
     const messages = (name.startsWith("Example") && readExampleOutput(output.lines)) || readMessages(output.lines);
     this.findings.abridged ||= output.condensed || messages.length >= MOST_MESSAGES;
+    if (test.reported.length > 0) {
+      messages.push(...test.reported);
+      messages.sort((a, b) => a.logLine - b.logLine);
+    }
     if (output.condensed) {
       this.findings.notes.add(
         `${copyOf(name)} printed so much that only its likely failures and last lines were kept.`,

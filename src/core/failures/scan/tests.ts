@@ -1,6 +1,7 @@
 // Which tests of one process are running, and whose lines come next.
 import type { Line } from "../../log/lines";
 import { copyOf } from "../../log/text";
+import type { TestMessage } from "../messages/messages";
 import { Output } from "./output";
 
 const MAX_OPEN_TESTS = 100_000;
@@ -12,6 +13,8 @@ export class TestRun {
   /** A sequential subtest is `overtaken` once its sibling starts; its result is only printed with its parent's. */
   state: "running" | "paused" | "overtaken" | "passed" | "failed" = "running";
   readonly output = new Output();
+  /** Its messages that a format has read, where the testing package did not print them. */
+  readonly reported: TestMessage[] = [];
   parallel = false;
   parent: TestRun | undefined;
   lastChild: TestRun | undefined;

@@ -3,15 +3,24 @@ import type { Failure } from "../../model";
 import { failuresOfTest } from "../messages/assertions";
 import { Reading, readingOf } from "../messages/likelihood";
 import type { TestMessage } from "../messages/messages";
-import { appendTo } from "../scan/lists";
+import { appendTo, firstFrom } from "../scan/lists";
 import type { FailedTest, Scene } from "../scan/process";
 
 /** A report's page puts the test's name above its messages, perhaps with the package and the time. */
 const TITLE = /^(?:[\w./-]{1,300}:? )?(Test[A-Z_]\S*)(?: [\d.ms]{2,12})?$/;
 
-/** Gives each message to the next test that failed without any. Returns the rest. */
-export function adopt(failed: FailedTest[], orphans: TestMessage[]): TestMessage[] {
-  if (orphans.length === 0) return orphans;
+/** Gives each orphan to the next test that failed without a message, and `unowned` ones to the next that failed. */
+export function adopt(failed: FailedTest[], orphans: TestMessage[], unowned: TestMessage[]): TestMessage[] {
+  const left = unowned.filter((message) => {
+    const test = failed.find(({ resultLine }) => resultLine > message.logLine);
+    test?.messages.splice(
+      firstFrom(test.messages, message.logLine, ({ logLine }) => logLine),
+      0,
+      message,
+    );
+    return !test;
+  });
+  if (orphans.length === 0) return left;
   const headless = failed.filter(({ startLine }) => startLine === 0);
   const silent = headless.filter(({ messages, hasFailedChild }) => messages.length === 0 && !hasFailedChild);
   const byName = new Map(headless.map((test) => [test.name, test]));
@@ -26,7 +35,7 @@ export function adopt(failed: FailedTest[], orphans: TestMessage[]): TestMessage
     return false;
   });
   for (const { messages } of adopters) messages.sort((a, b) => a.logLine - b.logLine);
-  return rest;
+  return [...rest, ...left];
 }
 
 /** Beside other failures, only the messages count that name their test. */

@@ -22,7 +22,8 @@ export function settle(scene: Scene): Failure[] {
   const { record, ending, unfinished } = scene;
   const passed = ending.outcome === "ok";
   const failed = record.failed.filter((test) => !(passed && record.echoedBy.get(test)?.state === "passed"));
-  const orphans = passed && failed.length === 0 ? [] : adopt(failed, readMessages(record.orphans.lines));
+  const orphans =
+    passed && failed.length === 0 ? [] : adopt(failed, readMessages(record.orphans.lines), record.unowned);
   const crashes = realCrashes(record, passed);
   const reports = blameReports(scene, crashes);
   const mayHaveFailed = !passed && record.verdict !== "PASS";

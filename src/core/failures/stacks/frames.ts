@@ -1,4 +1,4 @@
-import type { Frame } from "../../model";
+import type { Frame, SourceLocation } from "../../model";
 
 type Call = Pick<Frame, "func" | "file">;
 
@@ -10,6 +10,15 @@ export const STANDARD_ROOTS = new Set(
 
 const DEPENDENCY =
   /[\\/]pkg[\\/]mod[\\/]|@v\d|(?:^|[\\/])(?:vendor[\\/]|external\/(?:[\w~+]*[~+])?(?:com|org|net|io|in|dev|tools)_)/;
+
+/** Ginkgo may put a node's type before it. */
+const PLACE = /^(?:\[[\w ()]+\] )?(\S.{0,1000}\.(?:go|s)):(\d+)(?: \+0x[\da-f]+)?$/;
+
+/** The place on a line that holds nothing else, as in a stack. */
+export function placeIn(text: string): SourceLocation | undefined {
+  const [, file, line] = PLACE.exec(text.trim()) ?? [];
+  return file ? { file, line: Number(line) } : undefined;
+}
 
 /** `example.com/pool` for `example.com/pool.(*Pool).Free`; empty for `panic`. */
 export function packageOfFunction(func: string): string {

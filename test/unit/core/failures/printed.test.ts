@@ -1,6 +1,9 @@
 // Logs that the real tools printed; test/fixtures/reading/regenerate.sh prints them again.
 import assert from "node:assert/strict";
+import { diffsOf } from "../../../../src/core/diff/diffsOf";
+import { headlineOf } from "../../../../src/core/failures/messages/headline";
 import { analyse } from "../../../../src/core/failures/reader";
+import type { Failure } from "../../../../src/core/model";
 import { fixture, fixtureNames, found } from "./support";
 
 const nested = "assertion TestNested/bad_one mixed_test.go:16";
@@ -14,8 +17,51 @@ const specs = [
   "assertion Pool when empty waits v2_test.go:25",
 ];
 
+/** Each test's line, headline and changes. */
+const asserts: Record<string, [number, string, ...string[]]> = {
+  TestShoenig: [31, "expected equality via cmp.Equal function", "Weight 4 3"],
+  TestShoenigHidden: [34, "expected equality via cmp.Equal function", "weight 4 3"],
+  TestShoenigError: [36, "expected nil error: error: gate shut"],
+  TestQuicktest: [38, "values are not equal; the load; got int(3); want int(4)", " 4 3"],
+  TestQuicktestDeep: [
+    41,
+    'values are not deep equal; got asserts.Crate{Label:"plums", Weight:3}; want asserts.Crate{Label:"plums", Weight:4}',
+    "Weight 4 3",
+  ],
+  TestQuicktestError: [44, 'got non-nil value; got e"gate shut"'],
+  TestGomega: [46, "Expected 3 to equal 4", " 4 3"],
+  TestGomegaError: [49, "Unexpected error: gate shut"],
+  TestGomock: [
+    55,
+    "Unexpected call to Scale.Weigh: the expected call doesn't match the argument at index 0. Got: 3 (int) Want: is equal to 4 (int)",
+    " 4 3",
+  ],
+  TestHelper: [58, "Not equal: expected 4, actual 3 (the load)", " 4 3"],
+};
+
 // The first pattern that matches a log's name gives its failures.
 const truth: [RegExp, string[]][] = [
+  [/quoting/, []],
+  [/testscript/, ["assertion TestScripts/load load.txtar:3", "assertion TestScripts/gate gate.txt:5"]],
+  [
+    /convey/,
+    [
+      "assertion TestBefore convey_test.go:14",
+      "assertion TestWeighs convey_test.go:19",
+      "panic TestTips convey_test.go:27",
+    ],
+  ],
+  [/asserts/, Object.entries(asserts).map(([test, [line]]) => `assertion ${test} asserts_test.go:${line}`)],
+  [/mock-panics/, ["panic TestMockPanics asserts_test.go:27"]],
+  [/cmp-panics/, ["panic TestCmpPanics asserts_test.go:68"]],
+  [
+    /terraform/,
+    [
+      "TestAccCheck acceptance_test.go:23",
+      "TestAccApply acceptance_test.go:27",
+      "TestAccImport acceptance_test.go:31",
+    ].map((place) => `assertion ${place}`),
+  ],
   [
     /\/mixed-/,
     [nested, ...parentToo, "assertion TestParallel/a mixed_test.go:34", "assertion TestGlued -", "assertion Example -"],
@@ -48,7 +94,7 @@ const truth: [RegExp, string[]][] = [
   [/bubble/, ["panic TestBubble recent_test.go:18"]],
   [/fuzz-error/, ["assertion FuzzLength recent_test.go:24"]],
   [/fuzz-crash/, ["panic FuzzIndex recent_test.go:30"]],
-  [/ginkgo2-junit/, specs],
+  [/ginkgo2-(junit|teamcity)/, specs],
   [/ginkgo2-v/, [...specs, "assertion Pool flakes v2_test.go:23"]],
   // Without -v, a spec that passed in the end shows nothing of its failed attempt.
   [/ginkgo2/, [...specs, "assertion Pool flakes -"]],
@@ -74,7 +120,7 @@ const truth: [RegExp, string[]][] = [
   // The report leaves the compiler's words out.
   [/gotestsum-junit/, [nested, ...parentToo, ownPanic, "build - -"]],
   [/gotestsum/, [nested, ...parentToo, ownPanic, broken]],
-  [/ansible/, ["task Retried -", "task Each item -"]],
+  [/ansible/, ["task Each item -"]],
 ];
 
 const failuresOf = (name: string) => analyse(fixture(name)).failures;
@@ -86,6 +132,48 @@ describe("a log that a real tool printed", () => {
       assert.deepEqual(found(fixture(name)).sort(), truth.find(([logs]) => logs.test(name))![1].toSorted()),
     );
   }
+
+  const gist = (failure: Failure) => [
+    headlineOf(failure.message),
+    ...diffsOf(failure).flatMap(({ changes }) => changes.map(({ path, a, b }) => `${path} ${a} ${b}`)),
+  ];
+  const gists: [string, string[][]][] = [
+    ["libraries/asserts", Object.values(asserts).map(([, ...rest]) => rest)],
+    ["libraries/mock-panics", [["Unexpected call to the mock's Weigh: argument 0: (int=3) != (int=4)", "0 4 3"]]],
+    [
+      "libraries/testscript",
+      [["stdout and want differ", "line 1 4 crates 3 crates"], ["unexpected command failure: exec false"]],
+    ],
+    [
+      "libraries/convey",
+      [
+        ["got 1, want 2", " 2 1"],
+        ["Expected 4, actual 3", " 4 3", "Label pears plums"],
+        ["runtime error: index out of range [0] with length 0"],
+      ],
+    ],
+  ];
+  for (const [name, expected] of gists) {
+    it(`gives the headlines and changes of ${name}`, () =>
+      assert.deepEqual(failuresOf(name).map(gist).sort(), expected.toSorted()));
+  }
+
+  it("gives the provider's error as a Terraform step's headline", () =>
+    assert.equal(headlineOf(failuresOf("terraform/acceptance")[1].message), "Step 1/1: Unsupported argument"));
+
+  it("names a helper's caller from testify's trace", () =>
+    assert.deepEqual(
+      failuresOf("libraries/asserts")
+        .at(-1)!
+        .callers!.map(({ line }) => line),
+      [60],
+    ));
+
+  it("takes no package from a Ginkgo suite's description", () =>
+    assert.deepEqual(
+      new Set(failuresOf("tools/ginkgo2-junit").map((failure) => failure.package)),
+      new Set([undefined]),
+    ));
 
   it("keeps every message, and marks the failing one", () => {
     const [failure] = failuresOf("go1.26/mixed-v");
@@ -135,7 +223,9 @@ describe("a log that a real tool printed", () => {
 
   for (const name of ["ansible/json", "ansible/indented", "ansible/yaml"]) {
     it(`gives hosts, items and stderr of ${name}`, () => {
-      const [retried, looped] = failuresOf(name);
+      // Only the recap says that a task was rescued.
+      const [, retried, looped] = analyse(fixture(name).split("PLAY RECAP")[0]).failures;
+      assert.equal(failuresOf(name)[0].before.at(-1)!.text, "Rescued: Retried: the object has been modified");
       assert.equal(retried.cause!.id, "conflict");
       assert.equal(retried.taskResults![0].stderr, "the object has been modified");
       assert.match(retried.taskResults![0].command!, /^echo the object/);

@@ -70,6 +70,9 @@ function literalsIn(want: Phrase, got: Phrase, whole: boolean): Picked {
     const isBound = /^ (?:or |to \d|and \d|\+\/-|±)/.test(want.text.slice(a.end));
     if (isBound || isInFormula || NOT_EQUALITY.test(want.text.slice(0, a.start + 1).replace(/.*\bto be\b/, "")))
       return undefined;
+    // `an error with status 3` describes what was wanted, and the lack of any error is no other status.
+    if (/\berr(?:or)? (?:with|of|for|from|about)\b/.test(want.text.slice(0, a.start)) && /^<?nil/.test(got.text))
+      return undefined;
     // In `pod "a" to be running`, the string is what the sentence is about, and not the value.
     if (a.end <= verb && a.kind !== "number") return undefined;
     return !whole || (fills(want, a) && fills(got, b)) ? [[a], [b]] : undefined;

@@ -1,0 +1,149 @@
+// Report formats whose tools cannot be run here, written from their source and their documentation.
+import assert from "node:assert/strict";
+import { diffsOf } from "../../../../src/core/diff/diffsOf";
+import { analyse } from "../../../../src/core/failures/reader";
+import { A, check, failA, lines } from "./support";
+
+const packagesOf = (log: string) => analyse(log).failures.map(({ test, package: pkg }) => `${test} ${pkg}`);
+const junit = (suite: string, name: string, text: string) =>
+  `<testsuites><testsuite name="${suite}"><testcase classname="${suite}" name="${name}">\n<failure message="Failed">${text}</failure></testcase></testsuite></testsuites>`;
+const tc = (kind: string, name: string, more = "") => `##teamcity[${kind} name='${name}'${more && ` ${more}`}]`;
+
+describe("a JUnit suite's name", () => {
+  const names = [
+    ["example.com/a/b", "example.com/a/b"],
+    ["depot", "depot"],
+    ["pkg/a.TestA", "pkg/a"],
+    ["Unit tests", undefined],
+    ["Controller", undefined],
+  ];
+  for (const [suite, pkg] of names) {
+    it(`${suite} gives ${pkg ?? "no package"}`, () =>
+      assert.deepEqual(packagesOf(junit(suite!, "TestA", failA[1])), [`TestA ${pkg}`]));
+  }
+
+  it("is the parent of Kubernetes' case for a package, whose tests are in its text", () => {
+    const text = lines(
+      "=== RUN   TestA",
+      "--- FAIL: TestA (0.00s)",
+      "",
+      "=== RUN   TestA/b",
+      failA[1],
+      "--- FAIL: TestA/b (0.00s)",
+      "",
+      "=== RUN   TestC",
+      failA[1],
+      "--- FAIL: TestC (0.00s)",
+    );
+    assert.deepEqual(packagesOf(junit("[sig-apps] k8s.io/x/pkg", "cron", text)), [
+      "TestA/b k8s.io/x/pkg/cron",
+      "TestC k8s.io/x/pkg/cron",
+    ]);
+  });
+});
+
+describe("TeamCity's messages", () => {
+  const started = tc("testStarted", "TestA", "captureStandardOutput='true'");
+  const [failed, finished] = [tc("testFailed", "TestA"), tc("testFinished", "TestA")];
+  check([
+    ["with captured output", [started, failA[1], failed, finished, "FAIL"], [A]],
+    [
+      "with the output in the details",
+      [started, tc("testFailed", "TestA", "details='a_test.go:3: got |[1|], want |'2|'|n'"), finished],
+      [A],
+    ],
+    [
+      "with the test's whole output",
+      [
+        tc("testStarted", "TestA"),
+        tc("testStdOut", "TestA", `out='=== RUN   TestA|n${failA.join("|n")}|nFAIL|n'`),
+        failed,
+        finished,
+      ],
+      [A],
+    ],
+    ["beside the plain output", [...failA, "FAIL", tc("testStarted", "TestA"), failed, finished], [A]],
+    ["of a test that passed", [started, failA[1], finished], []],
+    [
+      "of a test that never finished",
+      [started, "panic: boom", "", "goroutine 7 [running]:", "example.com/a.TestA()", "\t/src/a/a_test.go:5 +0x1d"],
+      ["panic TestA a_test.go:5"],
+    ],
+  ]);
+
+  it("give the package from the test's name", () =>
+    assert.deepEqual(packagesOf(lines(tc("testFailed", "example.com/a: TestA"))), ["TestA example.com/a"]));
+});
+
+describe("Ginkgo on a page", () => {
+  const expected = ["Expected", "    <int>: 1", "to equal"];
+  const prow = [
+    "Pool Suite: [It] Pool counts [slow] expand_less\t2m3s",
+    `{${expected.join("\n")}`,
+    "    <int>: 2 failed [FAILED] Expected",
+    ...expected.slice(1),
+    "    <int>: 2",
+    "In [It] at: /src/a_test.go:3 @ 01/02/26 15:04:05.6",
+    "}",
+  ];
+  check([
+    ["as Prow shows its JUnit", prow, ["assertion Pool counts a_test.go:3"]],
+    [
+      "as Actions shows its annotation",
+      [
+        "  [FAILED] Timed out after 1.000s.",
+        "  The function passed to Eventually failed at /src/a_test.go:3 with:",
+        "  no pool",
+        "##[error]It 01/02/26 15:04:05.6",
+      ],
+      ["assertion - a_test.go:3"],
+    ],
+  ]);
+
+  it("keeps the values of Prow's message", () =>
+    assert.deepEqual(diffsOf(analyse(lines(...prow)).failures[0])[0].changes, [{ path: [], a: "2", b: "1" }]));
+});
+
+describe("a test that fails without a message of the testing package's", () => {
+  const shown = (...log: string[]) => analyse(lines(...log)).failures.map(({ message, guessed }) => [message, guessed]);
+  it("shows what it printed under -v", () =>
+    assert.deepEqual(shown("=== RUN   TestA", "two leaders", failA[0]), [["two leaders", true]]));
+  it("shows what was printed just above its result", () =>
+    assert.deepEqual(shown("--- PASS: TestB (0.00s)", "two leaders", failA[0]), [["two leaders", true]]));
+  it("says so where it printed nothing", () =>
+    assert.deepEqual(shown("=== RUN   TestA", failA[0]), [["The test failed without a message.", undefined]]));
+});
+
+describe("a library's own line", () => {
+  check([
+    [
+      "gives way to the test's in early shoenig/test",
+      [failA[0], "    assert.go:24: ", "        a_test.go:3: expected condition to be true; is false"],
+      [A],
+    ],
+    [
+      "stays for Terraform's old SDK",
+      [failA[0], "\ttesting.go:538: Step 0 error: Check failed"],
+      ["assertion TestA testing.go:538"],
+    ],
+  ]);
+
+  it("has its sides from Terraform's words for top and bottom", () => {
+    const dump = (value: string) => [
+      "",
+      "        (map[string]string) (len=1) {",
+      `         (string) (len=1) "n": (string) (len=1) "${value}"`,
+      "        }",
+      "",
+    ];
+    const [failure] = analyse(
+      lines(failA[0], "    a_test.go:3: Top is actual, bottom is expected.", ...dump("1"), ...dump("2")),
+    ).failures;
+    assert.deepEqual(diffsOf(failure)[0].changes, [{ path: ["n"], a: "2", b: "1" }]);
+  });
+});
+
+describe("a package's line from a wrapper", () => {
+  it("may stand between another package's failure and its own line", () =>
+    assert.deepEqual(packagesOf(lines(...failA, "ok\texample.com/b", "FAIL\texample.com/a")), ["TestA example.com/a"]));
+});
