@@ -8,13 +8,14 @@ import { maskVolatile } from "./volatile";
 export interface Compared {
   paths: string[];
   /** Set where two plain values were compared, and the log says which is which. */
+  want?: string;
   got?: string;
-  wanted?: string;
+  /** Whether both sides hold the same elements in another order. Undefined where nothing was compared. */
+  reordered?: boolean;
 }
 
 const MAX_PATHS = 40;
 const STEP_LENGTH = 100;
-const CONSTANT = /^(?:\d{1,3}|[A-Za-z_]{3,30})$/;
 const FIELD_NAME = /^[A-Z]\w*$/;
 const TEXT_LINE = /^line \d+$/;
 /** A Go map of one type holds data. JSON, YAML and `map[string]any` hold an object's fields. */
@@ -30,11 +31,12 @@ export function comparisonIn({ kind, messages, message, logLine }: Failure): Com
   const lasting = changed.filter(({ change }) => !change.volatile);
   const paths = new Set((lasting.length > 0 ? lasting : changed).map(({ path }) => path));
   paths.delete("");
-  const plain = diffs[0]?.labels && diffs[0].root.change;
+  const plain = diffs[0]?.labels || /\bwant\b/.test(text) ? diffs[0]?.root.change : undefined;
   return {
     paths: [...paths].sort().slice(0, MAX_PATHS),
     got: plain?.b ?? undefined,
-    wanted: CONSTANT.exec(plain?.a ?? "")?.[0],
+    want: plain?.a ?? undefined,
+    reordered: changed[0] && changed.every(({ change }) => change.subtlety === "order"),
   };
 }
 

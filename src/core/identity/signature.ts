@@ -33,6 +33,7 @@ export interface Signature {
 
 const SCANNED_LENGTH = 100_000;
 const LATE_CALL = /((?:Log|Fail) in goroutine after )\S+( has completed).*/s;
+const CONSTANT = /^(?:\d{1,3}|[A-Za-z_]{3,30})$/;
 const RANDOM_PART = /0x[\da-f]+|\d{5,}/g;
 
 const signatures = new WeakMap<Failure, Signature>();
@@ -67,7 +68,7 @@ function readSignature(failure: Failure): Signature {
   const inAnyPackage = inAnyTest && kind !== "panic";
   const places = frames.length > 0 || kind === "timeout" || !location ? frames : [location];
   const said = maskSecrets(identifyingMessage(failure));
-  const { paths, got, wanted } = comparisonIn(failure);
+  const { paths, got, want = "" } = comparisonIn(failure);
   const error = dumpedError(said);
   return {
     kind,
@@ -79,7 +80,7 @@ function readSignature(failure: Failure): Signature {
     ...(error && { error }),
     paths: sortedSet(paths.map((path) => maskSecrets(path))),
     // A value that the masking took out of the message must not come back here.
-    ...(wanted && said.includes(wanted) && { wanted }),
+    ...(CONSTANT.test(want) && said.includes(want) && { wanted: want }),
     ...(said && location && { line: location.line }),
   };
 }

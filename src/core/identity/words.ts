@@ -7,7 +7,8 @@ const ASSERTION = `actual assert assertion bool byte cap check code desc diff di
   exp expect expectation fail failure fatal get go got int item len length list map match matcher message mismatch msg
   obtain occur ok receive result return rpc should status string struct succeed success test type unable unexpected
   value want statuserror errstatus errorstring wraperror reason metadata fmt flake flaky difference allowed max between extra
-  listA listB chain target method mock know what you testing need make abort due numerically substring consist function`;
+  listA listB chain target method mock know what you testing need make abort due numerically substring consist function
+  wrong incorrect bad number`;
 
 const GRAMMAR = `a about again also an and any are as at be because been being but by can could did do does during each
   for from had has have if in instead into is it its must of on or other out over so some than that the their then there

@@ -2,10 +2,10 @@
 
 import { isStock, splitWords, stockWeight } from "../../identity/words";
 import { type Issue, issueKey } from "../model";
-import type { Evidence } from "../reading/evidence";
 import { type Profile, profileOf } from "../reading/profile";
-import { proseWords } from "../reading/wording";
-import { requiredTest } from "../rules/evaluate";
+import { proseWords } from "../traits/clauses";
+import type { Traits } from "../traits/traits";
+import { requiredTest } from "../watchflakes/evaluate";
 
 /** A tracker counts as this much larger, so that being in two of four issues does not make a word common. */
 const UNSEEN_ISSUES = 20;
@@ -42,9 +42,9 @@ export class IssueIndex {
       post(this.byRule, test, profile);
     }
 
-    const shown = profile.sightings.map(({ evidence }) => evidence);
+    const shown = profile.sightings.map(({ traits }) => traits);
     const names = [...shown.flatMap(namesOf), ...profile.mentions.map(({ test }) => test.key)];
-    for (const name of new Set([...names, ...shown.flatMap(traitsOf)])) post(this.byName, name, profile);
+    for (const name of new Set([...names, ...shown.flatMap(commonKeysOf)])) post(this.byName, name, profile);
     const inFailures = new Set(shown.flatMap(messageWords));
     for (const word of inFailures) this.failuresWithWord.set(word, (this.failuresWithWord.get(word) ?? 0) + 1);
     const inProse = profile.passages.flatMap(({ words }) => words.trim().split(" "));
@@ -84,14 +84,14 @@ export class IssueIndex {
     return stockWeight(word) ?? Math.max(0.2, Math.log(all / (this.failuresWithWord.get(word) ?? 1)) / Math.log(all));
   };
 
-  candidates(evidence: Evidence): Set<Profile> {
+  candidates(traits: Traits): Set<Profile> {
     const named = (names: string[], limit: number): Profile[] =>
       names.flatMap((name) => this.byName.get(name)?.slice(0, limit) ?? []);
-    const siteWords = evidence.sites.flatMap(({ name }) => splitWords(name));
+    const siteWords = traits.sites.flatMap(({ name }) => splitWords(name));
     return new Set([
-      ...named(namesOf(evidence), BY_NAME),
-      ...[messageWords(evidence), phraseWords(evidence), siteWords].flatMap((words) => this.sharingMost(words)),
-      ...named(traitsOf(evidence), BY_TRAIT),
+      ...named(namesOf(traits), BY_NAME),
+      ...[messageWords(traits), phraseWords(traits), siteWords].flatMap((words) => this.sharingMost(words)),
+      ...named(commonKeysOf(traits), BY_TRAIT),
     ]);
   }
 
@@ -112,25 +112,25 @@ export class IssueIndex {
 }
 
 /** What two failures must share exactly, unless their messages tell. */
-function namesOf({ kind, test, sites, deadlocked = [], complaints, package: where }: Evidence): string[] {
+function namesOf({ kind, test, sites, deadlocked = [], complaints, package: where }: Traits): string[] {
   const file = complaints[0]?.file;
   const subject = test ? [test.key || test.printed] : [`${kind} in ${where?.split("/").at(-1) ?? file}`];
   return [...subject, ...[...sites.slice(0, kind === "leak" ? 10 : 2), ...deadlocked].map(({ name }) => name)];
 }
 
 /** What many issues may share: the cause, and a stock message in one file. */
-function traitsOf({ cause, complaints: [first] }: Evidence): string[] {
+function commonKeysOf({ cause, complaints: [first] }: Traits): string[] {
   return [
     ...(cause ? [`cause ${cause}`] : []),
     ...(first?.file ? [[first.file, ...proseWords(first.wording)].join(" ")] : []),
   ];
 }
 
-function messageWords({ complaints }: Evidence): string[] {
+function messageWords({ complaints }: Traits): string[] {
   return complaints.flatMap(({ wording }) => wording.sequence);
 }
 
-function phraseWords({ test }: Evidence): string[] {
+function phraseWords({ test }: Traits): string[] {
   return test?.isPhrase ? test.key.split(" ") : [];
 }
 

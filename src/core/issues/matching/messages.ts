@@ -1,76 +1,134 @@
 // Two failures that are known by what they say: assertions, logged errors, tasks, build errors.
 
 import { isFiller } from "../../identity/words";
-import type { Evidence } from "../reading/evidence";
-import { relateTests, samePackage, type TestRelation } from "../reading/testName";
-import { proseWords } from "../reading/wording";
-import { acrossTests } from "./acrossTests";
-import { related, same, type Verdict, type Weigh } from "./finding";
-import { DISTINCTIVE, distinctionOf } from "./likeness";
-import { ALIKE, agreements, closestPair, DRIFT, differenceOf, EQUAL, type Pair, sharedFields } from "./pair";
+import type { SourceLocation } from "../../model";
+import { isWait, proseWords } from "../traits/clauses";
+import type { Complaint, Traits } from "../traits/traits";
+import type { Evidence } from "./evidence";
+import { amountOfRarity, type Likeness, likenessOf, type Weigh } from "./words";
 
-/** Enough on the very same line, where it must be the same assertion. */
-const ALIKE_IN_PLACE = 0.55;
-
-/** Whether it is one test. Two failures outside any test count as one where their package is. */
-export function relationOf(a: Evidence, b: Evidence): TestRelation {
-  const inPackage = samePackage(a.package, b.package);
-  if (inPackage === false) return "other";
-  if (a.test && b.test) return relateTests(a.test, b.test);
-  return !a.test && !b.test && inPackage ? "same" : "other";
+interface Pair extends Likeness {
+  ours: Complaint;
+  theirs: Complaint;
 }
 
-export function describeRelation({ test, package: where }: Evidence, relation: TestRelation): string {
-  if (!test) return `same package, ${where}`;
-  if (relation === "table") return `another case of ${test.key}`;
-  return `same ${test.isPhrase ? "name" : "test"}, ${test.printed}`;
-}
+/** An edit above a test moves its lines by this much without changing which line is which. */
+const SAME_LINE = 2;
+/** About the length of a long test: assertions further apart than this are as unrelated as those of two files. */
+const FAR = 100;
+const HELPER_FILE = /(?<!_test)\.go$|(?:^|_)(?:common|fixture|harness|helper|main|setup|suite|util)s?_test\.go$/;
 
-export function compareMessages(a: Evidence, b: Evidence, weigh: Weigh): Verdict | undefined {
-  const relation = relationOf(a, b);
-  const pair = closestPair(a, b, relation !== "other", weigh);
-  if (!pair) return undefined;
+/** Adds what the two most alike messages show. False where two tests' messages share too little to mention. */
+export function weighMessages(a: Traits, b: Traits, evidence: Evidence, weigh: Weigh): boolean {
+  const inTest = evidence.has("sameTest");
+  const pair = closestPair(a, b, inTest, weigh);
+  if (!pair) return false;
+  const { ours, theirs, share, rarity } = pair;
   const difference = differenceOf(a, b, pair);
-  if (relation === "other") return difference ? undefined : acrossTests(a, b, pair, weigh);
+  const sameFile = ours.file !== undefined && ours.file === theirs.file;
+  // Worth a mention: most of the words from one file, or more than one rare word from anywhere.
+  if (!inTest && (difference || !(rarity > 1 || (sameFile && share > 0.5)))) return false;
 
-  const test = describeRelation(a, relation);
-  const objection = difference ?? objectionInTest(a, b, pair, relation, weigh);
-  if (objection) return related(2 + pair.share, test, objection);
-  const basis = pair.share >= EQUAL ? "exact" : "near";
-  return same(
-    basis,
-    pair.share + Number(relation === "same") - Number(pair.otherValues) / 10 - pair.drift / 1e4,
-    test,
-    ...agreements(a, b, pair),
+  const words = share === 1 ? "same message" : share > 0.5 ? "nearly the same message" : "same error";
+  evidence.add("otherFailure", Boolean(difference), difference);
+  if (difference) return true;
+  evidence.add("otherWords", 1 - share, share > 0.5 ? undefined : "but in other words");
+  if (share > 0.5 || pair.sameError) evidence.note(sameFile ? `${words}, in ${ours.file}` : words);
+  evidence.add("rareWords", amountOfRarity(rarity)).add("sameFile", sameFile);
+  // A paste of just the failing line names no test, but its place in a test's file does.
+  const isUnnamed = !evidence.has("otherTest") && !evidence.has("otherPackage") && !HELPER_FILE.test(ours.file ?? "");
+  evidence.add("sameTest", isUnnamed && sameFile && (ownWords(a, ours) > 0 || linesApart(ours, theirs) <= SAME_LINE));
+  if (a.kind === "log-error") evidence.add("sameTest", sameFile);
+  else if (evidence.has("sameTest")) weighAssertions(a, pair, evidence);
+  else weighAcrossTests(a, pair, evidence);
+  return true;
+}
+
+/** In one test: is it the same assertion? */
+function weighAssertions(a: Traits, { ours, theirs, rarity, share, sameError }: Pair, evidence: Evidence): void {
+  const lines = linesApart(ours, theirs);
+  const isBare = rarity === 0 && ownWords(a, ours) < 2 && ours.fields.length === 0;
+  // What was waited for, and not the giving up, tells one wait from the next.
+  evidence.add("sameError", sameError && !isWait(ours.wording) && 1 - share);
+  const fields = sharedFields(ours, theirs);
+  evidence.add("sameValues", fields.length, `same changed field${fields.length > 1 ? "s" : ""}, ${listed(fields)}`);
+  const isCompared = ours.want !== undefined && theirs.want !== undefined;
+  const sameWant = isCompared && ours.want === theirs.want;
+  evidence.add("sameValues", sameWant && ours.got === theirs.got, "the same values");
+  // Each row of a table wants something else. A number or a plain word beside a sentence is often generated.
+  const isFixed = isBare || [ours, theirs].some(({ want = "" }) => /^[A-Z]|\p{L} \p{L}/u.test(want));
+  const isOther = isCompared && !sameWant && isFixed && lines > SAME_LINE && !evidence.has("otherRow");
+  evidence.add("otherWant", isOther, `but there it wants ${theirs.want}`);
+  const { file, line } = theirs.caller ?? theirs;
+  evidence.add("farApart", isBare && lines > SAME_LINE && lines / FAR, `but at ${file}:${line}`);
+}
+
+/** Under another test, or where a paste names none: is it one helper, or one renamed test? */
+function weighAcrossTests(a: Traits, { ours, theirs, rarity }: Pair, evidence: Evidence): void {
+  const sameFile = evidence.has("sameFile");
+  const isHelper = sameFile && HELPER_FILE.test(ours.file ?? "");
+  const lines = Math.abs((ours.line ?? 0) - (theirs.line ?? 0));
+  // A helper that only polls or compares says nothing of what its callers asked for.
+  const isGeneric = rarity === 0 && Boolean(ours.caller || theirs.caller) && linesApart(ours, theirs) > SAME_LINE;
+  evidence.add("sameHelper", !isGeneric && (isHelper || (sameFile && lines <= SAME_LINE)), "in a helper");
+  evidence.add("farApart", isGeneric || (rarity === 0 && !evidence.has("sameHelper")));
+  const isPassedOn = !isHelper && (ours.wording.borrowed || (ours.wording.isPassedOn && !sameFile));
+  evidence.add(
+    "commonSymptom",
+    isWait(ours.wording) || a.cause === "deadline" || isPassedOn,
+    "but too common to tell by",
   );
 }
 
-function objectionInTest(
-  a: Evidence,
-  b: Evidence,
-  pair: Pair,
-  relation: TestRelation,
-  weigh: Weigh,
-): string | undefined {
-  const { ours, theirs, sameFile, drift, share, distinction, otherWrapping } = pair;
-  const inPlace = sameFile && drift <= DRIFT.inPlace;
-  // Each row of a table wants something else, and a count or a name may be generated; a constant is in the source.
-  const otherWant = relation === "same" && !inPlace && a.wanted && b.wanted && a.wanted !== b.wanted;
-  if (otherWant && /^[A-Z]/.test(a.wanted ?? "")) return `but there it wants ${b.wanted}`;
-  if (distinction >= DISTINCTIVE && share >= 0.5) return undefined;
-  // The rest of two dumps may differ as it likes.
-  if (sharedFields(a, b).length > 0 && !otherWrapping) return undefined;
-  const saysLittle = [ours, theirs].every(({ wording }) => distinctionOf(proseWords(wording), weigh) < 0.5);
-  // "context deadline exceeded" comes bare, from gRPC or from net/http, as the race falls.
-  const oneCause = saysLittle && a.cause !== undefined && a.cause === b.cause;
-  if (otherWrapping || share < (inPlace || oneCause ? ALIKE_IN_PLACE : ALIKE)) return "but it fails in another way";
-  const isOwnSentence = !a.cause && proseWords(ours.wording).filter((word) => !isFiller(word)).length >= 2;
-  if (distinction >= 1 || isOwnSentence || inPlace) return undefined;
+/** How many words a message has beyond those of a comparison or a well-known error. Two make a sentence. */
+function ownWords({ cause }: Traits, { wording }: Complaint): number {
+  return cause ? 0 : proseWords(wording).filter((word) => !isFiller(word)).length;
+}
 
-  const otherFile = ours.file !== undefined && theirs.file !== undefined && !sameFile;
-  const { file, line } = theirs.caller ?? theirs;
-  // The rows of a table run the same lines; subtests that lie further apart have their own.
-  const limit = pair.otherValues ? DRIFT.otherValues : relation === "table" ? DRIFT.otherRow : DRIFT.most;
-  const elsewhere = otherFile || drift > limit || otherWant;
-  return elsewhere ? `but at another assertion, ${file}:${line}` : undefined;
+/** A test that fails on several lines may have been pasted from any of them. */
+function closestPair(a: Traits, b: Traits, inTest: boolean, weigh: Weigh): Pair | undefined {
+  const theirAll = [...b.complaints, ...(inTest ? b.asides : [])];
+  const pairs = a.complaints.flatMap((ours, i) =>
+    theirAll
+      .filter((_, j) => i === 0 || (inTest && j === 0))
+      .map((theirs) => ({ ours, theirs, ...likenessOf(ours.wording, theirs.wording, weigh) })),
+  );
+  return pairs.sort((x, y) => y.share - x.share || linesApart(x.ours, x.theirs) - linesApart(y.ours, y.theirs))[0];
+}
+
+/** Between the lines of the test that failed. A check in a helper and one in the test's own body are never near. */
+function linesApart(ours: Complaint, theirs: Complaint): number {
+  const apart = (a: Partial<SourceLocation>, b: Partial<SourceLocation>): number =>
+    !a.file || !b.file ? 0 : a.file === b.file ? Math.abs((a.line ?? 0) - (b.line ?? 0)) : FAR;
+  if (ours.caller && theirs.caller) return Math.max(apart(ours, theirs), apart(ours.caller, theirs.caller));
+  const inHelper = Boolean(ours.caller ?? theirs.caller);
+  if (inHelper && ours.isTraced && theirs.isTraced) return FAR;
+  return Math.min(apart(ours, theirs), apart(ours.caller ?? ours, theirs.caller ?? theirs));
+}
+
+/** What makes them two failures, whichever tests they are in. */
+function differenceOf(a: Traits, b: Traits, { ours, theirs, otherError, share }: Pair): string | undefined {
+  const differ = <T>(x: T | undefined, y: T | undefined): boolean => x !== undefined && y !== undefined && x !== y;
+  const shared = sharedFields(ours, theirs).length;
+  if (ours.fields.length > 0 && theirs.fields.length > 0 && shared <= ours.fields.length / 2) {
+    return `but there ${listed(theirs.fields)} changed, and here ${listed(ours.fields)}`;
+  }
+  if (otherError || (differ(a.cause, b.cause) && share < 1)) return "but another error";
+  if (differ(ours.wording.matcher, theirs.wording.matcher)) return "but another assertion";
+  if (differ(ours.status, theirs.status)) return `but there the HTTP status is ${theirs.status}`;
+  if (differ(ours.stage, theirs.stage)) return `but there the error came while ${theirs.stage}`;
+  if (differ(ours.reordered, theirs.reordered))
+    return `but ${ours.reordered ? "here" : "there"} only the order differs`;
+  return undefined;
+}
+
+/** A diff with little context shows only the end of a path. */
+function sharedFields(a: Complaint, b: Complaint): string[] {
+  const fits = (ours: string, theirs: string): boolean =>
+    `.${ours}`.endsWith(`.${theirs}`) || theirs.endsWith(`.${ours}`);
+  return a.fields.filter((ours) => b.fields.some((theirs) => fits(ours.toLowerCase(), theirs.toLowerCase())));
+}
+
+function listed(fields: string[]): string {
+  return fields.slice(0, 3).join(", ") + (fields.length > 3 ? " and more" : "");
 }

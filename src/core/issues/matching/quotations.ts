@@ -1,70 +1,61 @@
-// A failure against the errors and functions that an issue names in its sentences.
-
+// A failure against the errors and functions that an issue gives in its sentences.
 import { isFiller, splitWords } from "../../identity/words";
-import type { Evidence } from "../reading/evidence";
 import type { Passage, Profile } from "../reading/profile";
-import { samePackage } from "../reading/testName";
-import { isWait } from "../reading/wording";
-import { type Finding, related, same, type Weigh } from "./finding";
-import { DISTINCTIVE, distinctionOf } from "./likeness";
+import { isWait } from "../traits/clauses";
+import { samePackage } from "../traits/testName";
+import type { Traits } from "../traits/traits";
+import { Evidence } from "./evidence";
+import { amountOfRarity, rarityOf, type Weigh } from "./words";
 
+/** Fewer words in a row meet by chance. */
 const SHORTEST_QUOTE = 4;
 
-/** A message that the issue quotes in a sentence, or the functions of a stack that it names. */
-export function byQuotation(
-  evidence: Evidence,
+export function weighQuotation(
+  ours: Traits,
   profile: Profile,
   isSubject: boolean,
   weigh: Weigh,
-): Finding | undefined {
-  const { passages, isReport, isUmbrella, packages, mentions } = profile;
-  const quotation = namedSites(evidence, profile) ?? longestQuotation(evidence, passages, weigh);
-  if (!quotation) return undefined;
-  const { passage, distinction, reason } = quotation;
-  const elsewhere = packages.length > 0 && packages.every((named) => samePackage(evidence.package, named) === false);
-  const aboutOtherTest = !isSubject && evidence.kind === "assertion" && mentions.some((mention) => mention.isSubject);
-  const waited = evidence.complaints.some(({ wording }) => isWait(wording));
-  const needed = isSubject ? 1 : DISTINCTIVE + Number(elsewhere) + Number(aboutOtherTest || waited);
-  if (distinction < Math.min(needed, DISTINCTIVE)) return undefined;
-  const singlesOut = isReport && !isUmbrella && distinction >= needed;
-  const score = distinction / 10;
-  const verdict = singlesOut ? same(isSubject ? "near" : "message", score, reason) : related(1 + score, reason);
-  return { ...verdict, line: passage.line, inComment: passage.inComment };
+): { evidence: Evidence; passage: Passage } | undefined {
+  const { packages, mentions, passages } = profile;
+  const evidence = new Evidence().add("namesTest", isSubject, `reports ${ours.test?.printed}`);
+  const inSentence = namedSites(ours, profile);
+  const quotation = inSentence ? undefined : rarestQuotation(ours, passages, weigh);
+  const passage = inSentence ?? quotation?.passage;
+  if (!passage || (quotation && quotation.rarity <= Number(!isSubject))) return undefined;
+  if (quotation) evidence.add("quoted", amountOfRarity(quotation.rarity), "quotes this message");
+  else evidence.add("sameStack", 1, `describes a ${ours.kind} in ${ours.sites[0]?.name}`);
+  if (isSubject || inSentence) return { evidence, passage };
+
+  const isElsewhere = packages.length > 0 && packages.every((named) => samePackage(ours.package, named) === false);
+  evidence.add("otherPackage", isElsewhere, `but is about ${packages[0]}`);
+  evidence.add("otherTest", ours.kind === "assertion" && mentions.some((mention) => mention.isSubject));
+  // Many functions can panic with one value, as many waits can run out.
+  evidence.add("commonSymptom", ours.sites.length > 0 || ours.complaints.some(({ wording }) => isWait(wording)));
+  return { evidence, passage };
 }
 
-interface Quotation {
-  passage: Passage;
-  distinction: number;
-  reason: string;
-}
-
-function longestQuotation(
-  { complaints: [complaint], sites }: Evidence,
+function rarestQuotation(
+  { complaints: [complaint] }: Traits,
   passages: Passage[],
   weigh: Weigh,
-): Quotation | undefined {
+): { passage: Passage; rarity: number } | undefined {
   if (!complaint) return undefined;
   const { sequence, clauses } = complaint.wording;
+  const errors = clauses.filter(({ final }) => final).map(({ words }) => words.filter((word) => !isFiller(word)));
   // A quotation of the wrapping alone would fit whichever error came after it.
-  const errors = clauses.filter(({ final }) => final).map(({ words }) => words);
-  let best: Quotation | undefined;
-  for (const passage of passages) {
-    for (const run of sharedRuns(sequence, passage.words)) {
-      const distinction = distinctionOf(run, weigh) - Number(sites.length > 0) / 2;
-      const holdsError = errors.some(
-        (words) =>
-          words.filter((word) => run.includes(word) && !isFiller(word)).length >=
-          Math.max(1, words.filter((word) => !isFiller(word)).length * 0.6),
-      );
-      if (holdsError && distinction > (best?.distinction ?? 0))
-        best = { passage, distinction, reason: "quotes this message" };
-    }
-  }
-  return best;
+  const holdsError = (run: string[]): boolean =>
+    errors.some((words) => words.filter((word) => run.includes(word)).length * 2 > words.length);
+  return passages
+    .flatMap((passage) =>
+      sharedRuns(sequence, passage.words)
+        .filter(holdsError)
+        .map((run) => ({ passage, rarity: rarityOf(run, weigh) })),
+    )
+    .sort((a, b) => b.rarity - a.rarity)[0];
 }
 
-function* sharedRuns(sequence: string[], text: string): Generator<string[]> {
-  if (text.length < SHORTEST_QUOTE * 3) return;
+function sharedRuns(sequence: string[], text: string): string[][] {
+  const runs: string[][] = [];
   for (let start = 0; start + SHORTEST_QUOTE <= sequence.length; start++) {
     let end = start;
     for (let run = " "; end < sequence.length; end++) {
@@ -72,26 +63,20 @@ function* sharedRuns(sequence: string[], text: string): Generator<string[]> {
       if (!text.includes(run)) break;
     }
     if (end - start < SHORTEST_QUOTE) continue;
-    yield sequence.slice(start, end);
+    runs.push(sequence.slice(start, end));
     start = end - 1;
   }
+  return runs;
 }
 
 /** "Data race between Grid.place and Grid.Occupancy", in an issue that shows no stack of that kind. */
-function namedSites({ kind, sites }: Evidence, { issue, kinds, passages, sightings }: Profile): Quotation | undefined {
+function namedSites({ kind, sites }: Traits, { issue, kinds, passages, sightings }: Profile): Passage | undefined {
   const speaksOfIt = kinds.includes(kind) || (kind === "race" && /\brac(?:e|es|ing)\b/i.test(issue.title));
-  if (!speaksOfIt || sightings.some(({ evidence }) => evidence.kind === kind && evidence.sites.length > 0))
-    return undefined;
+  if (!speaksOfIt || sightings.some(({ traits }) => traits.kind === kind && traits.sites.length > 0)) return undefined;
   const wanted = kind === "race" || kind === "leak" ? sites : sites.slice(0, 1);
   const places = wanted.map(({ name, own, inTests }) => {
     const words = ` ${splitWords(name.split(".").slice(-2).join(" ")).join(" ")} `;
     return own && !inTests ? passages.find((passage) => passage.words.includes(words)) : undefined;
   });
-  const [passage] = places;
-  if (!passage || places.includes(undefined)) return undefined;
-  return {
-    passage,
-    distinction: DISTINCTIVE + 1,
-    reason: `describes a ${kind} in ${wanted.map(({ name }) => name).join(" and ")}`,
-  };
+  return places.includes(undefined) ? undefined : places[0];
 }

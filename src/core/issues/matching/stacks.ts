@@ -1,113 +1,98 @@
 // Two failures that are known by where they happened. The test that was running means little for these.
-import type { Evidence } from "../reading/evidence";
-import type { Leak, Site } from "../reading/stacks";
-import { samePackage } from "../reading/testName";
-import { related, same, type Verdict, type Weigh } from "./finding";
-import { likenessOf } from "./likeness";
-import { compareMessages, describeRelation, relationOf } from "./messages";
+import type { Leak, Site } from "../traits/sites";
+import type { Traits } from "../traits/traits";
+import type { Evidence } from "./evidence";
+import { likenessOf, type Weigh } from "./words";
+
+/** `part`: nothing that both logs show differs, but only the test can tell the rest. */
+type Fit = [fit: "same" | "part", reason: string] | [fit: "other", reason: string, difference: string] | undefined;
 
 const IN_TEST_BODY = /^\w+\.Test[A-Z_]\w*$/;
 const POLLS = /wait|poll|eventually|retry|until/i;
 /** Whoever calls next trips over state that another goroutine changed. */
 const SHARED_STATE = /^(?:concurrent-map|closed-channel|wait-group)$/;
 
-export function compareRaces(a: Evidence, b: Evidence): Verdict | undefined {
-  const inTest = relationOf(a, b) !== "other";
+/** Adds what the stacks show. False where they share no frame. */
+export function weighStacks(a: Traits, b: Traits, evidence: Evidence, weigh: Weigh): boolean {
+  const compare = { race: races, leak: leaks, timeout: hangs }[a.kind as string];
+  const [fit, reason, difference] = (compare ? compare(a, b, evidence) : panics(a, b, weigh)) ?? [];
+  if (fit === "other") evidence.note(reason ?? "").add("otherFailure", 1, difference);
+  else if (fit === "same") evidence.add("sameStack", 1, reason);
+  else if (reason) evidence.note(reason);
+  return fit !== undefined;
+}
+
+function races(a: Traits, b: Traits, evidence: Evidence): Fit {
   const [ours, theirs] = [names(a.sites).sort(), names(b.sites).sort()];
   const shared = ours.filter((name) => theirs.includes(name));
-  if (ours.length === 2 && ours.join() === theirs.join()) {
-    return same("exact", 1 + Number(inTest), `same race, between ${ours.join(" and ")}`);
-  }
+  if (ours.length === 2 && ours.join() === theirs.join()) return ["same", `same race, between ${ours.join(" and ")}`];
   // Inside a library, one side may be reached from anywhere.
   if (shared.length > 0 && a.accessed === b.accessed && /\S and \S/.test(a.accessed ?? "")) {
-    return same("near", 1 + Number(inTest), `same race, between ${a.accessed}`);
+    return ["same", `same race, between ${a.accessed}`];
   }
   // Each test that sets a global races with the same reader, from its own body.
-  const [product] = a.sites.filter(({ own, inTests }) => own && !inTests);
+  const product = a.sites.find(({ own, inTests }) => own && !inTests)?.name ?? "";
   const againstTests = [a, b].every(({ sites }) => sites.some(({ name }) => IN_TEST_BODY.test(name)));
-  if (product && shared.includes(product.name) && againstTests && samePackage(a.package, b.package)) {
-    return same("message", 1, `same race, between ${product.name} and a test's own code`);
+  if (shared.includes(product) && againstTests && !evidence.has("otherPackage")) {
+    return ["same", `same race, between ${product} and a test's own code`];
   }
-  // A stack that was cut from the paste, or that the detector could not restore, contradicts nothing.
+  // A stack may have been cut from the paste, or be one that the detector could not restore.
   const known = Math.min(ours.length, theirs.length);
-  if (inTest && a.test && known < 2 && shared.length >= known) {
-    return same("near", known, describeRelation(a, "same"), ["also a race", ...shared.slice(0, 1)].join(" in "));
+  if (known < 2 && shared.length >= known && (known > 0 || evidence.has("sameTest"))) {
+    return ["part", ["also a race", ...shared.slice(0, 1)].join(" in ")];
   }
-  return shared.length > 0 ? related(3, `another race with an access in ${shared[0]}`) : undefined;
+  return shared[0] ? ["other", `a race with an access in ${shared[0]}`, "but with another access"] : undefined;
 }
 
-export function comparePanics(a: Evidence, b: Evidence, weigh: Weigh): Verdict | undefined {
-  const [top] = a.sites;
-  if (!top || b.sites.length === 0) return compareMessages(a, b, weigh);
-  if (top.name !== b.sites[0]?.name) return inOneMap(a, b);
-  if (!samePanicValue(a, b, weigh)) return related(3, `another panic in ${top.name}`);
-  const inTest = a.test !== undefined && relationOf(a, b) !== "other";
-  const caller = callerOf(a);
-  const inOnePackage = caller?.split(".")[0] === callerOf(b)?.split(".")[0];
+function panics(a: Traits, b: Traits, weigh: Weigh): Fit {
+  const [ours, theirs] = [a.sites[0], b.sites[0]];
+  if (!ours || ours.name !== theirs?.name) {
+    // The runtime stops whichever of a map's users it catches.
+    const [type, other] = [ours, theirs].map((top) => top?.own && /^(\w+\.\w+)\./.exec(top.name)?.[1]);
+    const isOneMap = a.cause === "concurrent-map" && a.cause === b.cause && type && type === other;
+    return isOneMap ? ["same", `same unguarded map, in ${type}`] : undefined;
+  }
+  if (!samePanicValue(a, b, weigh)) return ["other", `a panic in ${ours.name}`, "but with another value"];
+  const inOnePackage = callerOf(a)?.split(".")[0] === callerOf(b)?.split(".")[0];
   const hasOneCause = sameCaller(a, b) || (SHARED_STATE.test(a.cause ?? "") && inOnePackage);
-  if (hasOneCause && (top.own || samePackage(a.package, b.package) !== false)) {
-    const from = caller && caller === callerOf(b) ? `, called from ${caller}` : "";
-    return same("exact", 1 + Number(inTest), `same panic, in ${top.name}${from}`);
-  }
-  const reason = `same panic, in ${top.name}`;
-  return inTest
-    ? same("near", 1, describeRelation(a, "same"), reason)
-    : related(3.5, reason, "but from another caller");
+  return [hasOneCause && ours.own ? "same" : "part", `same panic, in ${ours.name}`];
 }
 
-/** The runtime stops whichever of a map's users it catches. */
-function inOneMap(a: Evidence, b: Evidence): Verdict | undefined {
-  const [ours, theirs] = [a, b].map(({ sites: [top] }) => top?.own && /^(\w+\.\w+)\./.exec(top.name)?.[1]);
-  const isOne = a.cause === "concurrent-map" && a.cause === b.cause && ours && ours === theirs;
-  return isOne ? same("message", 1, `same unguarded map, in ${ours}`) : undefined;
-}
-
-export function compareTimeouts(a: Evidence, b: Evidence): Verdict | undefined {
-  const relation = relationOf(a, b);
-  const [top] = a.sites;
-  const samePlace = top !== undefined && top.name === b.sites[0]?.name;
-  if (relation !== "other" && samePlace) {
-    return same("exact", 2, describeRelation(a, relation), `stuck in ${top.name} there too`);
-  }
+function hangs(a: Traits, b: Traits, evidence: Evidence): Fit {
+  const [ours, theirs] = [a.sites[0], b.sites[0]];
   const deadlock = sharedDeadlock(a, b);
-  if (deadlock) return deadlock;
-  if (relation !== "other") {
-    const test = describeRelation(a, relation);
-    // The alarm finds a test that is only slow at another place each time.
-    const comparable = top !== undefined && b.sites.length > 0 && (a.blocked !== false || b.blocked !== false);
-    if (comparable) return related(2.5, test, `but there it is stuck in ${b.sites[0]?.name}`);
-    return a.test ? same("near", 1, test, "it runs out of time there too") : related(2, test, "a timeout there too");
+  if (deadlock.length > 0) return ["same", `same deadlock, in ${deadlock.slice(0, 3).join(" and ")}`];
+  if (ours && ours.name === theirs?.name) {
+    const isOneHang = a.blocked && b.blocked && ours.own && !ours.inTests && !POLLS.test(ours.name) && sameCaller(a, b);
+    return [isOneHang ? "same" : "part", `stuck in ${ours.name} there too`];
   }
-  if (!samePlace) return undefined;
-  const reason = `stuck in ${top.name} there too`;
-  const isOneHang = a.blocked && b.blocked && top.own && !top.inTests && !POLLS.test(top.name) && sameCaller(a, b);
-  return isOneHang ? same("message", 1, reason) : related(2, reason, "but in another test");
+  if (!evidence.has("sameTest")) return undefined;
+  // A test that is only slow is somewhere else each time that its time runs out.
+  const isElsewhere = ours && theirs && (a.blocked !== false || b.blocked !== false);
+  if (isElsewhere) return ["other", "a timeout too", `but there it is stuck in ${theirs.name}`];
+  return a.test ? ["part", "it runs out of time there too"] : ["other", "a timeout too", "but in no known test"];
 }
 
 /** The test may only be waiting for the goroutines that block each other, or be the next to want their lock. */
-function sharedDeadlock(a: Evidence, b: Evidence): Verdict | undefined {
-  const [ours, theirs] = [a, b].map(({ deadlocked = [] }) => new Set(names(deadlocked))) as [Set<string>, Set<string>];
+function sharedDeadlock(a: Traits, b: Traits): string[] {
+  const [ours, theirs] = [new Set(names(a.deadlocked ?? [])), new Set(names(b.deadlocked ?? []))];
   const shared = [...ours].filter((name) => theirs.has(name));
-  const waitsForIt = ({ sites: [top], deadlocked = [] }: Evidence): boolean =>
+  const waitsForIt = ({ sites: [top], deadlocked = [] }: Traits): boolean =>
     !top || top.inTests || deadlocked.some(({ file }) => file === top.file);
-  const isOne = shared.length > 0 && shared.length * 2 >= Math.min(ours.size, theirs.size);
-  if (!isOne || !waitsForIt(a) || !waitsForIt(b)) return undefined;
-  return same("message", 1 + shared.length, `same deadlock, in ${shared.slice(0, 3).join(" and ")}`);
+  const isMost = shared.length * 2 >= Math.min(ours.size, theirs.size);
+  return isMost && waitsForIt(a) && waitsForIt(b) ? shared : [];
 }
 
-export function compareLeaks(a: Evidence, b: Evidence): Verdict | undefined {
-  const [all = [], theirs = []] = [a.leaks, b.leaks];
+function leaks({ leaks: all = [] }: Traits, { leaks: theirs = [] }: Traits): Fit {
   // A leaked client or server drags goroutines of its libraries along.
   const own = all.filter(({ top }) => top.own);
   const ours = own.length > 0 ? own : all;
   const shared = ours.filter((leak) => theirs.some((other) => sameGoroutine(leak, other)));
   if (shared.length === 0) return undefined;
   const reason = `same leaked goroutine, ${[...new Set(shared.map(({ entry }) => entry.name))].slice(0, 3).join(", ")}`;
-  if (shared.length < ours.length) return related(3, reason, "but others leak here too");
-  if (own.length === 0 && relationOf(a, b) === "other") {
-    return related(2, reason, "a library's, which any test can leak");
-  }
-  return same("exact", shared.length / theirs.length, reason);
+  if (shared.length < ours.length) return ["other", reason, "but others leak here too"];
+  // Any test can leak a library's goroutine.
+  return [own.length > 0 ? "same" : "part", reason];
 }
 
 /** A loop is caught anywhere in its round, but a function that runs other files' tasks says nothing of the task. */
@@ -117,23 +102,20 @@ function sameGoroutine(a: Leak, b: Leak): boolean {
   return sameTop && [a, b].some(({ top, entry }) => top.file === entry.file || entry.inTests);
 }
 
-function samePanicValue(a: Evidence, b: Evidence, weigh: Weigh): boolean {
+function samePanicValue(a: Traits, b: Traits, weigh: Weigh): boolean {
   const [ours, theirs] = [a.complaints[0]?.wording, b.complaints[0]?.wording];
-  if (!ours || !theirs) return true;
-  // The runtime words one unguarded map in three ways, by who was caught.
-  // What a late t.Log says is whatever its goroutine had to say.
+  // The runtime has three messages for one unguarded map, and a late t.Log says whatever its goroutine had to say.
   if (a.cause === b.cause && (a.cause === "concurrent-map" || a.cause === "outlived-test")) return true;
-  const { share, otherError } = likenessOf(ours, theirs, weigh);
-  return share >= 0.6 && !otherError;
+  return !ours || !theirs || !likenessOf(ours, theirs, weigh).otherError;
 }
 
 /** A nil receiver is its caller's fault, so two callers may be two bugs. Which test called means nothing. */
-function sameCaller(a: Evidence, b: Evidence): boolean {
+function sameCaller(a: Traits, b: Traits): boolean {
   const [ours, theirs] = [callerOf(a), callerOf(b)];
   return ours === undefined || theirs === undefined || ours === theirs;
 }
 
-function callerOf({ sites: [, caller] }: Evidence): string | undefined {
+function callerOf({ sites: [, caller] }: Traits): string | undefined {
   return caller?.inTests ? undefined : caller?.name;
 }
 

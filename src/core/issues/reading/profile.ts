@@ -2,27 +2,21 @@
 import { wordsOf } from "../../identity/words";
 import type { Failure } from "../../model";
 import type { Issue } from "../model";
-import { parseScript, type Rule } from "../rules/parse";
-import { type Evidence, evidenceOf } from "./evidence";
+import { type Traits, traitsOf } from "../traits/traits";
+import { parseScript, type Rule } from "../watchflakes/parse";
 import { duplicateOf } from "./references";
 import { withoutContrasts } from "./sentences";
-import { type ProseLine, packagesIn, type Subject, subjectOf } from "./subject";
-import { readThread } from "./thread";
+import { packagesIn, type Subject, subjectOf } from "./subject";
+import { type Paste, type Place, type ProseLine, readThread } from "./thread";
 
 /** A failure that an issue shows. */
-export interface Sighting {
-  evidence: Evidence;
-  line: number;
-  inComment: boolean;
-  /** Set where the discussion says that it does not belong to this issue. */
-  disowned?: { movedTo?: string };
+export interface Sighting extends Omit<Paste, "failure"> {
+  traits: Traits;
 }
 
 /** A line of prose as its words, joined and surrounded by spaces. */
-export interface Passage {
+export interface Passage extends Place {
   words: string;
-  line: number;
-  inComment: boolean;
 }
 
 export interface Profile extends Subject {
@@ -46,7 +40,7 @@ export function profileOf(issue: Issue): Profile {
   const { pastes, prose } = readThread(issue);
   const affirmed = prose.map((line) => ({ ...line, text: withoutContrasts(line.text.replace(LINK_OR_TAG, " ")) }));
   const title = issue.title.slice(0, LINE_LENGTH);
-  const sightings = distinct(pastes.map(({ failure, ...place }) => ({ evidence: pastedEvidence(failure), ...place })));
+  const sightings = distinct(pastes.map(({ failure, ...place }) => ({ traits: pastedTraits(failure), ...place })));
   const subject = subjectOf(
     { ...issue, title },
     affirmed,
@@ -65,17 +59,17 @@ export function profileOf(issue: Issue): Profile {
 }
 
 /** A paste that was cut short may hold only what the test logged, and not why it failed. */
-function pastedEvidence(failure: Failure): Evidence {
-  const evidence = evidenceOf(failure);
+function pastedTraits(failure: Failure): Traits {
+  const traits = traitsOf(failure);
   const isChatter = failure.kind === "assertion" && CHATTER.test(failure.message);
-  return isChatter ? { ...evidence, complaints: [], cause: undefined } : evidence;
+  return isChatter ? { ...traits, complaints: [], cause: undefined } : traits;
 }
 
 /** A robot posts one failure hundreds of times. */
 function distinct(sightings: Sighting[]): Sighting[] {
   const first = new Map<string, Sighting>();
   for (const sighting of sightings) {
-    const key = JSON.stringify(sighting.evidence);
+    const key = JSON.stringify(sighting.traits);
     if (!first.has(key) && first.size < MAX_SIGHTINGS) first.set(key, sighting);
   }
   return [...first.values()];

@@ -3,7 +3,7 @@ import type { Issue } from "../model";
 import { statementsIn } from "./sentences";
 
 const REFERENCE = String.raw`(https?:\/\/[^\s)>\]]{1,200}\/issues\/\d+|(?:[\w.-]{1,100}\/[\w.-]{1,100})?#\d+)`;
-const LEADS_ON = String.raw`dup(?:e|licates?)?(?: of| to)?|same (?:\w+ )?as|in favou?r of|superseded by|(?:fold|merg|consolidat)(?:ed|ing)(?: \w+){0,2} into|track(?:ed|ing)(?: \w+){0,3} (?:in|by|at|under)`;
+const LEADS_ON = String.raw`dup(?:e|licate[sd]?)?(?: of| to| with| by)?|same (?:\w+ )?as|in favou?r of|superseded by|(?:fold|merg|consolidat)(?:ed|ing)(?: \w+){0,2} into|track(?:ed|ing)(?: \w+){0,3} (?:in|by|at|under)`;
 const DUPLICATE = new RegExp(String.raw`\b(?:${LEADS_ON}):? (?:issue )?[[(<]?${REFERENCE}`, "i");
 const ANY_REFERENCE = new RegExp(REFERENCE);
 const MARKED_DUPLICATE = new RegExp(String.raw`^\/?duplicate(?: of)? ${REFERENCE}`, "i");

@@ -3,15 +3,9 @@
 import { isErrorWord, isFiller, isStock, splitWords, wordsOf } from "../../identity/words";
 import type { FailureKind } from "../../model";
 import type { Issue } from "../model";
+import { type TestName, testNameOf } from "../traits/testName";
 import { statementsIn } from "./sentences";
-import { type TestName, testNameOf } from "./testName";
-
-/** A line of an issue that is no part of a pasted failure. */
-export interface ProseLine {
-  text: string;
-  line: number;
-  inComment: boolean;
-}
+import type { ProseLine } from "./thread";
 
 export interface Mention {
   test: TestName;
@@ -47,7 +41,7 @@ const REQUEST_TITLE =
 const UMBRELLA =
   /umbrella|(?:^|[/[:] ?)track(?:ing|er)\b|tracking (?:issue|bug)|flak\w+ (?:tests? )?tracker|\bmeta\b|\bepic\b|flak\w+ (?:tests? )?(?:report|list|summary)|list of|top \w* ?flak|weekly/i;
 const ANY_TEST =
-  /\b(?:any|whichever|various|random|several|many|different|always the same) (?:\w+ )?(?:test|spec)s?\b/i;
+  /\b(?:any|whichever|various|random|several|many|different|always the same) (?:\w+ )?(?:test|spec)s?\b|\b(?:shared|common) (?:\w+ )?(?:helper|fixture|harness|set-?up|code)|\btests (?:\w+ )?share\b/i;
 const MAX_SUBJECTS = 2;
 const MAX_MENTIONS = 200;
 const MENTION =
@@ -68,6 +62,8 @@ const KINDS: [FailureKind, RegExp][] = [
 /** "… fails in the merge queue", "… is flaky since the upgrade": when it fails, and not how. */
 const CIRCUMSTANCE =
   /(?<=\b(?:fail|flak)\w{0,6}(?: again)?) (?:in|on|under|after|since|when|during|around)\b(?:(?! with | because )[^:"`(])*$/i;
+/** How often it fails: `22/10k:`, `3 in 1000`, `0.4%`. */
+const RATE = /(?<= )[[(]?~?\d[\d.]{0,8}(?:%|(?:\/| in | out of )\d[\d,]{0,8}[kKM]?)[\])]?:? /;
 const THE_TIME_LIMIT = /\b(?:the|its) (?:\w+ ){0,2}time-?outs?\b/gi;
 /** A title's ways of saying that, when and where a test fails, without saying how. */
 const SAYS_ONLY_FLAKY = new Set(
@@ -124,7 +120,7 @@ function subjectsOfBody(body: ProseLine[], mentions: Mention[]): Mention[] {
   return mentions.filter(({ line, test }) => {
     const at = body.findIndex((other) => other.line === line);
     const text = body[at]?.text ?? "";
-    const standsAlone = text.length < test.printed.length + 8;
+    const standsAlone = text.replace(/\S*\/\S*|\W/g, "").length <= test.printed.length;
     // "Found while fixing the flaky TestX (#5)" leaves that test to the other issue.
     const saidToFail = FAILS.test(text) && !text.includes(`${test.printed} (#`);
     return standsAlone || saidToFail || FORM_QUESTION.test(`${body[at - 1]?.text} ${text}`);
@@ -133,7 +129,9 @@ function subjectsOfBody(body: ProseLine[], mentions: Mention[]): Mention[] {
 
 /** "Flaky test: ResolverClose" is how grpc's reports name the method `TestResolverClose`. */
 function withTestPrefix(title: string): string {
-  return title.replace(/(?<=\b[Ff]lak\w+ [Tt]est:? `?)(?!Test)(?=[A-Z][A-Za-z\d]*[a-z][A-Z_]\S*$)/, "Test");
+  return title
+    .replace(RATE, "")
+    .replace(/(?<=\b[Ff]lak\w+ [Tt]est:? `?)(?!Test)(?=[A-Z][A-Za-z\d]*[a-z][A-Z_])/, "Test");
 }
 
 function mentionsIn({ text, line }: ProseLine): Mention[] {

@@ -50,8 +50,12 @@ export function readThread(issue: Issue): Thread {
     const disowned = disowning(talk.map(({ text }) => text).join("\n"));
     if (disowned) for (const paste of pastes) paste.disowned = disowned;
   }
+  const inTitle = looseFailure(issue.title.slice(0, LINE_LENGTH).replace(/^.*?(?=\b[\w.-]+_test\.go:\d)/, ""), 1);
   return {
-    pastes: parts.flatMap(({ pastes }) => pastes),
+    pastes: [
+      ...parts.flatMap(({ pastes }) => pastes),
+      ...(inTitle ? [{ failure: inTitle, line: 1, inComment: false }] : []),
+    ],
     parents: parts.flatMap(({ parents }) => parents),
     prose: parts.flatMap(({ prose }) => prose).slice(0, MAX_PROSE_LINES),
   };

@@ -4,8 +4,8 @@ import { changedPathsOf, sameSignature } from "../../identity/same";
 import { failureOfMessage, type Signature, signatureOf } from "../../identity/signature";
 import { isFiller, isStock, splitWords, wordsOf } from "../../identity/words";
 import type { Profile } from "../../issues/reading/profile";
-import { relateTests, samePackage, testNameOf } from "../../issues/reading/testName";
 import { readThread } from "../../issues/reading/thread";
+import { relateTests, samePackage, testNameOf } from "../../issues/traits/testName";
 import type { Failure } from "../../model";
 
 export class Reported {
@@ -46,7 +46,10 @@ export class Reported {
   private isAbout({ test, package: where }: Failure): boolean {
     return this.profile.mentions.some(
       (mention) =>
-        mention.isSubject && test && sameTest(test, mention.test.printed) && samePackage(where, mention.package) !== false,
+        mention.isSubject &&
+        test &&
+        sameTest(test, mention.test.printed) &&
+        samePackage(where, mention.package) !== false,
     );
   }
 }

@@ -152,7 +152,7 @@ describe("a signature", () => {
     ["worker # kept its lease", said("worker 3 kept its token"), false],
   ];
   for (const [message, log, covers] of released) {
-    it(`from version 1 ${covers ? "still covers" : "still leaves out"} ${failureIn(log).message.slice(0, 50)}`, () =>
+    it(`from version 1 ${covers ? "still covers" : "still leaves out"} ${failureIn(log).message.replace(/\s+/g, " ").slice(0, 60)}`, () =>
       assert.equal(sameSignature(stored(message), signatureOf(failureIn(log))), covers));
   }
 

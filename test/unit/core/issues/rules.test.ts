@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { evaluate } from "../../../../src/core/issues/rules/evaluate";
-import { parseScript } from "../../../../src/core/issues/rules/parse";
+import { evaluate } from "../../../../src/core/issues/watchflakes/evaluate";
+import { parseScript } from "../../../../src/core/issues/watchflakes/parse";
 
 const fields = { pkg: "net/http", test: "TestServe", output: "first line\nread: connection reset by peer" };
 const rulesOf = (script: string) => parseScript(`\`\`\`\n#!watchflakes\n${script}\n\`\`\`\nProse.`);

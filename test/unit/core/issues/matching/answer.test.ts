@@ -3,7 +3,7 @@ import { signatureOf } from "../../../../../src/core/identity/signature";
 import { withDecision } from "../../../../../src/core/issues/decisions";
 import { issueText } from "../../../../../src/core/issues/issueText";
 import { failureIn, fenced, indexOf, matchesOf } from "../logs";
-import { closed, inDrain, lease, leaseAgain, POLL, ready } from "./cases";
+import { closed, inDrain, lease, leaseAgain, POLL, ready } from "./cases/shared";
 
 const body = fenced(lease);
 

@@ -1,10 +1,10 @@
-import { testify } from "../logs";
-import { check, inDrain, POLL } from "./cases";
+import { testify } from "../../logs";
+import { type Case, inDrain, POLL } from "./shared";
 
 const compared = (want: string, got: string, at?: string) =>
   testify("TestDrain", `Not equal: \nexpected: "${want}"\nactual  : "${got}"`, { at });
 const later = (message: string) => inDrain(message, "store_test.go:55");
-check("values in a message", [
+export const valuesInAMessage: Case[] = [
   [
     "sees through a quoted phrase",
     later('"green tea in tins" stacked above "dried figs"'),
@@ -42,9 +42,9 @@ check("values in a message", [
     [inDrain("sent 2 reminders to ida@depot.example, want 1")],
     "related 1",
   ],
-]);
+];
 
-check("errors in one place", [
+export const errorsInOnePlace: Case[] = [
   [
     "tells a failure to connect from one on a connection",
     inDrain("fetching the shelf list: dial tcp 127.0.0.1:80: i/o timeout"),
@@ -69,4 +69,4 @@ check("errors in one place", [
     [inDrain(`waiting for crates to be sealed: ${POLL}`)],
     "same 1",
   ],
-]);
+];

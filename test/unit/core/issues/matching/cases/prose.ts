@@ -1,9 +1,9 @@
-import { fails, fenced, panics, spec } from "../logs";
-import { check, closed, inDrain, LEASE, lease, POLL, putGet } from "./cases";
+import { fails, fenced, panics, spec } from "../../logs";
+import { type Case, closed, inDrain, LEASE, lease, POLL, putGet } from "./shared";
 
 const LINKS = "https://ci.example/runs/1\nhttps://ci.example/runs/2";
 const named = { title: "TestDrain is flaky on arm64", body: LINKS };
-check("an issue with no log", [
+export const anIssueWithNoLog: Case[] = [
   ["takes the test's only report", lease, [named], "same 1"],
   ["takes it without a label", lease, [{ ...named, labels: [] }], "same 1"],
   ["takes it for a subtest", fails("TestDrain/slowly", LEASE), [named], "same 1"],
@@ -221,4 +221,4 @@ check("an issue with no log", [
     [{ ...named, body: "Since the timeout was raised." }],
     "same 1",
   ],
-]);
+];

@@ -1,5 +1,5 @@
-import { fails, klogError, testify } from "../logs";
-import { check, inDrain, inHarness, LEASE, lease, POLL } from "./cases";
+import { fails, klogError, testify } from "../../logs";
+import { type Case, inDrain, inHarness, LEASE, lease, POLL } from "./shared";
 
 const DELTA = "Max difference between 14 and 19 allowed is 2, but difference was -5";
 const CONFLICT =
@@ -8,23 +8,30 @@ const WORDY =
   "depotctl exited, see its verbose transcript below for retried unary invocations: context deadline exceeded";
 const BIND = "start scanner: listen tcp :4000: bind: address already in use";
 const REFUSED = 'calling webhook: Post "https://hook/check?timeout=10s": connection refused';
-check("across tests", [
+const BELOW = { at: "store_test.go:140" };
+const nextTest = (message: string) => fails("TestFill", message, BELOW);
+export const acrossTests: Case[] = [
   ["takes a helper's distinctive error", inHarness("TestFill"), [inHarness("TestDrain")], "same 1"],
   [
     "prefers it to the test's own other issue",
     inHarness("TestFill"),
-    [fails("TestFill", POLL), inHarness("TestDrain")],
+    [nextTest(POLL), inHarness("TestDrain")],
     "same 2",
   ],
   ["takes a renamed test", fails("TestRelease", LEASE, { at: "release_test.go:9" }), [lease], "same 1"],
   [
     "takes one error under other wrappings",
-    fails("TestFill", "loading pallets: barcode checksum collided with a retired label"),
+    nextTest("loading pallets: barcode checksum collided with a retired label"),
     [inDrain("emptying shelves: barcode checksum collided with a retired label")],
     "same 1",
   ],
-  ["takes no assertion library's wording", testify("TestFill", DELTA), [testify("TestDrain", DELTA)], "related 1"],
-  ["takes no conflict for its resource's long name", fails("TestFill", CONFLICT), [inDrain(CONFLICT)], "related 1"],
+  [
+    "takes no assertion library's wording",
+    testify("TestFill", DELTA, BELOW),
+    [testify("TestDrain", DELTA)],
+    "related 1",
+  ],
+  ["takes no conflict for its resource's long name", nextTest(CONFLICT), [inDrain(CONFLICT)], "related 1"],
   [
     "takes a helper's stock error that the issue shows under two tests",
     inHarness("TestFill", POLL),
@@ -37,7 +44,7 @@ check("across tests", [
     [{ comments: [inHarness("TestA")] }, inHarness("TestB")],
     "same 2",
   ],
-  ["takes no generic timeout", fails("TestFill", POLL), [fails("TestDrain", POLL)], "related 1"],
+  ["takes no generic timeout", nextTest(POLL), [fails("TestDrain", POLL)], "related 1"],
   [
     "takes no helper's wait",
     inHarness("TestFill", `waiting for shelves to be ready: ${POLL}`),
@@ -46,7 +53,7 @@ check("across tests", [
   ],
   [
     "takes no bare port collision",
-    fails("TestFill", "listen tcp :8080: bind: address already in use"),
+    nextTest("listen tcp :8080: bind: address already in use"),
     [inDrain("listen tcp :9090: bind: address already in use")],
     "related 1",
   ],
@@ -71,7 +78,7 @@ check("across tests", [
   ],
   [
     "takes no other error behind a distinctive wrapping",
-    fails("TestFill", "parsing the pallet layout fixture: illegal token"),
+    nextTest("parsing the pallet layout fixture: illegal token"),
     [inDrain("parsing the pallet layout fixture: unexpected EOF")],
     "new",
   ],
@@ -81,18 +88,18 @@ check("across tests", [
     [inHarness("TestDrain", REFUSED)],
     "same 1",
   ],
-  ["takes no wait that was copied to the next test", fails("TestFill", WORDY), [inDrain(WORDY)], "related 1"],
+  ["takes no wait that was copied to the next test", nextTest(WORDY), [inDrain(WORDY)], "related 1"],
   [
     "takes a helper's port collision in few words",
     inHarness("TestFill", BIND),
     [inHarness("TestDrain", BIND)],
     "same 1",
   ],
-]);
+];
 
 const conflict = (kind: string, name: string) =>
   `"Failed to remove finalizer" err="Operation cannot be fulfilled on ${kind} \\"${name}\\": the object has been modified; please apply your changes to the latest version and try again"`;
-check("logged errors", [
+export const loggedErrors: Case[] = [
   [
     "takes one site's error",
     klogError("crate.go:30", conflict("crates", "c-1")),
@@ -111,11 +118,11 @@ check("logged errors", [
     [klogError("crate.go:27", conflict("crates", "c-1"))],
     "new",
   ],
-]);
+];
 
 const SERIALIZE = "pq: could not serialize access due to read/write dependencies among transactions";
 const inFill = (message: string, pkg = "store") => fails("TestFill", message, { at: "fill_test.go:90", pkg });
-check("another file's test", [
+export const anotherFileTest: Case[] = [
   ["takes no library's error for a sign", inFill(SERIALIZE), [fails("TestDrain", SERIALIZE)], "related 1"],
   [
     "takes a library's error that is said to strike any test",
@@ -129,4 +136,4 @@ check("another file's test", [
     [fails("TestDrain", "pallet 9 was given to two forklifts on shift", { pkg: "" })],
     "same 1",
   ],
-]);
+];

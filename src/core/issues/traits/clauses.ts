@@ -1,9 +1,9 @@
-// A message as the clauses that its author wrote and the values that were printed into them.
+// A message as the clauses that its author wrote, without the values that were printed into them.
 //
 //   starting receiver: listen udp 127.0.0.1:43783: address already in use
 //   └── wrapping ───┘  └─────── wrapping ───────┘  └─────── final ──────┘
 import { maskVolatile } from "../../identity/volatile";
-import { isErrorWord, splitWords } from "../../identity/words";
+import { isErrorWord, isFiller, splitWords } from "../../identity/words";
 
 export interface Clause {
   words: string[];
@@ -13,24 +13,24 @@ export interface Clause {
 
 export interface Wording {
   clauses: Clause[];
-  /** Names, paths and the insides of dumps. They differ between occurrences more often than prose does. */
-  values: string[];
   /** Every word in order, for finding the message quoted in a sentence. */
   sequence: string[];
   /** Gomega's, such as `to have length`. */
   matcher?: string;
   /** The error was worded by Go or by a well-known library, so that any test may meet it. */
   borrowed: boolean;
+  /** It ends in an error that the test was given, and only wrapped. */
+  isPassedOn: boolean;
 }
 
 const SCANNED_LINES = 2000;
 const PROSE_LINES = 12;
 const LINE_LENGTH = 800;
-const MAX_VALUES = 24;
 
 const STARTS_DIFF = /^\s*(?:Diff:\s*$|--- |@@ |[-+][\s\u00a0]|[AB]: )|\(-\w+,? \+\w+\)|[{[(]\s*$/;
 const INSIDE_DIFF = /^(?:$|[\s+@})\]-]|[AB]: )/;
 const ENDS_PROSE = /^\s*\[?[gG]oroutine \d/;
+/** Dumps, quoted names, paths and the like. They differ between occurrences more often than prose does. */
 const VALUE = new RegExp(
   [
     String.raw`\{[^{}]*\}|(?<!^)\[[^[\]]*\]|<[^<>]*>`,
@@ -64,24 +64,30 @@ const GOMEGA_ACTUAL = /^(Expected\n +<[^\n*>]{1,200}>: )([^\n{[]{1,200})$/m;
 const GOMEGA_MATCHER = /^(?:not )?to [a-z]+(?: (?:length|key|true|false|nil|empty|substring|element))?/m;
 const GOMEGA_PREAMBLE = /^The function passed to \w+ .*\n/m;
 const LIBRARY_ERROR =
-  /(?:^|\s)(?:sql|driver|pq|pgx|sqlite3?|redis|nats|kafka|etcdserver|mvcc|grpc|transport|http2?|tls|x509|json|yaml|proto|websocket|bufio|io|os|exec|signal): |SQLSTATE|invalid character '|end of JSON input|database (?:table )?is locked|Error response from daemon/;
+  /(?:^|\s)(?:sql|driver|pq|pgx|sqlite3?|redis|nats|kafka|etcdserver|mvcc|grpc|rpc error|transport|http2?|tls|x509|json|yaml|proto|websocket|bufio|io|os|exec|signal): |SQLSTATE|invalid character '|end of JSON input|database (?:table )?is locked|Error response from daemon/;
+/** testify's `NoError` without a message, and Gomega's `Succeed` and `HaveOccurred`. */
+const ERROR_ONLY = /^(?:Received unexpected error|Unexpected error|Expected success, but got an error):\n/;
 const TEST_NAME = /\bTest[A-Z_]\w*/g;
 
 export function wordingOf(message: string): Wording {
   const lines = proseLines(message.replace(GOMEGA_PREAMBLE, "").replace(GOMEGA_ACTUAL, "$1{$2}")).map(normalised);
-  const values = new Set<string>();
-  const take = (value: string): string => {
-    for (const word of splitWords(value)) values.add(word);
-    return "#";
-  };
   const takePhrases = (line: string): string =>
-    line.replace(PHRASE, (phrase, at: number) => (isData(phrase, line, at) ? take(phrase) : phrase));
-  const takeValues = (text: string): string => text.replace(VALUE, take);
+    line.replace(PHRASE, (phrase, at: number) =>
+      isData(phrase, line, at) ? "#" : phrase.replace(/^ \((.*)\)$/, ": $1"),
+    );
+  const takeValues = (text: string): string => text.replace(VALUE, "#");
   // Twice, for a value that holds another.
   const clauses = lines.flatMap((line) => clausesOf(takeValues(takeValues(takePhrases(line)))));
   const matcher = /^Expected$/m.test(message) ? GOMEGA_MATCHER.exec(message)?.[0] : undefined;
   const borrowed = lines.some((line) => LIBRARY_ERROR.test(line));
-  return { clauses, values: [...values].slice(0, MAX_VALUES), sequence: lines.flatMap(splitWords), matcher, borrowed };
+  return {
+    clauses,
+    sequence: lines.flatMap(splitWords),
+    matcher,
+    borrowed,
+    isPassedOn:
+      ERROR_ONLY.test(message) || clauses.slice(1).some(({ words, final }) => final && !words.every(isFiller)),
+  };
 }
 
 export function proseWords({ clauses }: Pick<Wording, "clauses">): string[] {
@@ -97,7 +103,7 @@ export function isWait(wording: Pick<Wording, "clauses">): boolean {
 function isData(phrase: string, line: string, at: number): boolean {
   const isLogged = at === 0 && /^(?:$| [\w.]+=)/.test(line.slice(phrase.length));
   const words = splitWords(phrase);
-  const isError = words.filter(isErrorWord).length * 3 >= words.length || /^".*: /.test(phrase);
+  const isError = words.filter(isErrorWord).length * 3 >= words.length || /(?:^"|^ \(\w+ ).*: /.test(phrase);
   return !isLogged && !isError && !OWN_PHRASE.test(line.slice(Math.max(0, at - 12), at));
 }
 

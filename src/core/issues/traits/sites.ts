@@ -20,7 +20,7 @@ export interface Leak {
   entry: Site;
 }
 
-export interface StackEvidence {
+export interface StackTraits {
   /** The top of a panic's or a hung test's stack, a race's two accesses, or where the leaked goroutines wait. */
   sites: Site[];
   /** The very functions of a race's accesses, sorted. They may be a library's or a logger's. */
@@ -40,7 +40,7 @@ const CLOSURE = /\.(?:func|gowrap)\d+(?:\.\d+)*$/;
 const TEST_CODE = /_test\.go$|\/(?:test(?:ing|utils?|helpers?|env|kit)|[a-z]+test|harness|framework)\/[^/]+$/;
 
 /** `hungTest` is for the releases of Go whose time-outs name no test. */
-export function stackEvidenceOf(failure: Failure): StackEvidence & { hungTest?: string } {
+export function stackTraitsOf(failure: Failure): StackTraits & { hungTest?: string } {
   const { kind, stack = [], accesses = [], goroutines = [] } = failure;
   switch (kind) {
     case "panic":

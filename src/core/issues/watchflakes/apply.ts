@@ -1,11 +1,9 @@
 // What an issue's watchflakes rules say about a failure.
 import type { Failure } from "../../model";
 import { excerptOf } from "../excerpt";
-import type { Issue } from "../model";
+import type { IssueIndex } from "../matching/issueIndex";
 import type { Profile } from "../reading/profile";
-import { evaluate, type Fields } from "../rules/evaluate";
-import { type Finding, related, same } from "./finding";
-import type { IssueIndex } from "./issueIndex";
+import { evaluate, type Fields } from "./evaluate";
 
 export interface RuleResult {
   action: string;
@@ -39,15 +37,15 @@ export function ruleResults(failure: Failure, index: IssueIndex): Map<Profile, R
 /** Whether the issue has a rule that says, in so many words, that this failure belongs to it. */
 export function ruleCovers(failure: Failure, profile: Profile, index: IssueIndex): boolean {
   const result = profile.rules.length > 0 && ruleResults(failure, index).get(profile);
-  return Boolean(result && byRule(result, profile.issue)?.basis);
+  return Boolean(result && isDecisive(result));
 }
 
 /** A failing subtest fails its test too, and a rule may name either. */
-export function ruleNamesOf({ test = "" }: Failure): string[] {
+function ruleNamesOf({ test = "" }: Failure): string[] {
   return [...new Set([test, test.replace(/\/.*/s, "")])];
 }
 
-export function ruleFieldsOf(failure: Failure): Fields[] {
+function ruleFieldsOf(failure: Failure): Fields[] {
   const logged = failure.before.map(({ text }) => text);
   const output = [excerptOf(failure, { everyMessage: true }), ...logged].join("\n").slice(0, OUTPUT_LENGTH);
   const goos = SYSTEMS.find(([, sign]) => sign.test(output))?.[0];
@@ -64,7 +62,7 @@ export function ruleFieldsOf(failure: Failure): Fields[] {
 }
 
 /** The first rule of the issue that can hold. */
-export function applyRules({ rules }: Profile, variants: Fields[]): RuleResult | undefined {
+function applyRules({ rules }: Profile, variants: Fields[]): RuleResult | undefined {
   for (const { action, expression } of rules) {
     for (const fields of variants) {
       const { holds, fitting } = evaluate(expression, fields);
@@ -77,17 +75,8 @@ export function applyRules({ rules }: Profile, variants: Fields[]): RuleResult |
   return undefined;
 }
 
-/** A `default` rule that only names the test gives nothing here: it counts as a mention. */
-export function byRule({ action, certain, fitsTest, fitsOutput }: RuleResult, { state }: Issue): Finding | undefined {
-  const place = { line: 2, inComment: false };
-  const reason = `its watchflakes ${action} rule matches${certain ? "" : ", as far as this log shows"}`;
-  // A closed issue's rule was written for what has been fixed since, so an open issue's evidence beats it.
-  if (action === "post" && certain)
-    return {
-      ...same(state === "open" ? "post-rule" : "near", Number(fitsTest) + Number(fitsOutput), reason),
-      ...place,
-    };
-  if (action !== "post" && action !== "default") return undefined;
-  if (fitsOutput && (certain || fitsTest)) return { ...same("default-rule", Number(fitsTest), reason), ...place };
-  return action === "post" ? { ...related(fitsTest ? 2 : 1, reason), ...place } : undefined;
+/** Whether a rule claims the failure. A `default` rule that only names the test does not: it counts as a mention. */
+export function isDecisive({ action, certain, fitsTest, fitsOutput }: RuleResult): boolean {
+  if (action === "post" && certain) return true;
+  return (action === "post" || action === "default") && fitsOutput && (certain || fitsTest);
 }

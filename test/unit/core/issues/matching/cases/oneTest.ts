@@ -1,5 +1,5 @@
-import { cmpDiff, fails, panics, spec, testify } from "../logs";
-import { check, DEADLINE, inDrain, inHarness, LEASE, lease, leaseAgain, notEqual, POLL, ready } from "./cases";
+import { cmpDiff, fails, panics, spec, testify } from "../../logs";
+import { type Case, DEADLINE, inDrain, inHarness, LEASE, lease, leaseAgain, notEqual, POLL, ready } from "./shared";
 
 const waitAt = (line: number) =>
   testify("TestDrain", "Condition never satisfied", { at: "wait.go:20" }).replace(
@@ -11,7 +11,7 @@ const eventually = (matcher: string) =>
     `Timed out after 1.0s.\nThe function passed to Eventually failed at /ci/shelf_test.go:9 with:\nExpected\n    <[]int>: [1]\n${matcher}`,
   );
 const phaseIs = (phase: string) => `Expected\n    <v1.Phase>: ${phase}\nto equal\n    <v1.Phase>: Shipped`;
-check("one test", [
+export const oneTest: Case[] = [
   ["sees through ids, times and line drift", leaseAgain, [fails("TestFill", POLL), lease], "same 2"],
   [
     "sees through names that no mask catches",
@@ -226,7 +226,7 @@ check("one test", [
     [inDrain(POLL)],
     "same 1",
   ],
-]);
+];
 
 const phase = inDrain(cmpDiff("  \tReady: 1,", '- \tPhase: "Open",', '+ \tPhase: "Shut",'));
 const counted = (key: string) =>
@@ -235,7 +235,7 @@ const dumped = (...crew: string[]) => {
   const shift = (bins: number) => `store.Shift{Bins:${bins}, Crew:[]string{"${crew.join('", "')}"}}`;
   return testify("TestDrain", `Not equal: \nexpected: ${shift(4)}\nactual  : ${shift(3)}`);
 };
-check("changed fields", [
+export const changedFields: Case[] = [
   ["picks the issue whose field changed", ready(2), [phase, ready(1)], "same 2"],
   ["calls another field new", phase, [ready(1)], "related 1"],
   [
@@ -252,4 +252,4 @@ check("changed fields", [
     [dumped("ada", "bob", "cyd").replaceAll(":40", ":55")],
     "same 1",
   ],
-]);
+];

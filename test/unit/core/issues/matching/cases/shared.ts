@@ -1,23 +1,8 @@
-// One check for every case of matching, and the failures that several topics share.
-import assert from "node:assert/strict";
-import { cmpDiff, fails, matchesOf, type Report, race } from "../logs";
+// The failures that several topics share.
+import { cmpDiff, fails, type Report, race } from "../../logs";
 
 /** The behaviour, the log, the tracker (numbered from 1), and the first issue named: `same 2`, `related 1` or `new`. */
-type Case = [string, string, Report[], string];
-
-export function check(topic: string, cases: Case[]) {
-  describe(`matching ${topic}`, () => {
-    for (const [behaviour, log, reports, want] of cases) {
-      it(behaviour, () => {
-        const found = matchesOf(log, reports);
-        const answer = found[0] ? `${found[0].confidence} ${found[0].id}` : "new";
-        assert.equal(answer, want, `${answer}, want ${want}: ${JSON.stringify(found.map(({ reasons }) => reasons))}`);
-        assert.ok(found.every(({ reasons }) => reasons.length > 0));
-        assert.ok(found.slice(1).every(({ confidence }) => confidence === "related"));
-      });
-    }
-  });
-}
+export type Case = [string, string, Report[], string];
 
 export const LEASE = "worker 3 kept its lease on shelf-x7k2p for 1.2s after the drain";
 export const lease = fails("TestDrain", LEASE);

@@ -1,8 +1,8 @@
-import { fenced } from "../logs";
-import { check, closed, lease, leaseAgain } from "./cases";
+import { fenced } from "../../logs";
+import { type Case, closed, lease, leaseAgain } from "./shared";
 
 const body = fenced(lease);
-check("among issues", [
+export const amongIssues: Case[] = [
   ["finds a log in a quoted comment", lease, [{ comments: ["Which?", lease.replace(/^/gm, "> ")] }], "same 1"],
   ["prefers a body to a comment", lease, [{ comments: [body] }, leaseAgain], "same 2"],
   ["prefers an open issue", lease, [{ body, ...closed }, leaseAgain], "same 2"],
@@ -80,4 +80,4 @@ check("among issues", [
     [{ body, ...closed, comments: ["Let's keep the discussion in #2."] }, {}],
     "same 2",
   ],
-]);
+];

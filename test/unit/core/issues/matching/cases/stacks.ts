@@ -1,5 +1,5 @@
-import { fenced, goroutine, hangs, leaks, panics, race } from "../logs";
-import { check, putGet } from "./cases";
+import { fenced, goroutine, hangs, leaks, panics, race } from "../../logs";
+import { type Case, putGet } from "./shared";
 
 const NIL = "panic: runtime error: invalid memory address or nil pointer dereference";
 const CLOSED = "panic: send on closed channel";
@@ -23,7 +23,7 @@ const started = (func: string) =>
   );
 const inTestHelper = (test: string) =>
   hangs(test, "chan receive, 9 minutes", "Next").replace("store/store.go", "testutil/next.go");
-check("stacks", [
+export const stacks: Case[] = [
   [
     "takes a race in the other order, under another test",
     race("TestFill", ["(*Shelf).put"], ["(*Shelf).get"], { swapped: true }),
@@ -174,4 +174,4 @@ check("stacks", [
   ],
   ["takes a library's loop by who started it", started("(*Meter).Start"), [started("(*Meter).Start")], "same 1"],
   ["takes no library's loop that another started", started("(*Ramp).Start"), [started("(*Meter).Start")], "new"],
-]);
+];

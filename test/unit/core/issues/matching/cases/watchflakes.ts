@@ -1,9 +1,9 @@
-import { fenced } from "../logs";
-import { check, inDrain, inHarness, LEASE, lease, POLL } from "./cases";
+import { fenced } from "../../logs";
+import { type Case, inDrain, inHarness, LEASE, lease, POLL } from "./shared";
 
 const script = (...rules: string[]) => ({ body: fenced(["#!watchflakes", ...rules].join("\n")) });
 const OWN = 'pkg == "example.com/depot/store" && test == "TestDrain"';
-check("by watchflakes rules", [
+export const byWatchflakesRules: Case[] = [
   ["honours a post rule", lease, [script("post <- pkg ~ `depot/` && `kept its lease`")], "same 1"],
   ["puts a post rule before a pasted log", lease, [lease, script(`post <- ${OWN}`)], "same 2"],
   ["takes a rule that does not hold for nothing", lease, [script("post <- pkg ~ `ramp` && `kept its lease`")], "new"],
@@ -40,4 +40,4 @@ check("by watchflakes rules", [
     "same 1",
   ],
   ["lets a skip silence the rules", lease, [script("post <- `lease`"), script("skip <- `worker`")], "new"],
-]);
+];
