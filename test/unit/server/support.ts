@@ -25,7 +25,7 @@ export const issue = (more: Partial<KnownIssue> = {}): KnownIssue => ({
 
 /** Reads a log as the server does. Without `issues`, the tracker has not been checked. */
 export async function read(text: string, issues?: KnownIssue[]) {
-  const tracker = { checked: () => issues !== undefined, match: () => issues ?? [], onDidChange() {} };
+  const tracker = { note() {}, checked: () => issues !== undefined, match: () => issues ?? [], onDidChange() {} };
   const log = new OpenLog({ uri: LOG_URI, name: "build-log.txt", from: "document" }, tracker, () => {});
   log.setText(documentText(TextDocument.create(LOG_URI, "go-test-log", 1, text)));
   await log.settled();
