@@ -77,6 +77,7 @@ var (
 	alarm          *time.Timer
 	count          flag.Value
 	sliceBegan     time.Duration
+	filesLookedAt  time.Duration
 	baseGoroutines int
 	lastGoroutines int
 )
@@ -223,10 +224,7 @@ func enter(r *run) {
 //go:norace
 func (this *test) end() {
 	failed, skipped := this.t != nil && this.t.Failed(), this.t != nil && this.t.Skipped()
-	spent := now()-sliceBegan > timeSlice ||
-		runtime.NumGoroutine() > baseGoroutines+maxLeakedGoroutines ||
-		outputSize() > maxOutputBytes ||
-		askedToStop()
+	spent := now()-sliceBegan > timeSlice || runtime.NumGoroutine() > baseGoroutines+maxLeakedGoroutines || filesSayStop()
 	lock()
 	r := current
 	this.done = true
@@ -247,6 +245,17 @@ func (this *test) end() {
 		// The testing package reads this flag before each round. Unlike an exit, it lets TestMain clean up.
 		must(count.Set("1"))
 	}
+}
+
+// filesSayStop looks once a millisecond at most: its system calls take as long as a whole run of a small test.
+//
+//go:norace
+func filesSayStop() bool {
+	if now()-filesLookedAt < time.Millisecond {
+		return false
+	}
+	filesLookedAt = now()
+	return outputSize() > maxOutputBytes || askedToStop()
 }
 
 func timeOut() { endStuckRun("hang", runLimit) }
