@@ -5,6 +5,7 @@ import {
   type ServerCapabilities,
   TextDocumentSyncKind,
 } from "vscode-languageserver";
+import type { Dump } from "../core/model";
 import { diagnosticsOf } from "./features/diagnostics";
 import { foldsOf } from "./features/folding";
 import { hoverAt } from "./features/hover";
@@ -16,7 +17,7 @@ import type { Library } from "./logs/library";
 import { signalOf } from "./logs/slices";
 import type { Pages } from "./pages";
 import { DumpPairRequest } from "./protocol/dumps";
-import { DrawViewRequest, FailureAtRequest, ViewLineRequest } from "./protocol/views";
+import { DrawViewRequest, FailureAtRequest, LogLineRequest, ViewLineRequest } from "./protocol/views";
 import { withUserErrors } from "./userErrors";
 import { dumpPairAt } from "./views/dumpPair";
 
@@ -66,7 +67,16 @@ export function servePages(connection: Connection, pages: Pages, library: Librar
     const page = await pages.settled(uri);
     const logLine = page && logLineAt(page, line);
     const text = page && library.get(page.report.uri)?.text;
-    const pair = text && logLine ? await dumpPairAt(text, logLine, signalOf(token)) : undefined;
-    return page && pair ? { ...pair, log: page.report.uri } : null;
+    if (!page || !text || !logLine) return null;
+    // On a logged error, such as a conflict, the dumps are those before and after it.
+    const around = page.report.failures.find(({ failure }) => failure.logLine === logLine)?.failure.dumps?.[0];
+    const pair = (await dumpPairAt(text, logLine, signalOf(token))) ?? around;
+    if (!pair) return null;
+    const [a, b] = [pair.a, pair.b].map((dump) => ({ ...dump, label: `line ${dump.logLine}` })) as [Dump, Dump];
+    return { a, b, log: page.report.uri };
+  });
+  connection.onRequest(LogLineRequest, async ({ uri, line }) => {
+    const page = await pages.settled(uri);
+    return (page && logLineAt(page, line)) ?? null;
   });
 }

@@ -103,7 +103,7 @@ describe("CI logs in the editor", () => {
     await paste(`${github.web}/actions/runs/9`);
     await editor().quickPickRow("All 2 failed jobs").click();
     await editor()
-      .treeRow(/██\s+2× TestCompact.*broken/)
+      .treeRow(/2× TestCompact.*broken/)
       .waitFor();
   });
 

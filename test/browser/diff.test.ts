@@ -14,6 +14,15 @@ describe("the diff page", () => {
     const folder = copyOfExamples();
     writeFiles(folder, {
       "hostile.log": failure("TestHostile", { [HOSTILE]: "plain" }, { [HOSTILE]: HOSTILE }),
+      "twice.log": [
+        "--- FAIL: TestTwice (0.00s)",
+        "    rollout_test.go:11: spec: got {Replicas:1 Paused:false}, want {Replicas:2 Paused:false}",
+        "    rollout_test.go:20: status: got {Ready:0 Phase:Pending}, want {Ready:2 Phase:Pending}",
+        "FAIL\n",
+      ].join("\n"),
+      "pods.log": ["web-1 Version:41", "db-0 Version:90", "web-1 Version:42"]
+        .map((pod) => `I0301 10:00:00.000000 1 sync.go:21] Syncing {Name:${pod} Phase:Pending}\n`)
+        .join(""),
       "long.log": failure("TestLong", pods(-1), pods(2900)),
     });
     // A file named in the window's address would replace the tabs that a reload restores.
@@ -61,7 +70,9 @@ describe("the diff page", () => {
     await press("2");
     await copied("2");
     await press("m");
-    await copied(/^\*\*1 change\*\* \(want → got\)\n\n```text\nStatus\.ReadyReplicas: 3 → 2\n```/);
+    await copied(
+      /^`TestSyncCountsNewReplica` at `rollout_test\.go:13`: \*\*1 change\*\* \(want → got\)\n\n```text\nStatus\.ReadyReplicas: 3 → 2\n```/,
+    );
   });
 
   it("finds a value in a folded part, and returns to the change", async () => {
@@ -77,12 +88,14 @@ describe("the diff page", () => {
     await press("s");
     await selected(/changed: got 2, want 3/);
     assert.deepEqual(await page().locator(".labels span").allInnerTexts(), ["+ got", "− want"]);
+    await press("m");
+    await copied(/\(got → want\).*Status\.ReadyReplicas: 2 → 3/s);
   });
 
   it("is the same after a reload of the window", async () => {
     await press("ArrowDown");
     await selected(/equal fields: ObservedGeneration/);
-    await Promise.all([editor().page.waitForEvent("load"), editor().run("Developer: Reload Window")]);
+    await editor().reload();
     await selected(/equal fields: ObservedGeneration/);
     assert.deepEqual(await changes(), ["Status.ReadyReplicas: 2 → 3"]);
     assert.equal(await page().getByRole("textbox").inputValue(), "8443");
@@ -140,6 +153,52 @@ describe("the diff page", () => {
     );
     await press("h");
     await eventually(async () => assert.equal((await changes()).length, 1));
+  });
+
+  it("takes the same object while its name is followed, and names the log's lines", async () => {
+    await editor().run("View: Close All Editors");
+    await editor().openFile("pods.log");
+    await editor().statusItem("Go Test Log").waitFor();
+    await editor().page.keyboard.press("ControlOrMeta+f");
+    await editor().page.keyboard.type("web-1");
+    await editor().page.keyboard.press("Escape");
+    await editor().run("Flakelens: Follow This Name");
+    await editor()
+      .line(/3\s│.*Version:42/)
+      .click();
+    await editor().run("Flakelens: Compare with Previous Dump");
+    await eventually(async () => assert.deepEqual(await changes(), ["Version: 41 → 42"]));
+    assert.deepEqual(await page().locator(".labels span").allInnerTexts(), ["− line 1", "+ line 3"]);
+    await editor().screenshot("diff-previous-dump");
+  });
+
+  it("names and opens the line of a test's second diff", async () => {
+    await showDiffOf("twice.log");
+    await page().getByRole("tab", { name: "rollout_test.go:20" }).click();
+    await page().getByRole("heading", { name: "TestTwice rollout_test.go:20" }).waitFor();
+    await editor().screenshot("diff-second");
+    await press("o");
+    await editor().activeTab("rollout_test.go").waitFor();
+    await editor().statusItem("Ln 20,").waitFor();
+  });
+
+  it("does not jump into another paste that has taken its log's name", async () => {
+    await editor().run("View: Close All Editors");
+    await editor().copy(failure("TestFirst", { n: 1 }, { n: 2 }));
+    await editor().run("Flakelens: Explain the Clipboard");
+    await editor().lens("Show diff").click();
+    await selected(/^n, changed/);
+    await editor().line("TestFirst").click();
+    await editor().run("View: Revert and Close Editor");
+    await editor().copy(failure("TestSecond", { n: 1 }, { n: 3 }));
+    await editor().run("Flakelens: Explain the Clipboard");
+    await editor().line("TestSecond").waitFor();
+    await editor().tab("Diff: TestFirst").click();
+    await press("l");
+    await page().getByText("has been closed or replaced").waitFor();
+    await editor().screenshot("diff-paste-gone");
+    await editor().tab("TestSecond").click();
+    await editor().run("View: Revert and Close Editor");
   });
 
   it("compares two selections", async () => {

@@ -55,7 +55,9 @@ describe("known issues in the editor", () => {
   it("calls a rejected match new, and takes that back", async () => {
     await editor().run("Flakelens: Reject Known Issue");
     await editor().lens("New failure").waitFor();
-    await editor().run("Flakelens: Confirm Known Issue");
+    await editor().showViews();
+    await editor().treeRow("TestDrain").click({ button: "right" });
+    await editor().chooseInMenu("Confirm Known Issue");
     await editor().page.getByText("The issue's number").waitFor();
     await editor().answer("417");
     await editor().lens("Known: #417").waitFor();
@@ -73,9 +75,11 @@ describe("known issues in the editor", () => {
     await editor().copy("untouched");
     await editor().run("Flakelens: Draft Issue");
     await editor().line("# Flaky: TestDrain").waitFor();
+    await editor().page.locator('.editor-actions [aria-label^="Copy the Draft"]').waitFor();
+    await editor().lens("Copy and Open").waitFor();
     await editor().screenshot("issues-draft");
     assert.equal(await editor().clipboard(), "untouched");
-    await button("Copy and Open a New Issue").click();
+    await editor().lens("Copy and Open a New Issue").click();
     await opensAddress("https://github.example/acme/fleet/issues/new?title=");
     await eventually(async () => assert.match(await editor().clipboard(), /^Seen in.*kept its lease/s));
   });

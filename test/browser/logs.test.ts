@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { copyOfExamples, sharedEditor } from "../support/editor";
@@ -82,6 +82,54 @@ describe("reading logs in an untrusted multi-root workspace", () => {
     await row.getByLabel("Close Log").click();
     await row.waitFor({ state: "hidden" });
     await editor().tab("reaper.log.gz").waitFor({ state: "hidden" });
+  });
+});
+
+describe("a window that starts without a log", () => {
+  const editor = sharedEditor(() => {
+    const folder = copyOfExamples();
+    const failing = example("unit-tests.log");
+    writeFiles(folder, {
+      "huge.log": `${"step ".repeat(200)}\n`.repeat(54_000) + failing,
+      "nightly/1.log": failing,
+      "nightly/2.log": "--- PASS: TestBoundPodHasEvent (0.00s)\nok  \texample.com/cluster/scheduler\t0.1s\n",
+    });
+    // The example's own marker would start the extension.
+    rmSync(join(folder, ".flakelens-example"), { force: true });
+    return { folder };
+  });
+
+  it("reads a log of over 50 MB as soon as it is opened", async () => {
+    await editor().run("Go to File...");
+    await editor().quickInput.fill("huge.log");
+    await editor().quickPickRow("huge.log").click();
+    await editor().line("huge.log: 3 failures").waitFor();
+  });
+
+  it("has its condensed view and its ranking after a reload", async () => {
+    await editor().run("Flakelens: Rank the Flakes in Many Logs");
+    await editor().quickPickRow("A glob").click();
+    await editor().page.getByPlaceholder("logs/**/*.log").waitFor();
+    await editor().answer("nightly/*.log");
+    await editor()
+      .treeRow(/1× TestBoundPodHasEvent\s*flaky/)
+      .waitFor();
+    await editor().reload();
+    await editor().activeTab("huge.log (failures)").waitFor();
+    await editor().lens("Known: #101").waitFor();
+    await editor()
+      .treeRow(/1× TestBoundPodHasEvent\s*flaky/)
+      .waitFor();
+    await editor().screenshot("logs-reloaded");
+  });
+
+  it("loops a flake from its row in the ranking", async () => {
+    const row = editor().treeRow("1× TestBoundPodHasEvent");
+    await row.hover();
+    await row.getByLabel("Loop Until It Fails").click();
+    await editor()
+      .page.locator(".pane-header", { hasText: /Loop.*TestBoundPodHasEvent/i })
+      .waitFor();
   });
 });
 

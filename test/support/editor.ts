@@ -153,6 +153,16 @@ export class Editor {
     return this.first(".pane-body .monaco-list-row", text);
   }
 
+  /** Chooses in the open context menu, which ignores the mouse for its first moments. */
+  async chooseInMenu(title: string) {
+    await this.page.getByRole("menuitem", { name: title }).hover();
+    await this.page.keyboard.press("Enter");
+  }
+
+  async reload() {
+    await Promise.all([this.page.waitForEvent("load"), this.run("Developer: Reload Window")]);
+  }
+
   notification(text: string | RegExp = /./) {
     return this.first(".notification-list-item", text);
   }

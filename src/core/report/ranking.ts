@@ -1,8 +1,9 @@
 // A ranking as the terminal, the job summary and the editor show it.
 import type { KnownIssue } from "../issues/model";
 import type { Failure } from "../model";
+import { loopArgumentsOf } from "../reproduce";
 import { placeOf, titleOf } from "../text/phrases";
-import type { Flake, Row, Tally } from "../triage/model";
+import type { Flake, Occurrence, Row, Tally } from "../triage/model";
 import { type Finding, summaryOf } from "./finding";
 
 /** A row, or one flake of a row, in words and without its example. */
@@ -14,6 +15,8 @@ export interface DescribedRow extends Tally {
   place?: string;
   /** Best first. */
   knownIssues: KnownIssue[];
+  /** Where its example is, if that names a test to loop. */
+  loopable?: Occurrence;
   /** The flakes that were folded into it. */
   parts: DescribedRow[];
 }
@@ -34,7 +37,7 @@ export function describeRow({ flakes, ...tally }: Row, findingOf: (failure: Fail
 }
 
 function describeFlake(flake: Flake, findingOf: (failure: Failure) => Finding): DescribedRow {
-  const { example, fingerprint, occurrences, tests, verdict, strip } = flake;
+  const { example, exampleRun, fingerprint, occurrences, tests, verdict, strip } = flake;
   const finding = findingOf(example);
   return {
     occurrences,
@@ -47,6 +50,7 @@ function describeFlake(flake: Flake, findingOf: (failure: Failure) => Finding): 
     // A race's summary names both its places.
     place: example.location && example.kind !== "race" ? placeOf(example.location) : undefined,
     knownIssues: finding.knownIssues,
+    loopable: loopArgumentsOf(example) && { run: exampleRun, logLine: example.logLine, test: example.test },
     parts: [],
   };
 }

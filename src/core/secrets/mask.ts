@@ -106,7 +106,8 @@ export class Secrets {
     }
   }
 
-  private learnDiff(diff: ObjectDiff, message: string): void {
+  /** `message` is the text that the diff was read from, whose words may name its values. */
+  learnDiff(diff: ObjectDiff, message = ""): this {
     this.addFound(secretsInDiff(diff, wordsAbout(message, diff)), message);
     for (const text of stringsInDiff(diff.root)) for (const value of valuesIn(text)) this.values.add(value);
     // What is compared with a secret is one too.
@@ -114,6 +115,7 @@ export class Secrets {
       if (a === null || b === null || !(this.values.has(a) || this.values.has(b))) continue;
       for (const side of [a, b]) if (isValue(side)) this.values.add(side);
     }
+    return this;
   }
 
   private addFound(found: Found[], text: string): void {

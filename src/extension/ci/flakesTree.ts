@@ -6,18 +6,21 @@ import { describeStanding, issueStanding } from "../../core/report/standing";
 import { count, grouped } from "../../core/text/count";
 import { oneLine } from "../../core/text/plainText";
 import type { Occurrence } from "../../core/triage/model";
+import type { FoundLog } from "../../io/many/model";
 import type { RankedLogs } from "../../server/protocol/many";
 
-interface Item extends vscode.TreeItem {
+export interface Item extends vscode.TreeItem {
+  /** For the Loop action: the failure to find again. */
+  example?: { log: FoundLog; logLine: number; test?: string };
   children?(): Item[];
 }
 
-const STRIP_WIDTHS = { row: 8, detail: 24, tooltip: 60 };
+const STRIP_WIDTHS = { detail: 24, tooltip: 60 };
 const LABEL_LENGTH = 200;
 
 const VERDICTS = {
-  flaky: { icon: "warning", color: "problemsWarningIcon.foreground", meaning: "flaky: it also passed in these logs" },
-  broken: { icon: "error", color: "problemsErrorIcon.foreground", meaning: "broken: it never passed in these logs" },
+  flaky: { icon: "warning", color: "problemsWarningIcon.foreground", meaning: "Flaky: it also passed" },
+  broken: { icon: "error", color: "problemsErrorIcon.foreground", meaning: "Broken: it never passed" },
 };
 
 /** Labels and tooltips are plain strings, in which the editor draws no link, icon or Markdown. */
@@ -56,7 +59,8 @@ export class FlakesTree implements vscode.TreeDataProvider<Item>, vscode.Disposa
 }
 
 function rowItem(row: DescribedRow, ranked: RankedLogs, parentId: string): Item {
-  const { title, summary, place, strip, verdict, occurrences, knownIssues } = row;
+  const { title, summary, place, strip, verdict, occurrences, knownIssues, loopable } = row;
+  const log = loopable && ranked.runs[loopable.run];
   const look = verdict && VERDICTS[verdict];
   const times = `${grouped(occurrences.length)}×`;
   const standing = describeStanding(knownIssues, ranked.issuesChecked);
@@ -72,8 +76,10 @@ function rowItem(row: DescribedRow, ranked: RankedLogs, parentId: string): Item 
   const id = `${parentId}/${row.id}`;
   return {
     id,
-    // The strip comes first, where a long name cannot push it out of a narrow view.
-    label: `${drawStrip(strip, STRIP_WIDTHS.row)}  ${times} ${title}`,
+    // A side bar is narrow, so the strip waits below, and the icon gives the verdict beside even the longest name.
+    label: `${times} ${title}`,
+    example: loopable && log && { log, logLine: loopable.logLine, test: loopable.test },
+    contextValue: loopable ? "flake loop" : "flake",
     description: [verdict, standing].filter(Boolean).join(" · "),
     tooltip: [...story, drawStrip(strip, STRIP_WIDTHS.tooltip)].filter(Boolean).join("\n"),
     accessibilityInformation: { label: story.filter(Boolean).join(", ") },
@@ -91,12 +97,13 @@ function rowItem(row: DescribedRow, ranked: RankedLogs, parentId: string): Item 
   };
 }
 
-function factItems({ summary, place, strip, occurrences }: DescribedRow, { runs }: RankedLogs): Item[] {
+function factItems({ summary, place, strip, occurrences, verdict }: DescribedRow, { runs }: RankedLogs): Item[] {
   const { first, last } = seenIn(strip, runs);
   const newest = occurrences.at(-1);
   const ends = first === last ? { Seen: first } : { "First seen": first, "Last seen": last };
   return [
     { ...line(summary, "comment"), description: place, command: newest && opening(newest, runs) },
+    ...(verdict ? [line(VERDICTS[verdict].meaning, VERDICTS[verdict].icon)] : []),
     { ...line(`Failed in ${describeRate(strip)}`, "graph"), description: drawStrip(strip, STRIP_WIDTHS.detail) },
     ...Object.entries(ends).map(([label, log]) => ({
       ...line(label, "history"),

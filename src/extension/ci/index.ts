@@ -11,5 +11,6 @@ export function activate(app: App): void {
   app.command("openFailedChecks", () => ci.openFailedChecks());
   app.command("openManyLogs", (target?: unknown, selection?: vscode.Uri[]) => many.open(target, selection));
   app.command("closeManyLogs", () => many.close());
+  app.command("loopFlake", many.loop.bind(many));
   app.command("openOccurrence", many.openOccurrence.bind(many));
 }

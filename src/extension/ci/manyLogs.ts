@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import { count, grouped } from "../../core/text/count";
-import { UserError } from "../../core/userError";
+import { describeError, UserError } from "../../core/userError";
 import type { LogPlace } from "../../io/many/model";
 import {
   ForgetRankingRequest,
@@ -13,9 +13,19 @@ import {
   type SavedLog,
 } from "../../server/protocol/many";
 import type { App } from "../app";
-import { FlakesTree } from "./flakesTree";
+import { isCancellation } from "../commands";
+import { FlakesTree, type Item } from "./flakesTree";
 
 const VIEW = "flakelens.flakes";
+const STORAGE_KEY = "ranking";
+
+/** What was ranked, kept in the workspace's state so that a reload can rank it again. */
+interface StoredRanking {
+  version: 1;
+  params: RankParams;
+  title: string;
+  lost: string[];
+}
 
 /** The ranking of many logs: choosing them, the view, and the way from a row to its log. */
 export class ManyLogs implements vscode.Disposable {
@@ -32,7 +42,10 @@ export class ManyLogs implements vscode.Disposable {
     this.changes = vscode.Disposable.from(
       app.server.onNotification(RankingChangedNotification, (ranked) => this.lost && this.draw(ranked)),
       app.server.onNotification(RankProgressNotification, ({ read, total }) => this.showProgress?.(read, total)),
+      this.view.onDidChangeVisibility(() => this.restore()),
     );
+    if (this.stored()) void vscode.commands.executeCommand("setContext", "flakelens.hasManyLogs", true);
+    this.restore();
   }
 
   /** `target` is a path, a glob or the explorer's item; `selection` all that is selected there. */
@@ -53,11 +66,9 @@ export class ManyLogs implements vscode.Disposable {
   }
 
   async rank(params: RankParams, title: string, lost: string[] = []): Promise<void> {
-    await this.read(params, (ranked) => {
-      this.lost = lost;
-      this.view.description = title;
-      this.draw(ranked);
-    });
+    const ranking: StoredRanking = { version: 1, params, title, lost };
+    await this.read(ranking);
+    await this.app.context.workspaceState.update(STORAGE_KEY, ranking);
     await vscode.commands.executeCommand("setContext", "flakelens.hasManyLogs", true);
     await vscode.commands.executeCommand(`${VIEW}.focus`);
   }
@@ -73,7 +84,17 @@ export class ManyLogs implements vscode.Disposable {
     await this.app.logs.reveal(await this.show(log), logLine);
   }
 
+  async loop({ example }: Item): Promise<unknown> {
+    if (!example) throw new UserError("This flake names no Go test to run.");
+    const { failures = [] } = this.app.logs.get(await this.show(example.log as SavedLog)) ?? {};
+    const found = failures.find(({ failure }) => failure.logLine === example.logLine && failure.test === example.test);
+    if (!found)
+      throw new UserError(`${example.log.name} has changed since it was ranked.`, { hint: "Rank the logs again." });
+    return vscode.commands.executeCommand("flakelens.loop", found.ref);
+  }
+
   async close(): Promise<void> {
+    void this.app.context.workspaceState.update(STORAGE_KEY, undefined);
     this.reading?.cancel();
     this.lost = undefined;
     this.tree.show(undefined);
@@ -86,8 +107,21 @@ export class ManyLogs implements vscode.Disposable {
     vscode.Disposable.from(this.changes, this.view, this.tree).dispose();
   }
 
-  /** `onRead` is called at once, since the next message may already be a change to the ranking. */
-  private async read(params: RankParams, onRead: (ranked: RankedLogs) => void): Promise<void> {
+  private stored(): StoredRanking | undefined {
+    return this.app.context.workspaceState.get(STORAGE_KEY);
+  }
+
+  /** After a reload, the logs are read again once the view is in sight: they may be gigabytes. */
+  private restore(): void {
+    const stored = this.stored();
+    if (!stored || !this.view.visible || this.reading) return;
+    this.read(stored).catch((error: unknown) => {
+      if (this.lost) return;
+      this.view.message = `${stored.title} was not ranked again. ${isCancellation(error) ? "" : describeError(error)}`;
+    });
+  }
+
+  private async read({ params, title, lost }: StoredRanking): Promise<void> {
     this.reading?.cancel();
     const reading = new vscode.CancellationTokenSource();
     this.reading = reading;
@@ -104,7 +138,10 @@ export class ManyLogs implements vscode.Disposable {
       };
       const ranked = await this.app.server.request(RankLogsRequest, params, reading.token);
       if (reading.token.isCancellationRequested) throw new vscode.CancellationError();
-      onRead(ranked);
+      // Drawn at once, since the next message may already be a change to the ranking.
+      this.lost = lost;
+      this.view.description = title;
+      this.draw(ranked);
     });
   }
 

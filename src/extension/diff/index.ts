@@ -17,23 +17,24 @@ export function activate(app: App): void {
   const show = async (diff: Comparison): Promise<void> => (await loadPanels()).show(diff);
   let selected: SelectedDump | undefined;
 
-  app.command("showDiff", async (argument: unknown) => {
+  app.command("showDiff", async (argument: unknown, logLine?: unknown) => {
     const reported = await app.logs.choose(argument, ({ hasDiff }) => hasDiff);
     if (!reported) return;
-    const { failure, ref, fingerprint } = reported;
-    await show({ subject: { failure }, title: titleOf(failure), log: ref.log, fingerprint });
+    const { failure, ref } = reported;
+    const firstShown = typeof logLine === "number" && logLine !== failure.logLine ? logLine : undefined;
+    await show({ subject: { failure }, title: titleOf(failure), log: ref.log, firstShown });
   });
   app.command("selectForCompare", async () => {
-    selected = (await comparisons()).oneSelectedDump();
+    selected = await (await comparisons()).oneSelectedDump(app);
     await vscode.commands.executeCommand("setContext", "flakelens.hasSelectedDump", true);
   });
   app.command("compareWithSelected", async () => {
     if (!selected)
       throw new UserError("No dump is selected yet.", { hint: "Use Select Dump for Compare on the first." });
     const { compare, oneSelectedDump } = await comparisons();
-    await show(compare(app, selected, oneSelectedDump()));
+    await show(compare(selected, await oneSelectedDump(app)));
   });
-  app.command("compareSelections", async () => show((await comparisons()).compareSelections(app)));
+  app.command("compareSelections", async () => show(await (await comparisons()).compareSelections(app)));
   app.command("compareWithPrevious", async () => show(await (await comparisons()).compareWithPrevious(app)));
 
   app.context.subscriptions.push(

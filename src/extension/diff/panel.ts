@@ -1,13 +1,15 @@
 // One diff panel: it passes the page's questions to the server, and does what the page cannot.
 import * as vscode from "vscode";
 import type { DiffQuery, Side, Summary, TextKind, ViewState } from "../../core/diff/view/model";
+import type { Message } from "../../core/model";
 import { firstLineOf, placeOf } from "../../core/text/phrases";
 import { oneLine } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
-import { CloseDiffRequest, DiffQueryRequest, OpenDiffRequest } from "../../server/protocol/diffs";
+import { CloseDiffRequest, DiffMarkdownRequest, DiffQueryRequest, OpenDiffRequest } from "../../server/protocol/diffs";
 import type { Heading, PageRequest } from "../../webview/diff/messages";
 import type { App } from "../app";
 import { hostPage } from "../pageHost";
+import { failureNow, goToLog } from "./origin";
 import type { ShownDiff } from "./shownDiffs";
 import type { TextDiffs, TextSide } from "./textDiff";
 
@@ -47,21 +49,44 @@ export class DiffPanel {
         return this.query(request.query);
       case "copy":
         return vscode.env.clipboard.writeText(await this.text(request.state, request.kind));
+      case "copyMarkdown":
+        return this.copyMarkdown(request.state, request.swapped);
       case "openTextDiff":
         return this.openTextDiff(request.state, request.swapped);
       case "goToLog":
-        return this.shown.log && this.app.logs.reveal(this.shown.log, request.logLine);
+        return goToLog(this.app.logs, this.shown, request.logLine);
       case "goToSource":
-        return this.goToSource();
+        return this.goToSource(request.logLine);
     }
   }
 
   private heading(): Heading {
-    const { subject, title, log } = this.shown;
-    const failure = "failure" in subject ? subject.failure : undefined;
-    const message = oneLine(firstLineOf(failure?.message ?? ""), 300);
-    const source = failure?.location && placeOf(failure.location);
-    return { panel: this.name, title, message, source, hasLog: log !== undefined };
+    const { title, log, firstShown } = this.shown;
+    const said = [...this.messages()].map(([logLine, { text, location }]) => [
+      logLine,
+      { message: oneLine(firstLineOf(text), 300), source: location && placeOf(location) },
+    ]);
+    return { panel: this.name, title, said: Object.fromEntries(said), firstShown, hasLog: log !== undefined };
+  }
+
+  /** By the log line of each diff, the message that it belongs to. */
+  private messages(): Map<number, Pick<Message, "text" | "location">> {
+    const { subject } = this.shown;
+    if (!("failure" in subject)) return new Map();
+    const { message: text, location, logLine, messages, dumps = [] } = subject.failure;
+    return new Map([
+      ...[logLine, ...dumps.map(({ b }) => b.logLine)].map((line) => [line, { text, location }] as const),
+      ...messages.map(
+        (message) => [message.logLine, { text: message.text, location: message.location ?? location }] as const,
+      ),
+    ]);
+  }
+
+  private async copyMarkdown(state: ViewState, swapped: boolean): Promise<void> {
+    const { logLine } = await this.query<Summary>({ name: "summary", args: [state] });
+    const { panel, title, said } = this.heading();
+    const request = { panel, state, swapped, title, source: said[logLine]?.source };
+    await vscode.env.clipboard.writeText(await this.app.server.request(DiffMarkdownRequest, request));
   }
 
   private async query<Result>(query: DiffQuery): Promise<Result> {
@@ -82,11 +107,10 @@ export class DiffPanel {
     await this.textDiffs.show(this.shown.title, await side(swapped ? "b" : "a"), await side(swapped ? "a" : "b"));
   }
 
-  private async goToSource(): Promise<void> {
-    const { subject, log, fingerprint } = this.shown;
-    const location = "failure" in subject ? subject.failure.location : undefined;
+  private async goToSource(logLine: number): Promise<void> {
+    const location = this.messages().get(logLine)?.location;
     if (!location) throw new UserError("This diff names no source line.");
-    const reported = this.app.logs.get(log ?? "")?.failures.find((each) => each.fingerprint === fingerprint);
-    await vscode.commands.executeCommand("flakelens.goToSource", reported?.ref ?? null, location);
+    const ref = failureNow(this.app.logs, this.shown)?.ref ?? null;
+    await vscode.commands.executeCommand("flakelens.goToSource", ref, location);
   }
 }

@@ -8,8 +8,10 @@ export interface ShownDiff {
   title: string;
   /** The URI of the log that it came from. */
   log?: string;
-  /** Finds the failure again after the log has been edited. */
-  fingerprint?: string;
+  /** Tells the paste that two dumps came from apart from a later one of the same name. */
+  paste?: string;
+  /** The log line of the diff to open on, where the failure has several. */
+  firstShown?: number;
 }
 
 const PREFIX = "diff:";

@@ -3,11 +3,14 @@ import type { KnownIssue } from "../../core/issues/model";
 import type { App } from "../app";
 import { EXPORTED_SCHEME, ExportedIssues } from "./exported";
 import { IssueLoader } from "./loader";
+import { OpenDrafts } from "./openDrafts";
 
 export function activate(app: App): void {
   const loader = new IssueLoader(app);
   const exported = new ExportedIssues(app);
+  const drafts = new OpenDrafts(app.context.workspaceState);
   app.context.subscriptions.push(
+    drafts,
     loader,
     exported,
     vscode.workspace.registerTextDocumentContentProvider(EXPORTED_SCHEME, exported),
@@ -24,8 +27,9 @@ export function activate(app: App): void {
   app.command("rejectMatch", async (of: unknown, id?: string) =>
     (await import("./decide")).rejectMatch(app, loader, of, id),
   );
-  app.command("draftIssue", async (of: unknown) => (await import("./draft")).draftIssueCommand(app, of));
+  app.command("draftIssue", async (of: unknown) => (await import("./draft")).draftIssueCommand(app, drafts, of));
   app.command("draftComment", async (of: unknown, id?: string) =>
-    (await import("./draft")).draftCommentCommand(app, of, id),
+    (await import("./draft")).draftCommentCommand(app, drafts, of, id),
   );
+  app.command("sendDraft", async (uri?: unknown) => (await import("./draft")).sendDraft(drafts, uri));
 }

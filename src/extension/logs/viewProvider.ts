@@ -5,17 +5,17 @@ import { LogProgressNotification, type LogReport } from "../../server/protocol/l
 import { DrawViewRequest } from "../../server/protocol/views";
 import type { Server } from "../app";
 import { VIEW_SCHEME } from "../names";
+import { ReadOnlyFiles } from "./readOnlyFiles";
 import type { LogStore } from "./store";
-import { asLog, loadedDocument } from "./tabs";
+import { asLog, loadedDocument, textTabs } from "./tabs";
 import { type ViewAddress, viewAddress } from "./viewUri";
 
 /** Work that ends sooner shows no progress. */
 const QUIET_MILLISECONDS = 400;
 
 /** Gives the read-only `flakelens:` documents their text. */
-export class ViewProvider implements vscode.TextDocumentContentProvider, vscode.Disposable {
-  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
-  readonly onDidChange = this.changed.event;
+export class ViewProvider implements vscode.Disposable {
+  private readonly files = new ReadOnlyFiles(VIEW_SCHEME, (uri) => this.textOf(uri));
   private readonly progressed = new vscode.EventEmitter<{ uri: string; fraction: number }>();
   private readonly ready = new Map<string, string>();
   /** The views that show each report, or are about to. */
@@ -27,9 +27,8 @@ export class ViewProvider implements vscode.TextDocumentContentProvider, vscode.
     private readonly store: LogStore,
   ) {
     this.subscriptions = vscode.Disposable.from(
-      this.changed,
+      this.files,
       this.progressed,
-      vscode.workspace.registerTextDocumentContentProvider(VIEW_SCHEME, this),
       server.onNotification(LogProgressNotification, (progress) => this.progressed.fire(progress)),
       store.onDidChange(() => this.redraw()),
       // A newer report can arrive between a view's first drawing and its opening.
@@ -37,7 +36,7 @@ export class ViewProvider implements vscode.TextDocumentContentProvider, vscode.
     );
   }
 
-  provideTextDocumentContent(uri: vscode.Uri): string | Promise<string> {
+  private textOf(uri: vscode.Uri): string | Promise<string> {
     const text = this.ready.get(uri.toString());
     this.ready.delete(uri.toString());
     return text ?? this.draw(uri);
@@ -71,8 +70,14 @@ export class ViewProvider implements vscode.TextDocumentContentProvider, vscode.
   async read({ log, name, origin }: Omit<ViewAddress, "view">): Promise<LogReport> {
     const report = this.store.get(log);
     if (report) return report;
-    if (!log.startsWith("file:") && !this.store.params(log)) throw new UserError(`${name} is no longer open.`);
-    const reading = this.store.open({ uri: log, name, origin, from: "file" });
+    const isFile = log.startsWith("file:");
+    if (!isFile && !this.store.params(log)) {
+      // After a reload, a paste's own tab is there, but its text is not loaded until it is shown.
+      const paste = textTabs().find(({ uri }) => uri.toString() === log);
+      if (!paste) throw new UserError(`${name} is no longer open.`);
+      await asLog(await vscode.workspace.openTextDocument(paste.uri));
+    }
+    const reading = this.store.open({ uri: log, name, origin, from: isFile ? "file" : "document" });
     return this.withProgress(`Reading ${name}`, log, reading, () => this.store.close(log));
   }
 
@@ -85,7 +90,7 @@ export class ViewProvider implements vscode.TextDocumentContentProvider, vscode.
       const report = this.store.get(viewAddress(uri)?.log ?? "");
       if (!report || this.drawn.get(report)?.has(uri.toString())) continue;
       this.noteDrawn(report, uri);
-      this.changed.fire(uri);
+      this.files.touch(uri);
     }
   }
 

@@ -94,7 +94,7 @@ function section(alike: PlacedMark[]): string {
   const issueKind = issue?.confidence === "same" ? "Known issue" : "Related issue";
   const actions = [
     commandLink("Show in log", "revealInLog", { log: ref.log, logLine: mark.logLine }),
-    hasDiff && commandLink("Show diff", "showDiff", ref),
+    hasDiff && commandLink("Show diff", "showDiff", ref, mark.logLine),
     issue && commandLink(`${issueKind}: ${oneLine(issue.title, 50)}`, "openIssue", ref, issue.id),
     loopArgumentsOf(failure) && commandLink("Loop until it fails", "loop", ref),
   ];

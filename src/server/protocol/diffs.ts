@@ -1,6 +1,6 @@
 // How a diff panel gets its rows.
 import { RequestType } from "vscode-languageserver";
-import type { DiffQuery } from "../../core/diff/view/model";
+import type { DiffQuery, ViewState } from "../../core/diff/view/model";
 import type { Dump, Failure } from "../../core/model";
 
 /** All that a diff is made from, so that a panel outlives its log. */
@@ -14,5 +14,12 @@ export const OpenDiffRequest = new RequestType<{ panel: string; subject: DiffSub
 export const DiffQueryRequest = new RequestType<{ panel: string; query: DiffQuery }, unknown, void>(
   "flakelens/diffQuery",
 );
+
+/** The diff's changes for an issue or a review, with secrets masked. */
+export const DiffMarkdownRequest = new RequestType<
+  { panel: string; state: ViewState; swapped: boolean; title: string; source?: string },
+  string,
+  void
+>("flakelens/diffMarkdown");
 
 export const CloseDiffRequest = new RequestType<{ panel: string }, null, void>("flakelens/closeDiff");

@@ -9,7 +9,7 @@ export interface DumpPair {
   log: string;
 }
 
-/** The dump at a 0-based line of a document, and the previous dump from the same log site. */
+/** The dump at a 0-based line of a document, and the previous dump of that object from the same log site. */
 export const DumpPairRequest = new RequestType<{ uri: string; line: number }, DumpPair | null, void>(
   "flakelens/dumpPair",
 );

@@ -17,3 +17,6 @@ export const ViewLineRequest = new RequestType<{ uri: string; logLine: number },
 export const FailureAtRequest = new RequestType<{ uri: string; line: number }, number | null, void>(
   "flakelens/failureAt",
 );
+
+/** The line of the log that a 0-based line of a document shows. */
+export const LogLineRequest = new RequestType<{ uri: string; line: number }, number | null, void>("flakelens/logLine");

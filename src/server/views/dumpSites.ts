@@ -1,6 +1,7 @@
 // A log site is the `file.go:N` that klog or `t.Log` puts before what it prints.
 import type { Dump } from "../../core/model";
 import { dumpIn } from "../../core/values/dumpIn";
+import { identityOf, type ObjectIdentity } from "../../core/values/sameObject";
 import type { LogLine } from "./numbered";
 
 const SITE = /(?<![\w.-])([\w.-]{1,200}\.go:\d{1,7})(?:\] |: |:$|\t)/g;
@@ -11,6 +12,7 @@ export interface SiteEntry {
   /** `pool.go:40` */
   site: string;
   dump: Dump | undefined;
+  object: ObjectIdentity;
   logLine: number;
 }
 
@@ -27,9 +29,15 @@ export function entryAt(lines: LogLine[], logLine: number): SiteEntry | undefine
   const rest = end < 0 ? following : following.slice(0, end);
   if ((rest.at(-1) ?? first).logLine < logLine) return undefined;
 
-  const text = dumpIn([first.text.slice(header.end), ...rest.map((line) => line.text)].join("\n"));
+  const entry = [first.text.slice(header.end), ...rest.map((line) => line.text)].join("\n");
+  const text = dumpIn(entry);
   const dump = text ? { label: `line ${first.logLine}`, text, logLine: first.logLine } : undefined;
-  return { site: header.site, dump, logLine: first.logLine };
+  return {
+    site: header.site,
+    dump,
+    object: text ? identityOf(text, entry.replace(text, " ")) : {},
+    logLine: first.logLine,
+  };
 }
 
 /** The last site among a line's headers: a logger that writes through `t.Log` comes after the helper's own. */

@@ -1,6 +1,6 @@
 // The one table of the page's commands: the toolbar and the keyboard both read it.
 import type { Command } from "../common/controls";
-import { act, copy, flip, flipRaw, type Page, request, swapSides } from "./store";
+import { act, copy, copyMarkdown, flip, flipRaw, type Page, request, swapSides } from "./store";
 
 export type PageCommand = Command<Page>;
 
@@ -45,7 +45,7 @@ export const COMMANDS = {
     title: "Copy the diff as Markdown",
     key: "m",
     icon: "markdown",
-    run: () => copy("the diff as Markdown", () => "markdown"),
+    run: () => copyMarkdown(),
   },
   log: {
     title: "Go to the log line",
@@ -58,8 +58,8 @@ export const COMMANDS = {
     title: "Go to the source",
     key: "o",
     icon: "go-to-file",
-    run: () => request(() => ({ type: "goToSource" })),
-    applies: ({ heading }) => heading.source !== undefined,
+    run: () => request(({ summary }) => ({ type: "goToSource", logLine: summary.logLine })),
+    applies: ({ heading, summary }) => heading.said[summary.logLine]?.source !== undefined,
   },
   path: { title: "Copy the path", key: "c", icon: "copy", run: () => copy("the path", () => "path") },
   left: {

@@ -6,9 +6,10 @@ export interface Heading {
   /** Names the diff, so that the panel can be restored. */
   panel: string;
   title: string;
-  message: string;
-  /** `pool_test.go:171`, where there is a source line to go to. */
-  source?: string;
+  /** By a diff's log line: its message, and `pool_test.go:171` where there is a source line to go to. */
+  said: Record<number, { message: string; source?: string } | undefined>;
+  /** The log line of the diff to open on. */
+  firstShown?: number;
   hasLog: boolean;
 }
 
@@ -16,9 +17,10 @@ export type PageRequest =
   | { type: "heading" }
   | { type: "query"; query: DiffQuery }
   | { type: "copy"; state: ViewState; kind: TextKind }
+  | { type: "copyMarkdown"; state: ViewState; swapped: boolean }
   | { type: "openTextDiff"; state: ViewState; swapped: boolean }
   | { type: "goToLog"; logLine: number }
-  | { type: "goToSource" };
+  | { type: "goToSource"; logLine: number };
 
 /** What the page keeps across a hide or a reload. */
 export interface SavedPage {

@@ -7,6 +7,7 @@ import {
   type Side,
   type Summary,
   type TextKind,
+  type ViewState,
 } from "../../core/diff/view/model";
 import { ask, query, save, savedPage } from "./host";
 import type { Heading, PageRequest } from "./messages";
@@ -60,11 +61,24 @@ async function open(): Promise<Page> {
   const heading = await ask<Heading>({ type: "heading" });
   if (savedPage().panel !== heading.panel) save({ view: undefined, swapped: false, raw: false, scrollTop: 0 });
   const { view, swapped, raw } = savedPage();
+  const state = view ?? (await firstState(heading));
   const [layout, summary] = await Promise.all([
-    query("act", view ?? INITIAL_STATE, view ? { type: "stay" } : { type: "goToChange", index: 0 }),
-    query("summary", view ?? INITIAL_STATE),
+    query("act", state, view ? { type: "stay" } : { type: "goToChange", index: 0 }),
+    query("summary", state),
   ]);
   return { heading, summary, layout, sides: sidesOf(swapped), raw, moves: view ? 0 : 1, announcement: "" };
+}
+
+async function firstState({ firstShown }: Heading): Promise<ViewState> {
+  if (firstShown === undefined) return INITIAL_STATE;
+  const { tabs } = await query("summary", INITIAL_STATE);
+  return {
+    ...INITIAL_STATE,
+    diff: Math.max(
+      0,
+      tabs.findIndex(({ logLine }) => logLine === firstShown),
+    ),
+  };
 }
 
 function update(task: (page: Page) => Promise<Partial<Page>> | Partial<Page>): void {
@@ -97,6 +111,13 @@ export function copy(what: string, kindOf: (page: Page) => TextKind): void {
   update(async (page) => {
     await ask({ type: "copy", state: page.layout.state, kind: kindOf(page) });
     return { announcement: `Copied ${what}` };
+  });
+}
+
+export function copyMarkdown(): void {
+  update(async ({ layout, sides }) => {
+    await ask({ type: "copyMarkdown", state: layout.state, swapped: sides[0] === "b" });
+    return { announcement: "Copied the diff as Markdown" };
   });
 }
 

@@ -7,20 +7,22 @@ import { Value } from "./parts";
 import { act, type Page } from "./store";
 
 export function Heading({ page: { heading, summary, layout } }: { page: Page }): JSX.Element {
+  const { message, source } = heading.said[summary.logLine] ?? {};
+  const sources = new Set(summary.tabs.map(({ logLine }) => heading.said[logLine]?.source));
   return (
     <header>
       <h1>
         {heading.title}
-        {heading.source && !heading.title.includes(heading.source) && <span class="muted"> {heading.source}</span>}
+        {source && !heading.title.includes(source) && <span class="muted"> {source}</span>}
       </h1>
-      {heading.message && (
-        <p class="muted" title={heading.message}>
-          {heading.message}
+      {message && (
+        <p class="muted" title={message}>
+          {message}
         </p>
       )}
       {summary.tabs.length > 1 && (
         <div class="tabs" role="tablist" aria-label="The failure's diffs">
-          {summary.tabs.map(({ format, changeCount }, diff) => (
+          {summary.tabs.map(({ format, changeCount, logLine }, diff) => (
             <button
               type="button"
               role="tab"
@@ -28,7 +30,8 @@ export function Heading({ page: { heading, summary, layout } }: { page: Page }):
               aria-selected={diff === layout.state.diff}
               onClick={() => act({ type: "set", options: { diff } })}
             >
-              {diff + 1}. {format} <span class="badge">{grouped(changeCount)}</span>
+              {diff + 1}. {(sources.size > 1 && heading.said[logLine]?.source) || format}{" "}
+              <span class="badge">{grouped(changeCount)}</span>
             </button>
           ))}
         </div>

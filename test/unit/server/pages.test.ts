@@ -12,7 +12,7 @@ const VIEW_URI = "flakelens:/view";
 async function slowLog() {
   const { analysis } = await read(failingTest("boom"));
   const passes: ((text: string) => void)[] = [];
-  const tracker = { checked: () => false, match: () => [], onDidChange() {} };
+  const tracker = { note() {}, checked: () => false, match: () => [], onDidChange() {} };
   const log = new OpenLog({ uri: LOG_URI, name: "a.log", from: "file" }, tracker, () => {});
   log.setText({
     analyse: async () => analysis,

@@ -50,7 +50,7 @@ describe("an open log", () => {
   async function opened() {
     const { analysis } = await read(failingTest("boom"));
     const world = { reads: 0, issues: [] as ReturnType<typeof issue>[], fault: undefined as Error | undefined };
-    const tracker = { checked: () => true, match: () => world.issues, onDidChange() {} };
+    const tracker = { note() {}, checked: () => true, match: () => world.issues, onDidChange() {} };
     const log = new OpenLog({ uri: LOG_URI, name: "a.log", from: "file" }, tracker, () => {});
     const analyse = async () => {
       world.reads++;

@@ -163,6 +163,25 @@ describe("the previous dump", () => {
     ]);
   });
 
+  it("is of the same object, however many others lie between", async () => {
+    const synced = (name: string, version: number, namespace = "shop") =>
+      `I0301 10:00:00.000000 1 sync.go:21] Syncing: {Meta:{Name:${name} Namespace:${namespace} Version:${version}}}\n`;
+    const others = ["web-10", "db-0"].map((name) => synced(name, 7).repeat(20)).join("") + synced("web-1", 7, "test");
+    const log = synced("web-1", 41) + others + synced("web-1", 42);
+    assert.deepEqual(
+      (await pair(log, 43))!.map((dump) => Number.parseInt(dump, 10)),
+      [1, 43],
+    );
+    assert.equal(await pair(log, 22), undefined);
+  });
+
+  it("takes the object's name from the words before a dump that has none", async () => {
+    const log = ["shop/web-1", "shop/db-0", "shop/web-1"].map(
+      (key, n) => `    a_test.go:7: ${key}: {Replicas:${n} ReadyReplicas:0}\n`,
+    );
+    assert.equal((await pair(log.join(""), 3))![0], "1 {Replicas:0 ReadyReplicas:0}");
+  });
+
   it("is found from inside a dump of several lines", async () => {
     const dump = (n: number) => `    a_test.go:7: pod:\n        {\n          "n": ${n}\n        }\n`;
     assert.deepEqual(await pair(`=== RUN   TestA\n${dump(1)}${dump(2)}--- PASS: TestA (0.00s)\n`, 8), [
@@ -189,6 +208,16 @@ describe("a failure's details", () => {
     );
   });
 
+  it("hold a conflict's changed fields, though a namesake was logged last", async () => {
+    const line = (level: string, text: string) =>
+      `${level}0301 10:00:00.000000 1 sync.go:${level === "I" ? 21 : 30}] ${text}\n`;
+    const synced = (name: string, version: number) =>
+      line("I", `Syncing {Meta:{Name:${name} Version:${version}} Ready:1}`);
+    const conflict = line("E", 'Operation cannot be fulfilled on pods "web-1": the object has been modified');
+    const log = synced("web-1", 41) + synced("web-10", 7) + conflict + synced("web-10", 8) + synced("web-1", 42);
+    assert.equal((await rows(log))[1]!.label, "Meta.Version: 41 → 42");
+  });
+
   it("lead from each access of a race to its source and to where its goroutine began", async () => {
     const write = (await rows(exampleLog("unit-tests.log"), 2))[1]!;
     assert.deepEqual(write.target, {
@@ -200,7 +229,7 @@ describe("a failure's details", () => {
 
   it("hold the groups of a dump", async () => {
     const goroutines = (await rows(timeoutLog(300))).find(({ label }) => label === "Goroutines")!;
-    assert.equal(goroutines.description, "301 goroutines in 2 groups");
+    assert.equal(goroutines.description, "300 goroutines in 1 group");
   });
 
   it("hold an Ansible task's command and stderr under its host", async () => {

@@ -1,11 +1,11 @@
 // Answers the diff page's questions about a failure's diffs.
 import { describePath } from "../describe";
-import type { ObjectDiff } from "../model";
+import type { Change, ObjectDiff } from "../model";
 import { drawChange, drawDetail, drawRow } from "./drawing";
 import { Folding, firstNodeOf, isFold } from "./folding";
 import type { Action, DiffQueries, Layout, Row, Side, Summary, TextKind, ViewOptions, ViewState } from "./model";
 import { Outline } from "./outline";
-import { markdownOf, printSide, printValue } from "./texts";
+import { printSide, printValue } from "./texts";
 
 const MOST_LISTED_CHANGES = 200;
 
@@ -44,7 +44,11 @@ export class DiffView implements DiffQueries {
   summary(state: ViewState): Summary {
     const [diff, outline] = [this.diff(state), this.outline(state)];
     return {
-      tabs: this.diffs.map(({ format, changes }) => ({ format, changeCount: changes.filter((c) => !c.noise).length })),
+      tabs: this.diffs.map(({ format, changes, logLine }) => ({
+        format,
+        logLine,
+        changeCount: changes.filter((c) => !c.noise).length,
+      })),
       labels: this.labels(state),
       changes: outline.changed.slice(0, MOST_LISTED_CHANGES).map((id) => drawChange(outline, id)),
       changeCount: outline.changed.length,
@@ -66,10 +70,16 @@ export class DiffView implements DiffQueries {
     const outline = this.outline(state);
     const node = firstNodeOf(this.selected(state));
     if (kind === "path") return describePath(outline.pathOf(node));
-    if (kind === "markdown") return markdownOf(outline, this.labels(state));
     const side = kind.endsWith("a") ? "a" : "b";
     if (kind.startsWith("raw")) return this.diff(state).raw[side];
     return kind.startsWith("tree") ? printSide(outline.node(0), side) : printValue(outline.node(node), side);
+  }
+
+  /** The changes that the page lists, in its order. */
+  listed(state: ViewState): { diff: ObjectDiff; labels: Record<Side, string>; changes: Change[] } {
+    const outline = this.outline(state);
+    const changes = outline.changed.flatMap((id) => outline.node(id).change ?? []);
+    return { diff: this.diff(state), labels: this.labels(state), changes };
   }
 
   private apply(state: ViewState, action: Action): ViewState {

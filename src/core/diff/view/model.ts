@@ -86,7 +86,7 @@ export interface ListedChange {
 
 export interface Summary {
   /** One for each of the failure's diffs. */
-  tabs: { format: string; changeCount: number }[];
+  tabs: { format: string; changeCount: number; logLine: number }[];
   labels: Record<Side, string>;
   /** The first of the `changeCount` changes. */
   changes: ListedChange[];
@@ -97,7 +97,7 @@ export interface Summary {
   logLine: number;
 }
 
-export type TextKind = "path" | "markdown" | `value-${Side}` | `raw-${Side}` | `tree-${Side}`;
+export type TextKind = "path" | `value-${Side}` | `raw-${Side}` | `tree-${Side}`;
 
 /** The questions that the page can ask. */
 export interface DiffQueries {

@@ -1,13 +1,6 @@
 // A diff as text, for the clipboard and for the editor's own text diff.
-
-import { count } from "../../text/count";
-import { codeBlock, escapeMarkdown } from "../../text/plainText";
-import { describeChange } from "../describe";
 import type { DiffNode } from "../model";
 import type { Side } from "./model";
-import type { Outline } from "./outline";
-
-const MOST_CHANGES = 200;
 
 /** One side of a subtree in its printed order, with a line for each node, so that a text diff of the two lines up. */
 export function printSide(root: DiffNode, side: Side): string {
@@ -30,13 +23,4 @@ export function printSide(root: DiffNode, side: Side): string {
 
 export function printValue(node: DiffNode, side: Side): string {
   return node.children.length > 0 ? printSide(node, side) : (node[side]?.text ?? "");
-}
-
-export function markdownOf(outline: Outline, labels: Record<Side, string>): string {
-  const changes = outline.changed.slice(0, MOST_CHANGES).flatMap((id) => outline.node(id).change ?? []);
-  const lines = changes.map(describeChange);
-  const unlisted = outline.changed.length - changes.length;
-  if (unlisted > 0) lines.push(`… and ${count(unlisted, "more change")}`);
-  const heading = `**${count(outline.changed.length, "change")}** (${escapeMarkdown(`${labels.a} → ${labels.b}`)})`;
-  return lines.length > 0 ? `${heading}\n\n${codeBlock(lines.join("\n"))}\n` : `${heading}\n`;
 }

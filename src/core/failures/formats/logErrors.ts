@@ -1,8 +1,10 @@
 // klog's errors, which are the failures of a log that holds no test result.
 import type { Line } from "../../log/lines";
+import { mentionsOf } from "../../log/mentions";
 import { copyOf, isBlank } from "../../log/text";
 import type { Dump, Failure, Message } from "../../model";
 import { dumpIn } from "../../values/dumpIn";
+import { identityOf, isSameObject, type ObjectIdentity } from "../../values/sameObject";
 import { causeOf } from "../messages/causes";
 import type { Journal } from "../scan/journal";
 import { type Findings, failureOf } from "../settle/findings";
@@ -17,11 +19,11 @@ const DUMPS_REMEMBERED = 128;
 const NEARBY = 2000;
 const LONGEST_PREFIX = 200;
 const PREFIXED_ERROR = /(?<=[ :])[EF]\d{4} \d\d:\d\d:\d\d\.\d{6} /;
-const UID = /\b[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-[\da-f]{4}-[\da-f]{12}\b/;
 
 interface Watch {
   failure: Failure;
   dump: Dump;
+  identity: ObjectIdentity;
 }
 
 export class LogErrors {
@@ -113,15 +115,17 @@ export class LogErrors {
     const seen = new Set<string>();
     for (const { text, logLine } of this.recent.slice(-DUMPS_REMEMBERED).reverse()) {
       if (failure.logLine - logLine > NEARBY || seen.size >= 4) break;
-      if (names.length > 0 && !names.some((name) => text.includes(name))) continue;
+      if (names.length > 0 && !names.some((name) => mentionsOf(name)(text).length > 0)) continue;
       const record = readKlog(text);
       const site = `${record?.location?.file}:${record?.location?.line}`;
       const object = record?.location && !seen.has(site) ? dumpIn(record.text) : undefined;
-      if (!object) continue;
+      if (!record || !object) continue;
+      const identity = identityOf(object, record.text.replace(object, " "));
+      if (identity.name && names.length > 0 && !names.includes(identity.name)) continue;
       seen.add(site);
       this.watches.set(site, [
         ...(this.watches.get(site) ?? []),
-        { failure, dump: { label: "before", text: object, logLine } },
+        { failure, identity, dump: { label: "before", text: object, logLine } },
       ]);
     }
   }
@@ -129,8 +133,9 @@ export class LogErrors {
   private pair(site: string, text: string, logLine: number): void {
     const watches = this.watches.get(site)?.filter(({ failure }) => logLine - failure.logLine <= NEARBY);
     const object = watches?.length ? dumpIn(text) : undefined;
-    const waiting = (watches ?? []).filter(({ failure, dump }) => {
-      if (!object || object === dump.text || !isSameObject(dump.text, object)) return true;
+    const waiting = (watches ?? []).filter(({ failure, dump, identity }) => {
+      if (!object || object === dump.text || !isSameObject(identity, identityOf(object, text.replace(object, " "))))
+        return true;
       failure.dumps = [
         ...(failure.dumps ?? []),
         this.findings.keep({ a: dump, b: { label: "after", text: object, logLine } }),
@@ -146,12 +151,4 @@ export class LogErrors {
 function fromKlogError(text: string): string {
   const at = /^[IWEF]\d|^\{/.test(text) ? -1 : text.slice(0, LONGEST_PREFIX).search(PREFIXED_ERROR);
   return at < 0 || /["=]/.test(text.slice(0, at)) ? text : text.slice(at);
-}
-
-function isSameObject(a: string, b: string): boolean {
-  for (const identity of [UID, /\b[Nn]ame"?[:=] ?"?[\w.-]+/, /^[^a-z]{0,40}[a-z][\w.-]*/]) {
-    const [left, right] = [identity.exec(a)?.[0], identity.exec(b)?.[0]];
-    if (left !== undefined || right !== undefined) return left === right;
-  }
-  return false;
 }

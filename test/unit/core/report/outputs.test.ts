@@ -2,10 +2,12 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { screenOf } from "../../../../src/cli/explain/screen";
 import { drawReport } from "../../../../src/cli/explain/terminal";
+import { diffsOf } from "../../../../src/core/diff/diffsOf";
 import { analyse } from "../../../../src/core/failures/reader";
 import type { Failure } from "../../../../src/core/model";
 import { maskedFindingOf, maskedReportOf } from "../../../../src/core/report/masked";
 import { annotationOf } from "../../../../src/core/report/outputs/annotation";
+import { changesMarkdown } from "../../../../src/core/report/outputs/changes";
 import { draftComment, draftIssue } from "../../../../src/core/report/outputs/draft";
 import { hoverOf } from "../../../../src/core/report/outputs/hover";
 import { markdownOf } from "../../../../src/core/report/outputs/markdown";
@@ -75,6 +77,23 @@ describe("what leaves the machine", () => {
     assert.equal(title, "TestDial/tls/redis://:***@cache");
     assert.match(reproduce!, /--run '\^TestDial\$\/\^tls\$\/\^redis:\$'$/);
   });
+});
+
+describe("a copied diff", () => {
+  const failure = failureOf("got {Note:``` Token:new-9f8e7d}, want {Note:x Token:old-1a2b3c}");
+  const { labels, changes } = diffsOf(failure)[0]!;
+  const copy = (swapped: boolean) =>
+    changesMarkdown(
+      { title: "TestSync", source: "pool_test.go:12", labels: labels!, changes, swapped },
+      new Secrets().learn(failure),
+    );
+
+  it("names its test and line, masks secrets, and stays in its fence", () => {
+    const heading = "`TestSync` at `pool_test.go:12`: **2 changes** (want → got)";
+    assert.equal(copy(false), `${heading}\n\n\`\`\`\`text\nNote: x → \`\`\`\nToken: *** → ***\n\`\`\`\`\n`);
+  });
+
+  it("follows a swap", () => assert.match(copy(true), /\(got → want\).*Note: ``` → x/s));
 });
 
 describe("an annotation", () => {

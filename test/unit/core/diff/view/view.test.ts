@@ -123,13 +123,6 @@ describe("the diff page's texts", () => {
   it("print a side in the log's order, with one line for each node", () => {
     assert.equal(page({ n: 1, hosts: ["a"] }, { n: 1, hosts: [] }).text("tree-a"), 'n: 1\nhosts:\n  - "a"\n');
   });
-
-  it("keep a value from closing the Markdown's code block", () => {
-    assert.equal(
-      page({ s: "```" }, { s: "x" }).text("markdown"),
-      "**1 change** (want → got)\n\n````text\ns: ``` → x\n````\n",
-    );
-  });
 });
 
 describe("highlights in a string", () => {
