@@ -225,6 +225,27 @@ func (f *finder) operationOfFunction(function *types.Func) string {
 	return operationCall
 }
 
+// packagesEntered lists the other packages, outside the standard library, whose shared objects the steps use: by a
+// method of an interface, or of a type that is made for several goroutines.
+func (f *finder) packagesEntered(steps []step) (paths []string) {
+	for _, each := range steps {
+		call, ok := each.node.(*ast.CallExpr)
+		if !ok {
+			continue
+		}
+		function := calleeOf(f.unit.info, call)
+		if function == nil || function.Pkg() == nil {
+			continue
+		}
+		path, receiver := function.Pkg().Path(), function.Type().(*types.Signature).Recv()
+		isShared := receiver != nil && (types.IsInterface(receiver.Type()) || isConcurrent(pointee(receiver.Type()), 2))
+		if isShared && path != f.unit.ImportPath && !f.unit.isStandard(path) && !slices.Contains(paths, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
 // isConcurrent reports whether a type holds a channel, a lock or an atomic value, up to some fields deep.
 func isConcurrent(t types.Type, depth int) bool {
 	if named, ok := t.(*types.Named); ok && named.Obj().Pkg() != nil {

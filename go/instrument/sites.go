@@ -34,6 +34,7 @@ type site struct {
 	Operation  string       `json:"operation"`
 	Expression string       `json:"expression,omitempty"`
 	Operand    string       `json:"operand,omitempty"`
+	Enters     []string     `json:"enters,omitempty"`
 	Cases      []selectCase `json:"cases,omitempty"`
 	InTest     bool         `json:"inTest,omitempty"`
 	Redundant  bool         `json:"redundant,omitempty"`

@@ -65,6 +65,9 @@ func (f *finder) visitStatement(labelled ast.Stmt, preceding int, isLast bool) (
 	} else if selected && main.operation != operationLog && mayBeFollowed(statement, isLast) {
 		after = f.addPoint(a, "after", main.operation, statement.End()).ID
 	}
+	if selected && len(f.manifest.Sites) > first {
+		f.manifest.Sites[first].Enters = f.packagesEntered(steps)
+	}
 	if a.operand != "" {
 		f.noteOperand(&f.manifest.Sites[first], main)
 	}

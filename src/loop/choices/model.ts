@@ -47,6 +47,8 @@ export interface Site {
   expression?: string;
   /** The text of the channel, lock or WaitGroup that the operation uses. */
   operand?: string;
+  /** Other packages whose shared objects the statement uses, by import path. Goroutines may meet there. */
+  enters?: string[];
   /** For a `select`: each case but `default`. */
   cases?: { text: string; line: number }[];
   /** Set in a test file, or in one that imports `testing`. */

@@ -1,28 +1,25 @@
-// In which uninstrumented packages goroutines began, waited or woke each other. Go's execution trace has a stack for
-// each such event. Only its tables of stacks and strings are read, which are alike from Go 1.22 on.
+// In which uninstrumented packages goroutines were seen to meet.
 import { isStandardLibrary, packageOfFunction } from "../../core/failures/stacks/frames";
 import type { Dependency } from "../build/model";
-
-interface Call {
-  func: string;
-  file: string;
-}
-
-const HEADER = /^go 1\.(\d+) trace\0+$/;
-const HEADER_BYTES = 16;
-const OLDEST_MINOR = 22;
-const EVENT = { batch: 1, stacks: 2, strings: 4, experimentalBatch: 49, endOfGeneration: 52 };
+import type { Trace } from "../choices/model";
+import { type Call, stacksIn } from "./executionTrace";
 
 /** The innermost call of a stack at which a goroutine blocks, or wakes another. */
 const MEETING =
   /^(?:runtime\.(?:chansend|chanrecv|closechan|selectgo|selectnb)|(?:internal\/)?sync\.\(\*(?:Mutex|RWMutex|WaitGroup|Cond)\)|context\.\(\*cancelCtx\)\.cancel|time\.Sleep)/;
 
-/** Import paths, the one with most meeting places first. */
-export function dependenciesMetIn(trace: Buffer, dependencies: Dependency[]): string[] {
+/**
+ * Import paths, the one with most meeting places first. Go's execution trace shows where goroutines began, waited or
+ * woke each other. Those that never had to wait show in the hook's trace, as two that used one package's objects.
+ */
+export function dependenciesMetIn(
+  executionTrace: Buffer,
+  trace: Trace | undefined,
+  dependencies: Dependency[],
+): string[] {
   const known = new Set(dependencies.map(({ importPath }) => importPath));
   const places = new Map<string, number>();
-  for (const stack of stacksIn(trace)) {
-    const importPath = meetingPackageOf(stack);
+  for (const importPath of [...stacksIn(executionTrace).map(meetingPackageOf), ...enteredBySeveral(trace)]) {
     if (importPath && known.has(importPath)) places.set(importPath, (places.get(importPath) ?? 0) + 1);
   }
   return [...places].sort(([a, ofA], [b, ofB]) => ofB - ofA || a.localeCompare(b)).map(([importPath]) => importPath);
@@ -41,50 +38,13 @@ function meetingPackageOf(stack: Call[]): string | undefined {
   return packageOfFunction(call.func).replaceAll("%2e", ".");
 }
 
-/** A process that crashed leaves a trace that is cut short, or has no tables. */
-function stacksIn(trace: Buffer): Call[][] {
-  if (!(Number(HEADER.exec(trace.toString("latin1", 0, HEADER_BYTES))?.[1]) >= OLDEST_MINOR)) return [];
-  let at = HEADER_BYTES;
-  const number = (): number => {
-    let value = 0;
-    for (let scale = 1; at < trace.length; scale *= 128) {
-      const byte = trace[at++] ?? 0;
-      value += (byte & 127) * scale;
-      if (byte < 128) break;
-    }
-    return value;
-  };
-
-  // Each generation of the trace numbers its strings afresh.
-  const strings = new Map<string, string>();
-  const stacks: Call[][] = [];
-  while (at < trace.length) {
-    const type = trace[at++];
-    if (type === EVENT.endOfGeneration) continue;
-    if (type === EVENT.experimentalBatch) at++;
-    else if (type !== EVENT.batch) break;
-    const [generation, , , length] = [number(), number(), number(), number()];
-    const end = at + length;
-    if (end > trace.length) break;
-    const table = type === EVENT.batch ? trace[at++] : undefined;
-    while (at < end && (table === EVENT.strings || table === EVENT.stacks)) {
-      at++;
-      const [id, size] = [number(), number()];
-      if (table === EVENT.strings) {
-        strings.set(`${generation} ${id}`, trace.toString("utf8", at, at + size));
-        at += size;
-        continue;
-      }
-      const stack: Call[] = [];
-      while (stack.length < size && at < end) {
-        const [, func, file] = [number(), number(), number(), number()];
-        stack.push({ func: `${generation} ${func}`, file: `${generation} ${file}` });
-      }
-      stacks.push(stack);
-    }
-    at = end;
+function enteredBySeveral(trace: Trace | undefined): string[] {
+  const visitors = new Map<string, Set<number>>();
+  for (const { site, goroutine } of trace?.events ?? []) {
+    for (const importPath of site.enters ?? [])
+      visitors.set(importPath, (visitors.get(importPath) ?? new Set<number>()).add(goroutine));
   }
-  return stacks.map((stack) =>
-    stack.map(({ func, file }) => ({ func: strings.get(func) ?? "", file: strings.get(file) ?? "" })),
-  );
+  // Tests and subtests mostly run one after another, each on a goroutine of its own.
+  const meet = (ids: Set<number>): boolean => ids.size > 1 && [...ids].some((id) => !trace?.goroutines.get(id)?.isTest);
+  return [...visitors].filter(([, ids]) => meet(ids)).map(([importPath]) => importPath);
 }

@@ -1,5 +1,6 @@
 // One test process, from its plan's file to the records of its runs.
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import type { Plan } from "../choices/model";
 import { dependenciesMetIn } from "../detectors/dependencies";
 import { type Remains, recordBatch } from "../detectors/detect";
 import { formatPlan, PLAN_VARIABLE, parseReport } from "./hookProtocol";
@@ -26,9 +27,11 @@ export interface Surroundings {
 }
 
 export async function runProcess(batch: Batch, cancellation: Cancellation, around: Surroundings): Promise<BatchRecord> {
-  const { binary, settings, plans, sliceMillis } = batch;
+  const { binary, settings, sliceMillis } = batch;
   const { planPath, usualStartMillis } = around;
   const { limitMillis, leaks = false, watchDependencies } = settings;
+  const traced = (plan: Plan): Plan => ({ ...plan, trace: plan.trace ?? "light" });
+  const plans = watchDependencies ? batch.plans.map(traced) : batch.plans;
   const outsideMillis = limitMillis + longestBudget(batch) + 10 * usualStartMillis + SLACK_MILLIS;
   const flags = [...(settings.flags ?? []), ...(watchDependencies ? [`-test.trace=${planPath}.trace`] : [])];
   const { program, args, cwd, env } = commandFor(
@@ -52,8 +55,9 @@ export async function runProcess(batch: Batch, cancellation: Cancellation, aroun
       report: parseReport(contentOf(`${planPath}.report`).toString(), plans, binary.sites),
       watched: parseWatched(contentOf(`${planPath}.watch`).toString()),
     });
-    const met = watchDependencies && dependenciesMetIn(contentOf(`${planPath}.trace`), binary.dependencies);
-    if (met) for (const run of record.runs) run.dependenciesMet = met;
+    for (const run of watchDependencies ? record.runs : []) {
+      run.dependenciesMet = dependenciesMetIn(contentOf(`${planPath}.trace`), run.observed.trace, binary.dependencies);
+    }
     return record;
   } finally {
     output.close();

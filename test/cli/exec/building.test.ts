@@ -71,6 +71,36 @@ describe("the build", () => {
     });
   }
 
+  it("sees goroutines meet in a dependency that starts one, or that two use without waiting", async () => {
+    const names = ["starts", "counts", "parses", "alone"];
+    const counter =
+      'import "sync/atomic"\ntype Counter struct{ n atomic.Int32 }\nfunc (c *Counter) Add() { c.n.Store(c.n.Load() + 1) }';
+    const sources = [
+      "func Later() { go func() {}() }",
+      counter,
+      'import "sync"\nvar cache sync.Map\nfunc Parse() { cache.Load(1) }',
+      counter,
+    ];
+    const body = `func TestA(t *testing.T) {
+      starts.Later()
+      new(alone.Counter).Add()
+      shared, done := new(counts.Counter), make(chan bool)
+      go func() { shared.Add(); parses.Parse(); close(done) }()
+      <-done
+      shared.Add()
+      parses.Parse()
+    }`;
+    const paths = names.map((name) => `example.com/lib/${name}`);
+    const cwd = scratch({
+      "go.mod": "module example.com/m\ngo 1.19\nrequire example.com/lib v1.0.0\n",
+      "m_test.go": testFile(paths.join(" "), body),
+      "vendor/modules.txt": `# example.com/lib v1.0.0\n## explicit; go 1.19\n${paths.join("\n")}\n`,
+      ...Object.fromEntries(paths.map((path, at) => [`vendor/${path}/a.go`, `package ${names[at]}\n${sources[at]}\n`])),
+    });
+    const { dependenciesMet } = await runOnce(await build({ cwd }), { watchDependencies: true });
+    assert.deepEqual(dependenciesMet.sort(), ["example.com/lib/counts", "example.com/lib/starts"]);
+  });
+
   it("honours tags, flags, the environment, the directory and TestMain, and leaves out coverage", async () => {
     const body = `var mode = flag.String("mode", "", "")
       var prepared bool
