@@ -5,7 +5,7 @@ import type { ObjectDiff } from "./model";
 /** What a printer's reader finds in a message; `diffsOf` lists its changes. */
 export type Comparison = Pick<ObjectDiff, "format" | "labels" | "root" | "raw"> & { notes?: string[] };
 
-/** Undefined where the message is not of this printer. An empty list keeps other readers off it. */
+/** Undefined where another printer wrote the message. An empty list means: this one did, and it compares nothing. */
 export type PrinterReader = (message: string) => Comparison[] | undefined;
 
 /** Compares two whole printed values. Without a `format`, their syntax names it. */

@@ -5,10 +5,10 @@ import { type Comparison, compareTexts } from "./comparison";
 import { realChanges } from "./describe";
 
 import type { Cell, DiffNode, ObjectDiff } from "./model";
+import { rejoinSplitMessages } from "./parts/splitMessages";
 import { PRINTERS } from "./printers";
-import { readHandWritten } from "./printers/handWritten/read";
+import { readHandWritten } from "./printers/handWritten";
 import { readKnownValues, withKnownLegend } from "./printers/knownFormat";
-import { rejoinSplitMessages } from "./printers/parts/splitMessages";
 import { changesIn } from "./tree";
 
 const MOST_DIFFS = 200;
@@ -62,7 +62,7 @@ export function compareDumps(a: Dump, b: Dump): ObjectDiff {
   return finish({ format: "text", labels, root, raw: { a: a.text, b: b.text } }, b.logLine);
 }
 
-/** Depth is bounded for each value, but strings may nest values in values until the stack ends. */
+/** Survives a stack overflow: each value's depth is bounded, but its strings may hold further values. */
 function attempt<T>(read: () => T): T | undefined {
   try {
     return read();

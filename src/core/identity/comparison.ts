@@ -1,7 +1,7 @@
 // What an assertion compared, in the terms that stay the same from one run to the next.
 import { diffsInMessage } from "../diff/diffsOf";
 import type { Change, DiffNode } from "../diff/model";
-import { rejoinSplitMessages } from "../diff/printers/parts/splitMessages";
+import { rejoinSplitMessages } from "../diff/parts/splitMessages";
 import type { Failure } from "../model";
 import { maskVolatile } from "./volatile";
 

@@ -1,10 +1,10 @@
-import { parseGoLiteral } from "./goLiteral";
-import { parseLooseFormat } from "./looseFormat";
 import { has, isContainer, leaf, Trait, type Value } from "./model";
-import { parseNamedValues } from "./namedValues";
-import { parseProtoText } from "./protoText";
-import { parseSpewDump } from "./spewDump";
-import { parseYaml } from "./yaml";
+import { parseGoLiteral } from "./syntaxes/goLiteral";
+import { parseLooseFormat } from "./syntaxes/looseFormat";
+import { parseNamedValues } from "./syntaxes/namedValues";
+import { parseProtoText } from "./syntaxes/protoText";
+import { parseSpewDump } from "./syntaxes/spewDump";
+import { parseYaml } from "./syntaxes/yaml";
 
 interface Syntax {
   /** Undefined unless the whole text is one value of this syntax. */
@@ -52,7 +52,7 @@ export function parsePair(textA: string, textB: string): ValuePair {
     a ??= readA;
     b ??= readB;
   }
-  // Structure on one side is of no use against unclear text on the other.
+  // Where only one side can be parsed, both are compared as text.
   const unclear =
     (!a && /[{[]/.test(textA) && b?.kind !== "scalar") || (!b && /[{[]/.test(textB) && a?.kind !== "scalar");
   if (unclear) return { a: leaf("text", textA), b: leaf("text", textB), syntax: "text" };

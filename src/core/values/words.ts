@@ -2,7 +2,7 @@
 import { leaf, Trait, type Value } from "./model";
 
 export const NUMBER = /^[+-]?(?:\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|Inf|NaN)$/;
-// A float64 from a million up, as every number of decoded JSON is.
+// Go prints a float64 with an exponent from a million up, and every number decoded from JSON is a float64.
 const LARGE_FLOAT = /^-?\d(?:\.\d+)?e\+[01]\d$/;
 const HEX = /^0x[\da-fA-F]{1,16}$/;
 // Where Go's heap lay on amd64 and on arm64 until its base was randomised.

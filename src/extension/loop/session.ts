@@ -1,9 +1,9 @@
 import * as vscode from "vscode";
 import type { Failure } from "../../core/model";
 import { describeError, UserError } from "../../core/userError";
+import { type Answer, runCli } from "../../io/cliProcess";
 import type { LoopEvent } from "../../loop/old/events";
 import type { App } from "../app";
-import { type Answer, runCli } from "./cliProcess";
 import { type GoSetup, goSetup } from "./goSettings";
 import { type Activity, fromStored, type LoopState, STORAGE_KEY, type Subject, toStored } from "./state";
 import { activityOf } from "./wording";

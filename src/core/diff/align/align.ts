@@ -1,9 +1,9 @@
-import { parseGoLiteral } from "../../values/goLiteral";
-import { textOfBytes } from "../../values/goStrings";
-import { parseJson } from "../../values/json";
-import { parseGenerated } from "../../values/looseFormat";
 import { CUT_SHORT, container, elided, has, isContainer, leaf, Trait, type Value } from "../../values/model";
-import { parseYaml } from "../../values/yaml";
+import { parseGoLiteral } from "../../values/syntaxes/goLiteral";
+import { textOfBytes } from "../../values/syntaxes/goStrings";
+import { parseJson } from "../../values/syntaxes/json";
+import { parseGenerated } from "../../values/syntaxes/looseFormat";
+import { parseYaml } from "../../values/syntaxes/yaml";
 import type { DiffNode } from "../model";
 import { alignFields } from "./fields";
 import { agreeUpToCut, areIdentical } from "./likeness";
@@ -16,7 +16,7 @@ import { alignPositions, alignWords } from "./words";
 const MOST_WHOLE_LINES = 6;
 const LONGEST_WHOLE_TEXT = 80;
 
-/** Two trees as one. */
+/** Merges two values into one tree, in which each difference is marked. */
 export function align(key: string, a: Value, b: Value): DiffNode {
   if (a.kind === "elided" || b.kind === "elided") {
     return a.kind === "elided" ? unknownAgainst("b", key, b, a) : unknownAgainst("a", key, a, b);
@@ -145,7 +145,7 @@ function linesOf(value: Value): readonly Value[] {
   return has(value, Trait.cut) ? [...lines.slice(0, -1), elided(CUT_SHORT)] : lines;
 }
 
-/** JSON, or the result of a generated String method. Of a string that was cut, only the start can tell. */
+/** Parses a string that holds JSON, or a generated String method's result. A cut string is judged by its start. */
 function valueIn(value: Value): Value | undefined {
   const isCutJson = has(value, Trait.cut) && /^[\s[]*\{\s*"/.test(value.text.slice(0, 200));
   return isCutJson ? parseGoLiteral(value.text) : (parseJson(value.text) ?? parseGenerated(value.text));

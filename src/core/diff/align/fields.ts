@@ -1,4 +1,4 @@
-// Structs and maps: by key.
+// Aligns two structs, or two maps, by key.
 import { container, has, isContainer, leaf, Trait, type Value } from "../../values/model";
 import { previewOf } from "../../values/preview";
 import { NUMBER } from "../../values/words";
@@ -39,9 +39,9 @@ function slotOf(field: Value): string {
   return field.key === undefined ? `${field.kind === "elided"}` : `:${field.key}`;
 }
 
-/** What it means that `other` lacks a field of `side`. */
+/** Whether a field that only `side` shows is a change, or was merely left out by the printer. */
 function alone(side: Side, other: Value, align: Align): (field: Value) => DiffNode {
-  // Every struct of a type has the same fields, so there even a shared elision may hide one.
+  // Both structs have the same fields, so one that a side lacks must lie in a part that was left out.
   const elision = other.children.find(
     (child) => child.kind === "elided" && (!has(child, Trait.shared) || other.kind === "struct"),
   );
@@ -71,7 +71,7 @@ function withoutFalseFields(own: Value, other: Value): readonly Value[] {
   const fields: Value[] = [];
   for (const field of own.children) {
     const last = fields.at(-1);
-    // Exported names are more likely the fields of another type than words of a string.
+    // A capitalised key is likely a real field, and not a word inside a string.
     if (last?.kind === "string" && /^\p{Ll}/u.test(field.key ?? "") && !otherKeys.has(field.key)) {
       const text = isContainer(field) ? previewOf(field, 200) : field.text;
       fields[fields.length - 1] = { ...last, text: `${last.text} ${field.key}:${text}`, hash: undefined };

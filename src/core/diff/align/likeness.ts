@@ -16,7 +16,7 @@ function mix(hash: number): number {
   return spread ^ (spread >>> 13);
 }
 
-/** Blind to addresses, types, and the order of a map's keys. */
+/** The hash ignores addresses, types, and the order of a map's keys. */
 export function hashOf(value: Value): number {
   if (has(value, Trait.address | Trait.cut)) return value.traits & (Trait.address | Trait.cut);
   if (value.hash === undefined) {
@@ -47,7 +47,7 @@ export function agreeUpToCut(a: Value, b: Value): boolean {
   return (has(a, Trait.cut) && b.text.startsWith(a.text)) || (has(b, Trait.cut) && a.text.startsWith(b.text));
 }
 
-/** A token for each element by the field that tells elements apart on both sides, if there is one. */
+/** Each element's value of a field such as `Name`, where that is unique within both lists. */
 export function identitiesOf(a: readonly Value[], b: readonly Value[]): [number[], number[]] | undefined {
   if (!a.some(isKeyed) || !b.some(isKeyed)) return undefined;
   for (const field of IDENTITY_FIELDS) {

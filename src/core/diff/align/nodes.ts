@@ -41,7 +41,7 @@ function childrenOn(side: Side, value: Value | undefined): DiffNode[] {
   return value.children.map((child, index) => nodeOn(side, steps[index] ?? "", child));
 }
 
-/** A subtree of one side, which is no change by itself. */
+/** Copies one side's subtree, without marking it as a change. */
 function nodeOn(side: Side, key: string, value: Value): DiffNode {
   const children = childrenOn(side, value);
   return side === "a" ? { key, a: cellOf(value), children } : { key, b: cellOf(value), children };

@@ -1,4 +1,4 @@
-// Which element of one list stands against which of the other.
+// Pairs the elements of two lists.
 import { CUT_SHORT, has, isContainer, Trait, type Value } from "../../values/model";
 import { agreeUpToCut, hashOf, identitiesOf, overlapOf, sampleOf, textLikeness } from "./likeness";
 import { matchSequences } from "./sequence";
@@ -7,7 +7,7 @@ import { matchSequences } from "./sequence";
 export interface Pair {
   a: number;
   b: number;
-  /** The two have only their place in common. */
+  /** The elements are unrelated: one replaced the other. */
   replaced?: true;
 }
 
@@ -26,7 +26,7 @@ export function pairElements(a: readonly Value[], b: readonly Value[], ordered: 
   const matches = ordered ? matchBetweenElisions(a, b, tokensA, tokensB) : [];
   const moves = movesOf(tokensA, tokensB, matches);
   const onlyMoved = a.length === b.length && matches.length + moves.size === a.length;
-  // Among plain values that also changed, an equal one elsewhere is chance.
+  // In a list of scalars with other changes, an equal value at another index is a coincidence, not a move.
   if (ordered && !identities && !onlyMoved) moves.clear();
 
   // Two numbers may be equal by chance, which two strings or structs seldom are.
@@ -53,7 +53,7 @@ export function pairElements(a: readonly Value[], b: readonly Value[], ordered: 
   return { pairs, reordered: ordered && moves.size > 0 };
 }
 
-/** What a printed diff left out is the same on both sides, so nothing pairs across it. */
+/** A part that a printed diff left out is equal on both sides, so elements pair only within the stretches between. */
 function matchBetweenElisions(
   a: readonly Value[],
   b: readonly Value[],
@@ -94,7 +94,7 @@ function movesOf(tokensA: number[], tokensB: number[], matches: [number, number]
   return moves;
 }
 
-/** Whether elements that changed where they stand explain two lists as briefly as insertions and removals do. */
+/** Whether comparing index by index gives no more changes than insertions and removals would. */
 export function isBestInPlace(tokensA: readonly number[], tokensB: readonly number[], matched: number): boolean {
   if (tokensA.length !== tokensB.length || matched === tokensA.length) return false;
   const changed = tokensA.filter((token, index) => token !== tokensB[index]).length;
@@ -141,7 +141,7 @@ function likenessOf(a: readonly Value[], b: readonly Value[], rules: GapRules): 
     const [elementA, elementB] = [a[indexA] as Value, b[indexB] as Value];
     if (!isContainer(elementA) || !isContainer(elementB)) {
       if (agreeUpToCut(elementA, elementB)) return 2;
-      // Every two leaves are a little alike, so that equal numbers of them pair in order.
+      // Any two leaves score above zero, so that two equally long runs of them pair in order.
       return isContainer(elementA) || isContainer(elementB) ? 0 : 1 + textLikeness(elementA.text, elementB.text) / 2;
     }
     const [leavesA, leavesB] = [sample(elementA), sample(elementB)];
@@ -150,7 +150,7 @@ function likenessOf(a: readonly Value[], b: readonly Value[], rules: GapRules): 
     if (Math.max(leavesA.length, leavesB.length) <= 1) return 0.01 + overlap;
     const ends = [missingEndOf(elementA), missingEndOf(elementB)];
     if (ends.some((end) => end?.text === CUT_SHORT)) {
-      // Only as much is compared as the cut one shows, which may be no leaf at all.
+      // An element that was cut short is compared only as far as it goes, which may be nowhere.
       const shown = Math.min(leavesA.length, leavesB.length);
       return 0.01 + overlapOf(leavesA.slice(0, shown), leavesB.slice(0, shown));
     }
@@ -165,7 +165,7 @@ function missingEndOf(value: Value): Value | undefined {
   return last?.kind === "elided" ? last : undefined;
 }
 
-/** The rising pairs of positions in the two gaps with the most likeness in all. */
+/** Pairs the elements of two gaps, in order, so that the sum of their likeness is highest. */
 function bestAlignment(gapA: number[], gapB: number[], likeness: (a: number, b: number) => number): [number, number][] {
   const width = gapB.length + 1;
   const best = new Float64Array((gapA.length + 1) * width);

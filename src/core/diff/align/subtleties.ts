@@ -1,4 +1,4 @@
-// What fools the eye.
+// Differences that are easy to overlook or to misread: types, time zones, invisible characters, nil against empty.
 import { has, isContainer, Trait, type Value } from "../../values/model";
 import { instantOf, instantOfFields, isTime } from "../../values/time";
 import type { Change, DiffNode, Subtlety } from "../model";

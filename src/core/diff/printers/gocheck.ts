@@ -10,8 +10,8 @@ import { ADDRESS } from "../../values/words";
 import { align } from "../align/align";
 import { type Comparison, compareTexts } from "../comparison";
 import type { DiffNode } from "../model";
+import { nodeOfEntry } from "../parts/pathEntries";
 import { Grafter } from "../tree";
-import { nodeOfEntry } from "./parts/pathEntries";
 import { pathLinesIn } from "./pathLines";
 
 const VALUE = /^(obtained|expected)(?: ([^=]{1,300}?))? = (.*)$/;

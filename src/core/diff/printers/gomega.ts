@@ -3,12 +3,13 @@
 //   to equal
 //       <int>: 3
 // The value after `Expected` is the actual one.
-import { parseGoLiteral, readGoLiteral } from "../../values/goLiteral";
+
 import { indentOf, isBlank } from "../../values/lines";
-import { parseLooseFormat } from "../../values/looseFormat";
 import { isContainer, leaf, Trait, type Value } from "../../values/model";
 import { parseValue } from "../../values/parse";
 import { undoEscapes } from "../../values/quotes";
+import { parseGoLiteral, readGoLiteral } from "../../values/syntaxes/goLiteral";
+import { parseLooseFormat } from "../../values/syntaxes/looseFormat";
 import { align, alignUnordered } from "../align/align";
 import { type Comparison, compareTexts } from "../comparison";
 import { readSignedDiff } from "./signedDiff";
@@ -26,7 +27,7 @@ interface Printed {
   type: string;
   length?: string | undefined;
   lines: string[];
-  /** The line after it. */
+  /** The index of the first line after the value. */
   end: number;
 }
 

@@ -4,7 +4,7 @@ import { readExample } from "./example";
 import { readGocheck } from "./gocheck";
 import { readGomega } from "./gomega";
 import { readGotestToolsEqual } from "./gotestTools";
-import { readHandWritten } from "./handWritten/read";
+import { readHandWritten } from "./handWritten";
 import { readOldGoCmp, readReflectDiff } from "./pathBlocks";
 import { readPathLines } from "./pathLines";
 import { readQuicktest } from "./quicktest";

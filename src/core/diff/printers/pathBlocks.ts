@@ -9,7 +9,7 @@ import { parseValue } from "../../values/parse";
 import { undoEscapes } from "../../values/quotes";
 import type { Comparison } from "../comparison";
 import { legendIn } from "../legend";
-import { compareEntries, stepsOfPath } from "./parts/pathEntries";
+import { compareEntries, stepsOfPath } from "../parts/pathEntries";
 
 interface Block {
   path: string;

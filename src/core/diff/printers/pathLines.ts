@@ -2,14 +2,14 @@
 //   go-test/deep  Spec.Ports.slice[1].Labels.map[app]: <does not have key> != web
 //   kr/pretty     Spec.Ports[1].Labels["app"]: (missing) != "web"
 import { matchBrackets, UNCLOSED } from "../../values/brackets";
-import { parseGoLiteral } from "../../values/goLiteral";
 import { isContainer, leaf, Trait, type Value } from "../../values/model";
 import { parseValue } from "../../values/parse";
 import { undoEscapes } from "../../values/quotes";
+import { parseGoLiteral } from "../../values/syntaxes/goLiteral";
 import { looseWord, NUMBER } from "../../values/words";
 import type { Comparison } from "../comparison";
 import { legendIn, roleOf } from "../legend";
-import { compareEntries, type PathEntry, stepsOfPath } from "./parts/pathEntries";
+import { compareEntries, type PathEntry, stepsOfPath } from "../parts/pathEntries";
 
 const INDEX = String.raw`\[(?:"(?:[^"\\\n]|\\.){0,300}"|[^\]\n]{0,300})\]`;
 const NAME = String.raw`[\p{L}_][\p{L}\d_]{0,100}`;
@@ -108,7 +108,7 @@ function startBefore(
     for (const match of stretch.slice(offset, offset + 2 * LOOKED_BACK).matchAll(PATH)) {
       let pathStart = from + offset + match.index;
       const valueStart = pathStart + match[0].length;
-      // The bracket of a printed slice is no index.
+      // This `[` opens the printed slice, and is not an index in a path.
       const close = ends[pathStart] ?? 0;
       if (text[pathStart] === "[" && (close > operator || close === UNCLOSED)) pathStart++;
       const path = text.slice(pathStart, valueStart - 2);
@@ -156,7 +156,7 @@ function endOfValue(text: string, ends: Int32Array, start: number, limit: number
     : Math.min(at, limit);
 }
 
-/** Whether only deep can have printed this: kr/pretty quotes strings. */
+/** Whether this is go-test/deep's output. It leaves strings bare, and kr/pretty quotes them. */
 function isBare(text: string): boolean {
   return !/^(?:["'&{[(%]|(?:true|false|nil)$|[\w.*]+[{([]|[\w.*]+\.\w+$)/.test(text) && !NUMBER.test(text);
 }

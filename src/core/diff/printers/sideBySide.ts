@@ -3,7 +3,7 @@
 //    Size: (int) 3          Size: (int) 2
 //   }                      }
 import { endOfQuoted } from "../../values/quotes";
-import { HEX_ROW } from "../../values/spewDump";
+import { HEX_ROW } from "../../values/syntaxes/spewDump";
 import { type Comparison, compareTexts } from "../comparison";
 import { inOrder, legendIn } from "../legend";
 
@@ -47,7 +47,7 @@ class Column {
   }
 }
 
-/** By content, since a column's place is lost with the indentation, and counts characters where we count units. */
+/** Splits by content, not by column: a paste loses indentation, and Go pads by runes where strings count UTF-16. */
 function endOfLeft(row: string): number {
   const bytes = HEX_ROW.exec(row.replace(/(?<=\|.{1,16}\|) {2}.*/, ""));
   if (bytes) return bytes[0].length;

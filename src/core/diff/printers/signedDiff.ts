@@ -6,16 +6,17 @@
 //     	... // 2 identical fields
 //     }
 // Each side's lines make a value of their own, so both are parsed and aligned like any other two.
-import { readGoLiteral } from "../../values/goLiteral";
+
 import { isBlank } from "../../values/lines";
 import { isContainer, type Value } from "../../values/model";
 import { parsePair } from "../../values/parse";
+import { readGoLiteral } from "../../values/syntaxes/goLiteral";
 import { align } from "../align/align";
 import { hasChange } from "../align/nodes";
 import type { Comparison } from "../comparison";
 import { type Legend, legendIn, legendOfNames, signedLegendIn } from "../legend";
-import { readExcerptsAsStructure } from "./parts/excerpts";
-import { alignHunks } from "./parts/hunks";
+import { readExcerptsAsStructure } from "../parts/excerpts";
+import { alignHunks } from "../parts/hunks";
 import {
   oriented,
   rawOf,
@@ -25,7 +26,7 @@ import {
   signLines,
   singleSpaced,
   textOf,
-} from "./parts/signedLines";
+} from "../parts/signedLines";
 
 const SIGNED = /^\s*[-+]/;
 const FILE_HEADER = /^\s*(?:---|\+\+\+) (.*)$/;
@@ -47,7 +48,7 @@ export function readSignedDiff(message: string): Comparison[] | undefined {
     found.push(next.comparison);
     ({ legend, rest: lines } = next);
   }
-  // A header alone is a diff that was cut before its first change.
+  // A header with no lines below it means that the log was cut before the first change.
   return found.length > 0 || fileHeaderIn(lines) ? found : undefined;
 }
 
@@ -141,7 +142,7 @@ function readValue(
   lines: SignedLine[],
   firstChange: number,
 ): (Pick<Comparison, "format" | "root" | "raw"> & { lineCount: number }) | undefined {
-  // go-cmp names the type of the whole value. godebug does not, and shares lines by chance, not by structure.
+  // Only go-cmp starts with the value's type. godebug diffs plain lines, so its unsigned lines say nothing of structure.
   const isCmp = !/^\s*[{[]\s*$/.test(lines[0]?.text ?? "");
   const a = readSide(lines, "-", isCmp);
   const b = a && readSide(lines, "+", isCmp);

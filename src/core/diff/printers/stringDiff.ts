@@ -11,7 +11,7 @@ import { parsePair } from "../../values/parse";
 import { align } from "../align/align";
 import type { Comparison } from "../comparison";
 import { inOrder, legendIn } from "../legend";
-import { singleSpaced } from "./parts/signedLines";
+import { singleSpaced } from "../parts/signedLines";
 
 const REST_A = /(?:^|\n)[^\S\n]{0,80}A:(?: |$)/m;
 const REST_B = /\n[^\S\n]{0,80}B:(?: |$)/m;
@@ -71,7 +71,7 @@ function followsBlank(message: string, at: number): boolean {
   return at > 0 && isBlank(message.slice(message.lastIndexOf("\n", at - 1) + 1, at));
 }
 
-/** The printer adds two line breaks, of which the mark has one. A third belongs to the texts. */
+/** The printer puts two line breaks before `A:`, and the pattern has taken one. Any more belong to the value. */
 function sharedStartOf(text: string): string {
   const shared = withoutBlankEnd(text);
   const breaks = text.slice(shared.length).split("\n").length - 1;

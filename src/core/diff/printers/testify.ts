@@ -6,15 +6,16 @@
 //   --- Expected
 //   +++ Actual
 //   @@ -4,3 +4,3 @@
-import { parseGoLiteral } from "../../values/goLiteral";
+
 import { CUT_SHORT, has, Trait, type Value } from "../../values/model";
 import { parsePair, parseValue } from "../../values/parse";
+import { parseGoLiteral } from "../../values/syntaxes/goLiteral";
 import { alignUnordered } from "../align/align";
 import { hasChange, onlyOn } from "../align/nodes";
 import { type Comparison, compareTexts } from "../comparison";
+import { alignHunks } from "../parts/hunks";
+import { mergeHunks } from "../parts/testifyHunks";
 import { outlineNode } from "../tree";
-import { alignHunks } from "./parts/hunks";
-import { mergeHunks } from "./parts/testifyHunks";
 import { hunksIn } from "./unified";
 
 const FORMAT = "testify";
@@ -27,7 +28,7 @@ const MESSAGES = /\n[^\S\n]{0,40}Messages:\s/;
 // Before 2017: `Not equal: 1 (expected)`, then `!= 2 (actual)`.
 const OLD_UNEQUAL = /^\s*Not equal: (.*) \(expected\)\s+!= (.*) \(actual\)/;
 const LENGTH = /should have (\d+) item\(s\), but has (\d+)$/;
-// These name an expected value, but nothing that it should equal.
+// These assertions print "expected", but do not compare two values for equality.
 const NO_COMPARISON =
   /^\s*(?:Should not be:|Target error should|Relative error is too high|An error is expected|func .* should)/;
 

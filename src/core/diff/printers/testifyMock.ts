@@ -13,7 +13,7 @@ import { align } from "../align/align";
 import { bothSides } from "../align/nodes";
 import type { Comparison } from "../comparison";
 import type { DiffNode } from "../model";
-import { mergeHunks } from "./parts/testifyHunks";
+import { mergeHunks } from "../parts/testifyHunks";
 import { hunksIn } from "./unified";
 
 const VERDICT = /^\s*(?:Diff: )?(\d+): (PASS|FAIL): +(.*)$/;

@@ -1,4 +1,4 @@
-// Two whole values, which only their places tell apart.
+// Two whole values with no `got` or `want`: their order says which is which.
 //
 //   ↪ Assertion | comparison ↷          … Top is actual, bottom is expected.
 //   a: pool.Size{n:4}

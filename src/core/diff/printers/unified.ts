@@ -7,8 +7,8 @@
 //   +  "result": "Failed"
 import type { Comparison } from "../comparison";
 import { legendIn } from "../legend";
-import { alignHunks, type Hunk } from "./parts/hunks";
-import { oriented, rawOf, type SignedLine, sideOf, signLines } from "./parts/signedLines";
+import { alignHunks, type Hunk } from "../parts/hunks";
+import { oriented, rawOf, type SignedLine, sideOf, signLines } from "../parts/signedLines";
 import { fileHeaderIn } from "./signedDiff";
 
 const RANGE = /@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/;
@@ -47,7 +47,7 @@ export function hunksIn(text: string): Hunk[] {
     .filter(({ lines }) => lines.some((line) => line.sign !== " "));
 }
 
-/** The lines that the range counts: what follows them is the caller's text. */
+/** Takes as many lines as the `@@` header says. What follows them is the test's own text. */
 function counted(lines: SignedLine[], countA: number, countB: number): SignedLine[] {
   const isEmpty = (line: SignedLine): boolean => line.sign === " " && line.text.trim() === "";
   const doubled = lines.length > 3 && lines.every((line, index) => index % 2 === 1 || isEmpty(line));

@@ -147,7 +147,7 @@ export class DiffView implements DiffQueries {
       const matches = this.matches(next);
       return this.reveal(next, matches.find((id) => id >= node) ?? matches[0]);
     }
-    // What was toggled was so against other defaults. The cursor stays on its node, or on what now hides that.
+    // Toggles are relative to the defaults, which have just changed. The cursor stays on its node, or on the fold over it.
     const reset = { ...next, toggled: [] };
     return { ...reset, cursor: this.visibleRows(reset).findLastIndex((row) => firstNodeOf(row) <= node) };
   }

@@ -1,9 +1,9 @@
 // Which rows show. A row is a node's number, or a fold: a run of equal siblings, numbered by `foldOf` its first.
 import type { Outline } from "./outline";
 
-/** A fold takes a row itself, so it only pays from two. */
+/** A fold needs a row of its own, so folding a single row would save nothing. */
 const SHORTEST_FOLD = 2;
-/** An added or removed subtree of more nodes starts closed, lest it push the other changes out of sight. */
+/** A larger added or removed subtree starts closed, so that the other changes stay in sight. */
 const LARGEST_OPEN_SUBTREE = 12;
 
 const foldOf = (firstNode: number): number => -1 - firstNode;

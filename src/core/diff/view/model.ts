@@ -54,7 +54,7 @@ export interface Row {
   open?: boolean;
   a?: RowSide;
   b?: RowSide;
-  /** A fold's text, or what would fool the eye. */
+  /** A fold's text, or a note such as "same text, another type". */
   remark?: string;
 }
 

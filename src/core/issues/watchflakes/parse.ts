@@ -3,6 +3,8 @@
 //   #!watchflakes
 //   post <- pkg == "net/http" && (test ~ `^TestServe` || `reset by peer`)
 
+import { unquote } from "../../values/quotes";
+
 export type Comparison = "==" | "!=" | "<" | "<=" | ">" | ">=" | "~" | "!~";
 
 export type Expression =
@@ -125,12 +127,4 @@ class Parser {
 
 function isComparison(token: string): token is Comparison {
   return COMPARISONS.has(token);
-}
-
-function unquote(quoted: string): string {
-  try {
-    return JSON.parse(quoted.replace(/\\(?:x([\da-f]{2})|.)/gi, (whole, hex) => (hex ? `\\u00${hex}` : whole)));
-  } catch {
-    throw new ScriptError();
-  }
 }

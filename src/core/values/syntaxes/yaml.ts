@@ -1,9 +1,9 @@
 import { isMap, isScalar, isSeq, parseDocument } from "yaml";
-import { container, leaf, Trait, type Value } from "./model";
-import { keyTextOf } from "./preview";
+import { container, leaf, Trait, type Value } from "../model";
+import { keyTextOf } from "../preview";
 
 const FIRST_LINE = /^(?:---\n+)?(?:- +)*["']?[\w./-]{1,200}["']?:(?: |$)/m;
-// The library is some fifty times slower than the other readers, and recurses.
+// Bounded, because the YAML library is some fifty times slower than the other readers, and recursive.
 const LONGEST = 300_000;
 const TOO_DEEP = /^[ -]{200}|[[{][^\]}\n]{0,20}(?:[[{][^\]}[{\n]{0,20}){50}/m;
 

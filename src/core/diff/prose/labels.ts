@@ -1,4 +1,4 @@
-import { endOfLine } from "../../../values/brackets";
+import { endOfLine } from "../../values/brackets";
 import type { Range } from "./skeleton";
 import { NOT_EQUALITY } from "./words";
 
@@ -6,7 +6,7 @@ import { NOT_EQUALITY } from "./words";
 export interface Label extends Range {
   word: string;
   role: "want" | "got";
-  /** A word that seldom means anything else. */
+  /** Set for a word such as `got`, which is rarely just prose. */
   strong: boolean;
   /** Followed by a colon, an equals sign or the end of its line. */
   formal: boolean;
@@ -77,7 +77,7 @@ function textBefore(text: string, start: number): string {
   return text.slice(Math.max(0, start - LOOKED_BACK), start);
 }
 
-/** Prose has the same words. */
+/** Whether the word is a label here, and not part of a sentence. */
 function namesValue(text: string, label: Label, previous: Label | undefined): boolean {
   const before = textBefore(text, label.start);
   const mark = text.slice(label.start + label.word.length, label.end);
@@ -113,7 +113,7 @@ function namedLabelsIn(text: string): Label[] {
   }));
 }
 
-/** In `read from 7: want 3, got 2`, the first label has a worse claim to the second than the third has. */
+/** In `read from 7: want 3, got 2`, `want` pairs with `got`, and not with `read`. */
 export function isOutranked(labels: readonly Label[], index: number): boolean {
   const [label, next, rival, fourth] = labels.slice(index, index + 4);
   if (!label || !next || rival?.role !== label.role || next.role === label.role || fourth?.role === next.role)
@@ -129,12 +129,12 @@ function indentAt(text: string, { start }: Range): number {
   return start - text.lastIndexOf("\n", start) - 1;
 }
 
-/** Where both sides have a heading of their own, the same words between those belong to the values. */
+/** Where `got:` and `want:` each have a line of their own, the same words further down are part of the values. */
 function headingsAmong(labels: readonly Label[], text: string): Label[] | undefined {
   const candidates = labels.filter((label) => label.formal && label.startsLine && label.strong);
   const [first] = candidates;
   if (!first || !hasBothRoles(candidates)) return undefined;
-  // A key of YAML below a heading may be such a word too, but is seldom written like it.
+  // A YAML key inside a value may be called `want` too, but rarely has the heading's case and indentation.
   const isLikeFirst = (label: Label): boolean =>
     /^[A-Z]/.test(label.word) === /^[A-Z]/.test(first.word) && indentAt(text, label) <= indentAt(text, first) + 1;
   const alike = candidates.filter(isLikeFirst);

@@ -5,11 +5,11 @@
 //    },
 //    Size: (*int)(0xc000010008)(3)
 //   })
-import { CUT_SHORT, container, elided, kindOfType, leaf, MAX_DEPTH, Trait, type Value } from "./model";
-import { keyTextOf } from "./preview";
-import { endOfQuoted, undoEscapes, unquote } from "./quotes";
-import { endOfTypeBracket } from "./typeNames";
-import { ADDRESS, goWord } from "./words";
+import { CUT_SHORT, container, elided, kindOfType, leaf, MAX_DEPTH, Trait, type Value } from "../model";
+import { keyTextOf } from "../preview";
+import { endOfQuoted, undoEscapes, unquote } from "../quotes";
+import { endOfTypeBracket } from "../typeNames";
+import { ADDRESS, goWord } from "../words";
 
 const FIELD = /^([\p{L}_][\p{L}\d_]*): (?=\()/u;
 const CLOSER = /^\}\)?(?:,?$|: )/;

@@ -1,7 +1,7 @@
 // The ways in which go-cmp prints a long string: a `"""` block, `strings.Join({…}, "\n")` and rows of bytes.
-import { indentOf } from "./lines";
-import { elided, leaf, Trait, type Value } from "./model";
-import { decodeUtf8 } from "./quotes";
+import { indentOf } from "../lines";
+import { elided, leaf, Trait, type Value } from "../model";
+import { decodeUtf8 } from "../quotes";
 
 /** `... // 2 ignored and 3 identical fields` stands for five. */
 export function elisionOf(comment: string | undefined, traits: number): Value {

@@ -5,13 +5,14 @@
 //   Gomega     {Name: "a", Tags: ["a"], Any: <int>3}
 //   godebug    {Tags: {example.com/role: "a",},}
 //   JSON       {"name": "a", "tags": null}
+
+import { CUT_SHORT, container, elided, kindOfType, leaf, MAX_DEPTH, Trait, type Value } from "../model";
+import { keyTextOf } from "../preview";
+import { unquote } from "../quotes";
+import { endOfTypeBracket, endOfTypeName } from "../typeNames";
+import { goWord } from "../words";
 import { joinedString } from "./goStrings";
 import { LeafReader, type LiteralOptions, TIME_HERE } from "./literalLeaves";
-import { CUT_SHORT, container, elided, kindOfType, leaf, MAX_DEPTH, Trait, type Value } from "./model";
-import { keyTextOf } from "./preview";
-import { unquote } from "./quotes";
-import { endOfTypeBracket, endOfTypeName } from "./typeNames";
-import { goWord } from "./words";
 
 const LATE_COMMA = /\s*,/y;
 const NAME_START = /[\p{L}_]/uy;
@@ -229,7 +230,7 @@ class LiteralReader extends LeafReader {
     return this.skip(SPACED_KEY) ? this.valueAfterKey(this.text.slice(start, this.at - 2), true, depth) : undefined;
   }
 
-  /** On a line of its own, a value that is not of this grammar has clear bounds, and spoils nothing else. */
+  /** A value that cannot be parsed but has a line to itself is kept as text, and the rest is still parsed. */
   private valueAfterKey(key: string, hasOwnLine: boolean, depth: number): Value | undefined {
     this.skipSpace();
     const start = this.at;

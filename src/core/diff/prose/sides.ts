@@ -1,6 +1,6 @@
 // Where the two sides lie in a hand-written message. All offsets are those of its skeleton.
-import { endOfLine } from "../../../values/brackets";
-import type { ObjectDiff } from "../../model";
+import { endOfLine } from "../../values/brackets";
+import type { ObjectDiff } from "../model";
 import type { Label } from "./labels";
 import {
   areComparableTexts,
@@ -84,7 +84,7 @@ function withoutErrorWord(text: string, range: Range): Range {
   return { start: range.start + (word?.[0].length ?? 0), end: range.end };
 }
 
-/** Text that begins below its label may; one value in brackets is a single line of the skeleton. */
+/** Text that begins below its label may have several lines. A value in brackets is one line of the skeleton. */
 function mayHaveSeveralLines(value: string, afterLabel: string): boolean {
   if (value.includes("\n")) return true;
   const [only, more] = termsIn(value.slice(0, LONGEST_PHRASE));
@@ -112,7 +112,7 @@ export function sidesOfWantAlone(text: string, from: number, want: Label, limit:
   const lineStart = Math.max(start, text.lastIndexOf("\n", end - 1) + 1);
   const line = { start: /=\s*$/.test(text.slice(start, lineStart)) ? start : lineStart, end };
 
-  // An error's own text may hold an equals sign, so for it the first counts.
+  // An error's text may hold an equals sign itself, so split at the first one.
   const equals = / =\s/.exec(textAt(text, line).replace(/\([^()]*\)/g, (call) => "_".repeat(call.length)));
   const stated =
     equals && withoutIgnoredResults(text, trimmed(text, line.start + equals.index + equals[0].length, end));
@@ -146,7 +146,7 @@ function withoutIgnoredResults(text: string, range: Range): Range {
   return { start: range.start + (ignored?.[0].length ?? 0), end: range.end };
 }
 
-/** Where, in a clause with no verb to go by, the counterpart of `want` begins. */
+/** Where the value that was got begins, in a clause that has no word such as `got` or `=`. */
 function lastValueIn(clause: string, want: string): Term | undefined {
   const [terms, wanted] = [termsIn(clause), termsIn(want)];
   const tuple = terms.slice(-wanted.length);
@@ -155,7 +155,7 @@ function lastValueIn(clause: string, want: string): Term | undefined {
   const last = terms.at(-1);
   if (last?.kind !== "word") return last;
   const number = [...terms.slice(0, 1), ...terms.slice(-5)].findLast((term) => term.kind === "number");
-  // `has 2 items, want 3` counts one thing, and `after 2 tries, want 3 items` two.
+  // `has 2 items, want 3` compares two counts. In `after 2 tries, want 3 items` the numbers count different things.
   const counted = /^(?:exactly )?\d+(?: (\w+)|\W*$)/.exec(want);
   if (number && counted) return clause.includes(counted[1]?.replace(/s$/, "") ?? "", number.end) ? number : undefined;
   const areNames = wanted.length === 1 && wanted[0]?.kind === "word" && isName(want) && isName(textAt(clause, last));

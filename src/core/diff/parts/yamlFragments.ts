@@ -1,7 +1,7 @@
 // A hunk of YAML is read in pieces: a new one begins wherever a line lies outside the one before.
-import { dedent, indentOf, isBlank } from "../../../values/lines";
-import { container, elided, type Value } from "../../../values/model";
-import { parseYamlPart } from "../../../values/yaml";
+import { dedent, indentOf, isBlank } from "../../values/lines";
+import { container, elided, type Value } from "../../values/model";
+import { parseYamlPart } from "../../values/syntaxes/yaml";
 import type { Fragment } from "./fragments";
 import { type Sign, type SignedLine, sideOf } from "./signedLines";
 

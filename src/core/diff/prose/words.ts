@@ -4,7 +4,7 @@
 export const NOT_EQUALITY =
   /[≤≥≈±]|(?:^|[\s(])(?:[<>]=?|!=|~)(?=[\s\d])|\b(?:at (?:least|most)|up to|(?:more|less|fewer|greater|larger|smaller|higher|lower|longer|shorter|later|earlier|other) than|or|not|non|no|never|within|between |(?:roughly|about|around|within|approx\w*) |around|about|roughly|approx\w*|contain\w*|includ\w*|match\w*|mention\w*|regexp?|pattern|substring|prefix|suffix|(?:start|end|begin)\w* with|(?:one|any|some|multiple|subset) of|close to|above|below|under|over|min(?:imum)?|max(?:imum)?|bound|besides|(?:more|less) then|differ\w*)\b/i;
 
-/** The same, where a text that is otherwise taken whole begins with them. */
+/** The same kind of words, for the start of a text that would otherwise be taken as a value. */
 export const BEGINS_MATCHER =
   /^(?:[<>]=? ?\d|!= |at (?:least|most) |(?:more|less|fewer|greater) than |not |non-|empty |between |one of |(?:is )?anything|(?:something |to )?(?:contain|match|start|end|includ)(?:s|es|ing|e)? |(?:prefix|suffix|substring|regexp?) )/i;
 

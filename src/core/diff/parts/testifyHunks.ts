@@ -1,10 +1,10 @@
 // testify's two values give whole paths, but only the address of a nested pointer. Its hunks look behind
 // pointers, but with one line of context. So the values lead, and the hunks add what the values cannot show.
-import { CUT_SHORT } from "../../../values/model";
-import { isTime } from "../../../values/time";
-import { ADDRESS } from "../../../values/words";
-import type { Cell, DiffNode } from "../../model";
-import { changedPlaces, Grafter, knownEndOf, type Place } from "../../tree";
+import { CUT_SHORT } from "../../values/model";
+import { isTime } from "../../values/time";
+import { ADDRESS } from "../../values/words";
+import type { Cell, DiffNode } from "../model";
+import { changedPlaces, Grafter, knownEndOf, type Place } from "../tree";
 import { alignFragments, alignHunks, type Hunk } from "./hunks";
 import { hasLostIndentation } from "./signedLines";
 
@@ -45,7 +45,7 @@ export function mergeHunks(root: DiffNode, hunks: readonly Hunk[]): DiffNode {
   return root;
 }
 
-/** Without its depth, a hunk's change can be told from those of the values only by the end of its path. */
+/** Where a hunk's depth is unknown, its change is matched with those of the values by the end of its path. */
 function mergeByEndOfPath(grafter: Grafter, shown: Set<Place>, change: Place): void {
   const end = knownEndOf(change.steps);
   const twin = [...shown].find((place) => {
@@ -80,7 +80,7 @@ function isSameChange(place: Place, change: Place): boolean {
   return (["a", "b"] as const).every((side) => {
     const [own, other] = [place.node[side], change.node[side]];
     if (!own || !other) return own === other;
-    // Its values give a time as a date, and its hunks as private fields.
+    // testify prints a time as a date in the two values, but as private fields in its hunks.
     if (isAddress(own) || isTime(own.text)) return other.text !== "nil";
     return firstLeafOf(place.node, side) === firstLeafOf(change.node, side);
   });

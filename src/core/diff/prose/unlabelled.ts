@@ -1,6 +1,6 @@
 // Comparisons in which no word like `got` stands before a value. All offsets are those of the skeleton.
-import { endOfLine } from "../../../values/brackets";
-import { inOrder, type Legend, legendIn, legendOfNames } from "../../legend";
+import { endOfLine } from "../../values/brackets";
+import { inOrder, type Legend, legendIn, legendOfNames } from "../legend";
 import { LONGEST_PHRASE } from "./phrases";
 import type { Sides } from "./sides";
 import { type Range, shifted } from "./skeleton";

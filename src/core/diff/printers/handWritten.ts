@@ -2,19 +2,19 @@
 //   got 2, want 3        expected status 200 but got 404        Sum(1, 2) = 2; want 3
 //   Expected: <1> Actual: <0>        want:⏎{…}⏎got:⏎{…}        2 != 3
 // Prose has these words too, so both sides must read as values of one kind, or stand behind `label:`.
-import { blockOf } from "../../../values/lines";
-import { container, isContainer, leaf, Trait, type Value } from "../../../values/model";
-import { parsePair, parseValue } from "../../../values/parse";
-import { undoEscapes } from "../../../values/quotes";
-import { align } from "../../align/align";
-import type { Comparison } from "../../comparison";
-import { isOutranked, type Label, labelsIn } from "./labels";
-import { type Sides, sidesOfPair, sidesOfWantAlone } from "./sides";
-import { type Range, Skeleton } from "./skeleton";
-import { TYPE_AFTER } from "./terms";
-import { sidesWithoutLabels } from "./unlabelled";
+import { blockOf } from "../../values/lines";
+import { container, isContainer, leaf, Trait, type Value } from "../../values/model";
+import { parsePair, parseValue } from "../../values/parse";
+import { undoEscapes } from "../../values/quotes";
+import { align } from "../align/align";
+import type { Comparison } from "../comparison";
+import { isOutranked, type Label, labelsIn } from "../prose/labels";
+import { type Sides, sidesOfPair, sidesOfWantAlone } from "../prose/sides";
+import { type Range, Skeleton } from "../prose/skeleton";
+import { TYPE_AFTER } from "../prose/terms";
+import { sidesWithoutLabels } from "../prose/unlabelled";
 
-// Alone, hexadecimal may be a checksum as well as a pointer.
+// A hexadecimal value that stands alone may be a checksum, so it is not ignored as a pointer.
 const ALIGNED_ADDRESS = /^0x[\da-f]{8,11}[08]$/;
 const TYPE_AT_END = new RegExp(`${TYPE_AFTER.source}$`);
 

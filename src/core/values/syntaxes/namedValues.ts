@@ -1,7 +1,7 @@
 // How people print a few variables:  state=Idle gen=4 owner="a b"
-import { container, leaf, type Value } from "./model";
-import { unquote } from "./quotes";
-import { looseWord } from "./words";
+import { container, leaf, type Value } from "../model";
+import { unquote } from "../quotes";
+import { looseWord } from "../words";
 
 const PAIR = /([A-Za-z_][\w.]{0,60})=("(?:[^"\\\n]|\\.){0,2000}"|[^\s,="{[]*)(?:,? |$)/gy;
 

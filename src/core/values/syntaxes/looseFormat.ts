@@ -3,13 +3,13 @@
 //   %+v         {Name:no route to host Tags:[a b]}
 //   spew's %#v  (*pool.Pool){Name:(string)blue Tags:([]string)[a b]}
 //   String()    &Pool{Name:blue,Labels:map[string]string{app: web,},}
-import { matchBrackets, UNCLOSED } from "./brackets";
+import { matchBrackets, UNCLOSED } from "../brackets";
+import { CUT_SHORT, container, elided, isContainer, kindOfType, leaf, MAX_DEPTH, Trait, type Value } from "../model";
+import { unquote } from "../quotes";
+import { TIME } from "../time";
+import { endOfTypeBracket, endOfTypeName } from "../typeNames";
+import { looseWord } from "../words";
 import { parseJson } from "./json";
-import { CUT_SHORT, container, elided, isContainer, kindOfType, leaf, MAX_DEPTH, Trait, type Value } from "./model";
-import { unquote } from "./quotes";
-import { TIME } from "./time";
-import { endOfTypeBracket, endOfTypeName } from "./typeNames";
-import { looseWord } from "./words";
 
 const FIELD = /[\p{L}_][\p{L}\d_]{0,200}:(?!\/\/)/uy;
 const TYPED_FIELD = /[\p{L}_][\p{L}\d_]{0,200}:(?=[(<])/uy;

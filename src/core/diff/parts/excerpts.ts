@@ -1,5 +1,5 @@
 // go-cmp leaves out the equal lines of a long string. What remains of JSON or YAML can be read like hunks.
-import type { DiffNode } from "../../model";
+import type { DiffNode } from "../model";
 import { alignFragments, type Hunk, treeOfFragments } from "./hunks";
 import type { SignedLine } from "./signedLines";
 

@@ -1,12 +1,12 @@
 // The parts of a Go literal that hold no other value: strings, words, times and what the log left out.
-import { endOfLine } from "./brackets";
-import { Cursor } from "./cursor";
+import { endOfLine } from "../brackets";
+import { Cursor } from "../cursor";
+import { leaf, Trait, type Value } from "../model";
+import { endOfQuoted, undoEscapes, unquote } from "../quotes";
+import { TIME, timeOfGoDate } from "../time";
+import { endOfTypeBracket } from "../typeNames";
+import { goWord } from "../words";
 import { blockString, elisionOf } from "./goStrings";
-import { leaf, Trait, type Value } from "./model";
-import { endOfQuoted, undoEscapes, unquote } from "./quotes";
-import { TIME, timeOfGoDate } from "./time";
-import { endOfTypeBracket } from "./typeNames";
-import { goWord } from "./words";
 
 export const TIME_HERE = new RegExp(TIME.source, "y");
 const SPACE = /\s*/y;

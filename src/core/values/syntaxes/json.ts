@@ -1,5 +1,5 @@
+import type { Value } from "../model";
 import { parseGoLiteral } from "./goLiteral";
-import type { Value } from "./model";
 
 /** Undefined unless the text is an object or an array of strict JSON. Numbers keep their digits, and keys their order. */
 export function parseJson(text: string): Value | undefined {

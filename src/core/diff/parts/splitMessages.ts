@@ -1,5 +1,5 @@
-import type { Message } from "../../../model";
-import { roleOf } from "../../legend";
+import type { Message } from "../../model";
+import { roleOf } from "../legend";
 
 const LEADING_LABEL = /^\s*(\w{3,10}) {0,8}[:=]/;
 

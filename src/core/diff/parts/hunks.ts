@@ -1,10 +1,10 @@
 // Hunks are windows on two texts. Where those are JSON, spew, Go or YAML, each window is read as structure.
-import { elided, isContainer, leaf, Trait, type Value } from "../../../values/model";
-import { UNKNOWN_ENTRIES } from "../../../values/spewDump";
-import { align, alignLines } from "../../align/align";
-import { elisionNode, hasChange } from "../../align/nodes";
-import type { DiffNode } from "../../model";
-import { NOT_SHOWN, outlineNode } from "../../tree";
+import { elided, isContainer, leaf, Trait, type Value } from "../../values/model";
+import { UNKNOWN_ENTRIES } from "../../values/syntaxes/spewDump";
+import { align, alignLines } from "../align/align";
+import { elisionNode, hasChange } from "../align/nodes";
+import type { DiffNode } from "../model";
+import { NOT_SHOWN, outlineNode } from "../tree";
 import { type Fragment, readFragment } from "./fragments";
 import { type Sign, type SignedLine, sideOf } from "./signedLines";
 import { readYamlFragments } from "./yamlFragments";
@@ -32,7 +32,7 @@ function alignWithoutCutLine(hunks: readonly Hunk[]): AlignedFragment[] | undefi
   const last = hunks.at(-1);
   if (!last?.isShort) return undefined;
   const lines = last.lines.slice(0, -1);
-  // What was added in place of these is lost.
+  // The hunk is cut after its `-` lines, so what replaced them is unknown.
   while (lines.at(-1)?.sign === "-") lines.pop();
   return alignFragments(lines.length > 0 ? hunks.with(-1, { ...last, lines }) : hunks.slice(0, -1));
 }

@@ -1,5 +1,5 @@
 // Which parts of two phrases are the values: `3 pods for pool 9` and `2` hold 3 and 2.
-import { parseNamedValues } from "../../../values/namedValues";
+import { parseNamedValues } from "../../values/syntaxes/namedValues";
 import { type Range, shifted } from "./skeleton";
 import { areAlike, isTuple, type Term, TYPE_AFTER, termsIn } from "./terms";
 import { BEGINS_MATCHER, CONTAINED, isErrorText, NOT_EQUALITY, VAGUE } from "./words";
@@ -60,7 +60,7 @@ function firstClauseOf({ text, terms }: Phrase, alsoEndsAt?: RegExp): Term[] {
 /** The first value that was got, and one of its kind that was wanted. */
 function literalsIn(want: Phrase, got: Phrase, whole: boolean): Picked {
   const verb = want.text.search(VERB);
-  // `3 copies of 7` is about 3, and `a length of 3` too.
+  // The value is 3 both in `3 copies of 7` and in `a length of 3`.
   const counts = want.terms[0]?.kind === "number" && want.text.startsWith("of", verb);
   const candidates = [...want.terms.filter((term) => verb >= 0 && !counts && term.start > verb), ...want.terms];
   for (const b of firstClauseOf(got)) {
@@ -70,7 +70,7 @@ function literalsIn(want: Phrase, got: Phrase, whole: boolean): Picked {
     const isBound = /^ (?:or |to \d|and \d|\+\/-|±)/.test(want.text.slice(a.end));
     if (isBound || isInFormula || NOT_EQUALITY.test(want.text.slice(0, a.start + 1).replace(/.*\bto be\b/, "")))
       return undefined;
-    // `an error with status 3` describes what was wanted, and the lack of any error is no other status.
+    // `want an error with status 3, got nil` is no comparison of 3 with nil.
     if (/\berr(?:or)? (?:with|of|for|from|about)\b/.test(want.text.slice(0, a.start)) && /^<?nil/.test(got.text))
       return undefined;
     // In `pod "a" to be running`, the string is what the sentence is about, and not the value.

@@ -1,4 +1,4 @@
-import { matchBrackets, UNCLOSED } from "../../../values/brackets";
+import { matchBrackets, UNCLOSED } from "../../values/brackets";
 
 /** Stand for a whole quoted string, and for a whole part in braces or square brackets. */
 export const QUOTED = "\ue000";

@@ -1,7 +1,7 @@
 // The String method of a protocol buffer:  name:"web" port:{number:80} port:{number:443}
 // Older generators write `port:<number:80 >`. The spacing varies on purpose.
-import { container, leaf, MAX_DEPTH, type Value } from "./model";
-import { endOfQuoted, unquote } from "./quotes";
+import { container, leaf, MAX_DEPTH, type Value } from "../model";
+import { endOfQuoted, unquote } from "../quotes";
 
 const FIELD = /\s*([a-zA-Z_]\w*)(?:: ?| ?(?=[{<]))/y;
 const WORD = /[\w.+-]+(?=[\s}>]|$)/y;

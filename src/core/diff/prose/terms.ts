@@ -1,5 +1,5 @@
 // The words beside a label: `3`, `status code 200`, `pod "a" to be Running`, `at least 3`.
-import { TIME } from "../../../values/time";
+import { TIME } from "../../values/time";
 import { GROUP, QUOTED, type Range } from "./skeleton";
 
 type TermKind = "number" | "duration" | "time" | "boolean" | "nil" | "string" | "composite" | "word";

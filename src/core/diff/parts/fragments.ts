@@ -1,8 +1,9 @@
 // A hunk of bracketed text becomes a value once it has an opener for each container that it only closes.
-import { parseGoLiteral } from "../../../values/goLiteral";
-import { indentOf, isBlank } from "../../../values/lines";
-import { MAX_DEPTH, type Value } from "../../../values/model";
-import { HEX_ROW, parseSpewDump, UNKNOWN_ENTRIES, UNKNOWN_OPENER } from "../../../values/spewDump";
+
+import { indentOf, isBlank } from "../../values/lines";
+import { MAX_DEPTH, type Value } from "../../values/model";
+import { parseGoLiteral } from "../../values/syntaxes/goLiteral";
+import { HEX_ROW, parseSpewDump, UNKNOWN_ENTRIES, UNKNOWN_OPENER } from "../../values/syntaxes/spewDump";
 import { hasLostIndentation, type Sign, type SignedLine, sideOf, textOf } from "./signedLines";
 
 export interface Fragment {
@@ -41,7 +42,7 @@ export function readFragment(hunk: readonly SignedLine[], atStart: boolean): Fra
   return a && b && { a, b, depth: atStart ? 0 : Math.max(leastDepth, depthOf(lines, brackets.length)) };
 }
 
-/** A made-up brace holds a list unless it shows a key, which only one side may do. */
+/** A brace that we added to balance the hunk stands for a list, unless either side shows a key inside it. */
 function agreeOnKinds(a: Value | undefined, b: Value | undefined, levels: number): void {
   if (!a || !b || levels === 0) return;
   if (a.kind === "list" && b.kind !== "list") a.kind = b.kind;

@@ -1,6 +1,6 @@
 // The lines of a printed diff: each belongs to the `-` side, the `+` side or both.
-import { indentOf, isBlank } from "../../../values/lines";
-import type { Legend } from "../../legend";
+import { indentOf, isBlank } from "../../values/lines";
+import type { Legend } from "../legend";
 
 export type Sign = "-" | "+" | " ";
 
@@ -32,7 +32,7 @@ export function hasLostIndentation(lines: readonly SignedLine[]): boolean {
   return lines.every(({ sign, text }) => indentOf(text) <= (sign === " " ? 0 : 1));
 }
 
-/** So that `-` is side `a`. */
+/** Swaps the signs where the legend reverses them, so that `-` is always side `a`. */
 export function oriented(lines: SignedLine[], legend: Legend): SignedLine[] {
   if (!legend.swapped) return lines;
   return lines.map(({ sign, text }) => ({ sign: sign === "-" ? "+" : sign === "+" ? "-" : sign, text }));

@@ -1,15 +1,15 @@
 // Some printers list each difference with its path, and nothing of what is equal.
-import type { Value } from "../../../values/model";
-import { previewOf } from "../../../values/preview";
-import { endOfQuoted, unquote } from "../../../values/quotes";
-import { goWord } from "../../../values/words";
-import { align } from "../../align/align";
-import { hasChange, onlyOn, replacement } from "../../align/nodes";
-import type { Comparison } from "../../comparison";
-import { describePath } from "../../describe";
-import { inOrder, type Legend } from "../../legend";
-import type { DiffNode } from "../../model";
-import { Grafter } from "../../tree";
+import type { Value } from "../../values/model";
+import { previewOf } from "../../values/preview";
+import { endOfQuoted, unquote } from "../../values/quotes";
+import { goWord } from "../../values/words";
+import { align } from "../align/align";
+import { hasChange, onlyOn, replacement } from "../align/nodes";
+import type { Comparison } from "../comparison";
+import { describePath } from "../describe";
+import { inOrder, type Legend } from "../legend";
+import type { DiffNode } from "../model";
+import { Grafter } from "../tree";
 
 export interface PathEntry {
   path: string[];
@@ -46,7 +46,7 @@ export function nodeOfEntry({ path, first, second }: PathEntry, legend: Legend):
   const [a, b] = inOrder(legend, first, second);
   const key = path.at(-1) ?? "";
   if (a && b) {
-    // The printer says that they differ, even where what it shows of them does not.
+    // The printer lists only differences, so this is one even where the two values print alike.
     const node = align(key, a, b);
     return hasChange(node) ? node : replacement(key, a, b);
   }
