@@ -171,7 +171,9 @@ function judged(run: Run, detector: Detector, facts: Partial<RunRecord> & { outp
   if (batch.settings.ignore?.test(facts.output)) return spoilt("ignored");
   // Nothing in a test sends SIGKILL to itself: this is the kernel, short of memory.
   if (remains.exit.signal === "SIGKILL" && !remains.ended) return spoilt("killed");
-  if (reported.observed.stalledMillis > plan.budgetMillis + OVERRUN_MILLIS) return spoilt("overslept");
+  // No stall, however long, makes a data race out of correct code.
+  const overslept = reported.observed.stalledMillis > plan.budgetMillis + OVERRUN_MILLIS;
+  if (overslept && detector !== "race") return spoilt("overslept");
   return recordOf(run, { outcome: "failed", detector }, facts);
 }
 
