@@ -15,6 +15,7 @@ var kinds = map[string]func(fields) kind{
 	"repeat": parseRepeat,
 	"clock":  parseClock,
 	"limit":  parseLimit,
+	"stop":   parseStop,
 }
 
 type kind interface {
@@ -68,7 +69,9 @@ func (p *point) matches(v *visit) bool {
 		pass = p.counted
 	}
 	matches := p.pass == 0 || p.pass == pass
-	p.choice.begun = p.choice.begun || matches && p.isOwnSite()
+	// A poll picks its pass only later.
+	_, isPoll := p.choice.kind.(*poll)
+	p.choice.begun = p.choice.begun || matches && p.isOwnSite() && !isPoll
 	return matches
 }
 
@@ -86,13 +89,7 @@ func (c *choice) tookEffect() {
 		reportEffect(c, first, false)
 	}
 	unlock()
-	Forced()
 }
 
 // Reporting at each power of two keeps a busy site cheap, and still leaves a count after a crash.
 func isPowerOfTwo(n uint32) bool { return n&(n-1) == 0 }
-
-// Forced is a place for a debugger's breakpoint. It runs in a goroutine whose choice takes effect.
-//
-//go:noinline
-func Forced() {}

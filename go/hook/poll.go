@@ -24,6 +24,7 @@ func (k *poll) arrive(p *point, v *visit) {
 	isPoller := p.isOwnSite() && k.changeIsDue && !k.pollerIsHeld && v.pass%k.period == k.phase
 	isChanger := p == c.points[1] && !k.changeIsDue && !k.pollerIsHeld
 	k.pollerIsHeld = k.pollerIsHeld || isPoller
+	c.begun = k.pollerIsHeld
 	k.changeIsDue = k.changeIsDue || isChanger
 	unlock()
 
@@ -42,5 +43,25 @@ func (k *poll) arrive(p *point, v *visit) {
 		} else {
 			s.holdUntil(c.points[2], v)
 		}
+		v.catchUp(c)
+	}
+}
+
+// catchUp shows this pass to the points that count from c, which had not begun when the goroutine arrived.
+//
+//go:norace
+func (v *visit) catchUp(c *choice) {
+	var matched [mostMatched]*point
+	count := 0
+	lock()
+	for p := v.site.points; p != nil && count < len(matched); p = p.next {
+		if p.since == c && p.matches(v) {
+			p.reached, matched[count] = true, p
+			count++
+		}
+	}
+	unlock()
+	for _, p := range matched[:count] {
+		p.choice.kind.arrive(p, v)
 	}
 }

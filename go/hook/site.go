@@ -31,6 +31,9 @@ var (
 	paused   int
 )
 
+// mostMatched is how many points one pass can serve.
+const mostMatched = 32
+
 // A visit is one pass of a site in a run that watches it. It is empty for any other pass.
 type visit struct {
 	run       *run
@@ -41,6 +44,7 @@ type visit struct {
 	goroutine uint64
 	stalled   time.Duration
 	choice    *choice // decides the site's value
+	stops     bool    // for the debugger
 	remembers *repeat // wants to know the site's value
 }
 
@@ -112,14 +116,13 @@ func (s *site) visit() visit {
 		v.stack = callersID(r)
 	}
 
-	var matched [16]*point
-	count, overtakes := 0, false
+	var matched [mostMatched]*point
+	count := 0
 	lock()
 	s.passes++
 	v.pass = s.passes
 	for p := s.points; p != nil && count < len(matched) && p.choice.run == r && !r.over; p = p.next {
 		if p.matches(&v) {
-			overtakes = overtakes || !p.reached && !p.isOwnSite() && p.choice.stalls.active > 0
 			p.reached, matched[count] = true, p
 			count++
 		}
@@ -130,9 +133,6 @@ func (s *site) visit() visit {
 	v.traced = r.traces(s)
 	unlock()
 
-	if overtakes {
-		Overtaken()
-	}
 	for _, p := range matched[:count] {
 		// Through an interface v would escape, and cost an allocation at every pass.
 		shared := v
@@ -141,12 +141,6 @@ func (s *site) visit() visit {
 	}
 	return v
 }
-
-// Overtaken is a place for a debugger's breakpoint. It runs in a goroutine that a held one waits for, while that is
-// still held.
-//
-//go:noinline
-func Overtaken() {}
 
 func bucketOf(key uint64) **site { return &buckets[key*0x9e3779b97f4a7c15>>50] }
 

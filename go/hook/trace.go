@@ -3,7 +3,9 @@
 package hook
 
 import (
+	"path"
 	"runtime"
+	"strings"
 	"unsafe"
 )
 
@@ -119,53 +121,82 @@ func reportGoroutine(r *run, id uint64) {
 	newRecord("goroutine", r).unsigned("id", id).text("stack", string(stack[max(0, len(stack)-2048):])).write()
 }
 
-// The program may be loaded at another address in each process.
-var fixedPC = func() uintptr {
-	pc, _, _, _ := runtime.Caller(0)
-	return pc
-}()
-
-// callersID is a hash of the callers that fits a JavaScript number, and is never 0.
+// callersID is a hash of the callers' lines, so it holds in a debug build too. It fits a JavaScript number, and is
+// never 0.
 //
 //go:norace
 func callersID(r *run) uint64 {
 	var buffer [maxCallers]uintptr
 	callers := buffer[:runtime.Callers(2, buffer[:])]
-	id := uint64(0)
+	addresses := uint64(0)
 	for _, pc := range callers {
-		id = (id ^ id>>29 ^ uint64(pc-fixedPC)) * 0x9e3779b97f4a7c15
+		addresses = mixed(addresses, uint64(pc))
 	}
-	id = id>>12 | 1
+	entry, _ := stackIDs.entryOf(addresses)
+	if entry.value == 0 {
+		entry.value = hashOfLines()>>12 | 1
+	}
+	id := entry.value
 	if r.detailed && r.stacks.add(id) {
 		newRecord("stack", r).unsigned("id", id).callers("frames").write()
 	}
 	return id
 }
 
+// By the hash of a stack's addresses, since looking up its lines is slow.
+var stackIDs idSet
+
+func hashOfLines() (hash uint64) {
+	pcs := make([]uintptr, maxCallers)
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(2, pcs)])
+	for more := true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		if strings.HasPrefix(frame.Function, ownPrefix) || strings.HasPrefix(frame.Function, "runtime.") {
+			continue
+		}
+		for _, letter := range path.Base(frame.File) {
+			hash = mixed(hash, uint64(letter))
+		}
+		hash = mixed(hash, uint64(frame.Line))
+	}
+	return hash
+}
+
+func mixed(hash, value uint64) uint64 { return (hash ^ hash>>29 ^ value) * 0x9e3779b97f4a7c15 }
+
 // An idSet stands in for a map, which the race detector would see.
 type idSet struct{ buckets *[1024]*idEntry }
 
 type idEntry struct {
-	id   uint64
-	next *idEntry
+	id    uint64
+	value uint64
+	next  *idEntry
 }
 
 // add reports whether the id is new.
 //
 //go:norace
 func (s *idSet) add(id uint64) (isNew bool) {
+	_, isNew = s.entryOf(id)
+	return isNew
+}
+
+//go:norace
+func (s *idSet) entryOf(id uint64) (entry *idEntry, isNew bool) {
 	lock()
 	if s.buckets == nil {
 		s.buckets = new([1024]*idEntry)
 	}
 	bucket := &s.buckets[id%1021]
-	entry := *bucket
+	entry = *bucket
 	for entry != nil && entry.id != id {
 		entry = entry.next
 	}
-	if entry == nil {
-		*bucket = &idEntry{id, *bucket}
+	if isNew = entry == nil; isNew {
+		entry = &idEntry{id: id, next: *bucket}
+		*bucket = entry
 	}
 	unlock()
-	return entry == nil
+	return entry, isNew
 }

@@ -80,7 +80,7 @@ func (e cacheEntry) write(m *manifest, files map[string][]byte) (err error) {
 // cacheKey covers all that a package's sites depend on, the types of its imports included.
 func (b *build) cacheKey(u *unit) string {
 	hash := sha256.New()
-	fmt.Fprintln(hash, ownVersion(), b.Hook, u.number, u.Depth, u.Lines, u.languageVersion(), b.digestOf(u))
+	fmt.Fprintln(hash, ownVersion(), b.Hook, u.number, u.Depth, u.Lines, u.Debug, u.languageVersion(), b.digestOf(u))
 	if tests := u.testFiles(); len(tests) > 0 {
 		b.hashFiles(hash, u, tests)
 		// What the tests import is only known once they are parsed.

@@ -37,6 +37,7 @@ type packageRequest struct {
 	Module       *struct{ GoVersion string }
 	Depth        depth
 	Lines        map[string][]int
+	Debug        *debugRequest
 }
 
 // A depth says which statements of a package get sites. It is empty for a package that is not instrumented.

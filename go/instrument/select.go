@@ -39,7 +39,9 @@ func findSelect(f *finder, node ast.Node) {
 				hoist(fmt.Sprintf("%s := %s.Element(%s); %[1]s = ", sent, f.hook, name), value, "(", sent+")")
 			}
 		}
-		f.file.insert(noSite, f.file.offset(clause.Colon)+1, fmt.Sprintf("%s.Took(%d);", state, index))
+		if f.callsHook(s) {
+			f.file.insert(noSite, f.file.offset(clause.Colon)+1, fmt.Sprintf("%s.Took(%d);", state, index))
+		}
 	}
 
 	begin := fmt.Sprintf("%s%s := %s.BeginSelect(%d); %s: %s", f.lineDirective(statement), state, f.hook, f.keyOf(s), again, f.takeLabels(s))

@@ -74,6 +74,7 @@ type anchor struct {
 }
 
 func findSites(f *finder) {
+	defer f.dropUnwantedEdits()
 	f.inTest = f.file.isTest || f.file.imports("testing")
 	f.gotoTargets = gotoTargets(f.file.syntax)
 	f.wanted = wantedStatements(f.file, f.unit.Lines[filepath.Base(f.file.path)])

@@ -148,6 +148,9 @@ func (f *finder) addPoint(a *anchor, position, operation string, at token.Pos) *
 	s := f.add(a, position, operation)
 	s.Operand, s.offset = a.operand, f.file.offset(at)
 	call := fmt.Sprintf("%s.At(%d)", f.hook, s.Key)
+	if f.isStop(s) {
+		call = fmt.Sprintf("%s.AtStop(%d)()", f.hook, s.Key)
+	}
 	switch position {
 	case "after":
 		f.file.insertAfter(s.ID, s.offset, ";"+call)
@@ -164,6 +167,9 @@ func (f *finder) addPoint(a *anchor, position, operation string, at token.Pos) *
 
 // noteOperand tells the hook which channel or lock the statement uses.
 func (f *finder) noteOperand(s *site, main step) {
+	if f.unit.Debug != nil {
+		return
+	}
 	opening := f.call("On", s)
 	if main.operation == "lock" || main.operation == "unlock" {
 		opening = f.call("OnLock", s)

@@ -195,7 +195,7 @@ async function compile(input: Instrumenting, path: string, overlay: Overlay | un
   const { toolchain, flags, buildFlags, graph, options } = input;
   const linkerFlags = toolchain.minor === GO_WITH_HIDDEN_LEAK_DETECTOR ? ["-checklinkname=0"] : [];
   // Vet cannot enter a package that exists only in the overlay.
-  const common = ["test", "-c", "-vet=off", ...compileFlags(buildFlags, linkerFlags, options.debug ?? false)];
+  const common = ["test", "-c", "-vet=off", ...compileFlags(buildFlags, linkerFlags, options.debug !== undefined)];
   const args = [...common, "-o", path, ...overlayFlag(overlay?.path ?? flags.overlay), graph.tested.ImportPath];
   const key = [graph.tested.Dir, common, overlay && [options.plain, options.instrument]];
   let complaint: string | undefined;

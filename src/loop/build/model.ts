@@ -1,4 +1,5 @@
 // What a build takes and gives. A Binary is plain data, so a simulated executor can make one up.
+import type { DebugSites } from "../choices/instrumenter";
 import type { Choice, Site } from "../choices/model";
 import type { PatchedFile } from "../choices/patch";
 import type { Toolchain } from "./toolchain";
@@ -26,7 +27,7 @@ export interface BuildOptions {
   /** Packages, by import path, in which every statement gets a site: where an edit may have moved a replay's. */
   everyStatement?: string[];
   /** For a debugger: unoptimised, with DWARF and true paths. */
-  debug?: boolean;
+  debug?: DebugSites;
 }
 
 /** One package's tests, built. It serves any of them. */

@@ -68,7 +68,7 @@ function requestOf({ toolchain, flags, buildFlags, graph, options, spared, store
     const lines = extraLinesIn(Dir, options);
     const wanted = options.everyStatement?.includes(ImportPath) ? "statements" : (usual ?? (lines && "none"));
     const depth = spared.has(ImportPath) ? undefined : wanted;
-    return { ImportPath, Dir, GoFiles, CgoFiles, Imports, Module, lines, depth };
+    return { ImportPath, Dir, GoFiles, CgoFiles, Imports, Module, lines, depth, debug: options.debug };
   };
   const isWanted = (each: GoPackage): boolean =>
     !options.plain &&

@@ -11,6 +11,12 @@ export const HOOK_PACKAGE = "flakelenshook";
 /** Which statements get sites: those that synchronise, also those that call anything, or all. */
 export type Depth = "none" | "sync" | "calls" | "statements";
 
+/** By key: the only sites that call the hook, so that a debugger steps into the user's code, and the one to stop at. */
+export interface DebugSites {
+  sites: number[];
+  stop?: number;
+}
+
 /** One directory. The names in capitals are those of `go list -json`. */
 export interface PackageRequest {
   ImportPath: string;
@@ -26,6 +32,7 @@ export interface PackageRequest {
   depth?: Depth;
   /** By a file's base name: lines whose statements get a `before` site at any depth. */
   lines?: Record<string, number[]>;
+  debug?: DebugSites;
 }
 
 export interface InstrumentRequest {

@@ -61,7 +61,7 @@ export interface Site {
 export interface Point {
   site: Site;
   pass: number | "every";
-  /** Counts only the passes with this `TraceEvent.stack`. It holds for one binary, so it is never stored. */
+  /** Counts only the passes with this `TraceEvent.stack`. It holds for one version of the code, so it is never stored. */
   stack?: number;
   /** The index of an earlier choice of the plan. Counts only the passes from the first that that choice names. */
   since?: number;
@@ -153,7 +153,7 @@ export interface TraceEvent {
   /** How long it was stalled there first. An event whose stall never ended is last, with `unfinished`. */
   stalledMicros?: number;
   unfinished?: true;
-  /** Equal for equal callers, in every process of one binary. */
+  /** Equal for equal callers, in every build of the same code. */
   stack?: number;
   /** The address of the channel, lock, WaitGroup or atomic value that the statement uses. */
   object?: number;
