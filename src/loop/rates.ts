@@ -1,7 +1,7 @@
-import type { FailureRate } from "./old/events";
+import type { Rate } from "./results";
 import { intervalOf, type Tally } from "./statistics";
 
-export type Rate = Omit<FailureRate, "fingerprint" | "failure" | "log">;
+export type { Rate };
 
 export function rateOf(all: Tally, plain: Tally): Rate {
   const counts = (tally: Tally): Rate["plain"] => ({ failed: tally.hits, runs: tally.tries, ...intervalOf(tally) });

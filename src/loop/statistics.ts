@@ -32,3 +32,25 @@ export function boundAfterCleanRuns(runs: number): number {
 export function cleanRunsNeeded({ hits, tries }: Tally): number {
   return Math.ceil((3 * tries) / Math.max(hits, 1));
 }
+
+/**
+ * Fisher's exact test, one-sided: the chance that `a` gets this many of the hits, or more, if both have one rate.
+ */
+export function chanceOfLead(a: Tally, b: Tally): number {
+  const [hits, tries] = [a.hits + b.hits, a.tries + b.tries];
+  let chance = 0;
+  for (let ours = a.hits; ours <= Math.min(hits, a.tries); ours++) {
+    chance += Math.exp(logChoose(a.tries, ours) + logChoose(b.tries, hits - ours) - logChoose(tries, hits));
+  }
+  return Math.min(1, chance);
+}
+
+export function median(values: number[]): number | undefined {
+  return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) / 2)];
+}
+
+function logChoose(from: number, chosen: number): number {
+  let sum = 0;
+  for (let at = 0; at < Math.min(chosen, from - chosen); at++) sum += Math.log((from - at) / (at + 1));
+  return sum;
+}

@@ -1,0 +1,152 @@
+// From a shrunk failure to a replay, and from a replay to the lines that a person is shown.
+import { distinctFlakes } from "../../core/identity/flakeMap";
+import { sameFlake } from "../../core/identity/same";
+import { signatureOf } from "../../core/identity/signature";
+import { baseName } from "../../core/log/text";
+import type { Failure } from "../../core/model";
+import { masked } from "../../core/secrets/mask";
+import type { GoSetup } from "../build/model";
+import { causeOf } from "../choices/kinds";
+import type { Point, Site } from "../choices/model";
+import type { ForcedSite, ReplaySummary } from "../results";
+import { conditionsOf, mostPasses, type Run, type Scenario } from "../scenario";
+import type { Shrunk } from "../shrink/shrink";
+import { isAllowedVariable, storableFlags } from "./allowed";
+import { anchorOf, sourceLines } from "./anchor";
+import {
+  isPackagePattern,
+  LONGEST_DELAY_MICROS,
+  MOST_CHOICES,
+  MOST_SIGNATURES,
+  REPLAY_VERSION,
+  type Replay,
+  type StoredPoint,
+} from "./file";
+import { causeOfReplay, describeHere, describeLimitHere, describeReplay } from "./sentences";
+
+const LONGEST_MESSAGE = 500;
+/** A failing run that takes less than this beyond its stalls has not waited for anything. */
+const SHORTEST_WAIT_MILLIS = 30;
+
+/** What a replay holds that the runs do not tell. */
+export interface Origin extends Pick<GoSetup, "goTestFlags" | "env"> {
+  instrument: string[];
+  /** Every failure that the search saw. Those of another kind will stand beside a verdict. */
+  failuresSeen?: Failure[];
+  /** The digest of the code. */
+  code?: string;
+  /** Set where a person chose the sites. */
+  chosen?: true;
+}
+
+export function recordReplay(shrunk: Shrunk, origin: Origin): Replay {
+  const { scenario, samples, failure, hits, tries, control, limit, baseline } = shrunk;
+  const { binary, settings, timing } = baseline.harness;
+  const inheritedTags = (origin.env.GOFLAGS ?? process.env.GOFLAGS ?? "").match(/(?<!\S)--?tags=\S+/g) ?? [];
+  const flags = storableFlags([...inheritedTags, ...origin.goTestFlags, ...(settings.flags ?? [])]);
+  const variables = Object.entries(origin.env);
+  const linesOf = sourceLines();
+  const stored = (point: Point): StoredPoint => ({
+    ...anchorOf(point.site, binary.module.root, linesOf),
+    chosen: origin.chosen,
+    pass: point.pass,
+    passes: mostPasses(point, [...samples, baseline.first]),
+  });
+  const { gomaxprocs, neighbours = [], shuffleSeed, contention, lingers } = conditionsOf(scenario);
+  const own = distinctFlakes([failure, ...companionsOf(failure, samples)]);
+  const seen = distinctFlakes([...(origin.failuresSeen ?? []), ...shrunk.failuresSeen]);
+  const others = seen.filter((each) => !own.some((known) => sameFlake(known, each)));
+  return {
+    format: "flakelens-replay",
+    version: REPLAY_VERSION,
+    package: binary.importPath,
+    run: settings.run,
+    goTestFlags: flags.kept,
+    env: variables.filter((pair) => isAllowedVariable(...pair)).map((pair) => pair.join("=")),
+    omitted: [...flags.omitted, ...variables.filter((pair) => !isAllowedVariable(...pair)).map(([name]) => name)],
+    instrument: origin.instrument.filter(isPackagePattern),
+    race: binary.race,
+    leaks: settings.leaks || undefined,
+    ...{ gomaxprocs, neighbours, shuffleSeed, contention: contention || undefined, lingers: lingers || undefined },
+    choices: scenario.choices.slice(0, MOST_CHOICES).map((choice, index) => ({
+      kind: choice.kind,
+      ...stored(choice),
+      micros: Math.min(LONGEST_DELAY_MICROS, Math.round(choice.micros)),
+      leastMicros: shrunk.leastMicros?.[index],
+      others: choice.others.map(stored),
+      settings: choice.settings,
+    })),
+    unproven: (scenario.choices.length > 0 && !control) || undefined,
+    allTried: shrunk.allTried,
+    limit: limit && anchorOf(limit, binary.module.root, linesOf),
+    ...{ hits, tries, control },
+    failure: outline(failure, origin.env),
+    signatures: own.slice(0, MOST_SIGNATURES).map(signatureOf),
+    otherSignatures: others.slice(0, MOST_SIGNATURES).map(signatureOf),
+    plainMillis: Math.round(timing.runMillis),
+    waitedMillis: Math.round(Math.min(...samples.map((run) => waitedInVain(run, timing.runMillis)))),
+    code: origin.code,
+  };
+}
+
+/** `file` is where the replay is kept. */
+export function summarise(replay: Replay, file: string, { scenario, samples, limit }: Shrunk): ReplaySummary {
+  const { hits, tries, control, neighbours } = replay;
+  return {
+    ...{ file, cause: causeOfReplay(replay), hits, tries, control },
+    sites: forcedSitesOf(replay, { scenario, limit }, samples),
+    neighbours,
+    summary: describeReplay(replay),
+    recipe: replay,
+  };
+}
+
+/** `scenario` holds the choices of `replay`, in its order, at today's sites. */
+export function forcedSitesOf(
+  replay: Replay,
+  { scenario, limit }: { scenario: Scenario; limit?: Site },
+  runs: Run[],
+): ForcedSite[] {
+  if (replay.unproven) return [];
+  const placeOf = ({ file, line, position, func, statement }: Site): Pick<Site, keyof Site & keyof ForcedSite> => ({
+    ...{ file, line, position, func, statement },
+  });
+  const sites = scenario.choices.slice(0, replay.choices.length).map((choice, index): ForcedSite => {
+    const { kind, site, pass, micros, others } = choice;
+    const stacks = runs.map(({ observed }) => observed.effects[index]?.stack ?? []);
+    return {
+      ...{ kind, cause: causeOf([choice]) ?? "schedule", ...placeOf(site), pass, micros },
+      others: others.map(({ site: { file, line, statement } }) => ({ file, line, statement })),
+      stack: stacks.find((frames) => frames.length > 0) ?? [],
+      sentence: describeHere(replay, index),
+    };
+  });
+  if (!limit) return sites;
+  const unforced = { pass: 1, micros: 0, others: [], stack: [] };
+  return [
+    { kind: "limit", cause: "deadline", ...placeOf(limit), ...unforced, sentence: describeLimitHere(replay) },
+    ...sites,
+  ];
+}
+
+/** What fails in the same test whenever `failure` does is a further symptom of the one flake. */
+function companionsOf(failure: Failure, samples: Run[]): Failure[] {
+  return (samples[0]?.failures ?? []).filter(
+    (each) =>
+      each.test === failure.test && samples.every((run) => run.failures.some((other) => sameFlake(other, each))),
+  );
+}
+
+/** About the test's own deadline, where the flake is a wait for something that was lost. */
+function waitedInVain({ millis, observed }: Run, plainMillis: number): number {
+  const waited = millis - plainMillis - observed.stalledMillis;
+  return waited >= Math.max(SHORTEST_WAIT_MILLIS, 2 * observed.stalledMillis) ? waited : 0;
+}
+
+function outline(failure: Failure, env: Origin["env"]): Replay["failure"] {
+  const { kind, test, message, location } = masked(failure, env, { ...process.env });
+  return {
+    ...{ kind, test, message: message.slice(0, LONGEST_MESSAGE) },
+    location: location && { file: baseName(location.file), line: location.line },
+  };
+}

@@ -1,0 +1,58 @@
+// Any test with a time limit fails if a goroutine is late by more than that. The experiment that shows it: with the
+// same stall and a longer limit, the test passes.
+import { baseName } from "../../core/log/text";
+import { longerLimit } from "../choices/kinds/limit";
+import type { Site } from "../choices/model";
+import { experiment, FALSE_LEAD_RATE } from "../experiment";
+import { type Run, type Scenario, unforced } from "../scenario";
+import { chanceOfLead } from "../statistics";
+import { reachedSites } from "./relocate";
+import type { Scores } from "./scores";
+
+const MOST_LIMITS = 12;
+const LEAST_EXTRA_MICROS = 300_000;
+const RUNS = 4;
+
+/** The test's own time limit that alone fails it under `scenario`, which mostly hits. */
+export async function deadlineOf(scores: Scores, scenario: Scenario, plainRun: Run): Promise<Site | undefined> {
+  const { harness, failure } = scores;
+  const [stall, ...more] = scenario.choices;
+  const score = scores.of(scenario);
+  // A race, a panic or a leak is a fault whatever led to it, and two choices are more than being late.
+  if (!stall?.micros || more.length > 0 || failure.kind !== "assertion") return undefined;
+  const quickest = Math.min(...score.samples.hits.map(({ millis, observed }) => millis - observed.stalledMillis));
+  // It went on waiting long after the goroutine was let go, so something was lost.
+  if (quickest > 2 * harness.timing.runMillis + (2 * stall.micros) / 1000 + 100) return undefined;
+
+  const distance = ({ file, line }: Site): number =>
+    failure.location && baseName(file) === baseName(failure.location.file)
+      ? Math.abs(line - failure.location.line)
+      : 1e6;
+  const limits = reachedSites(harness.binary, [...score.samples.hits, plainRun])
+    .filter(({ position, inTest }) => position === "limit" && inTest)
+    .sort((a, b) => distance(a) - distance(b))
+    .slice(0, MOST_LIMITS);
+  const extraMicros = Math.max(LEAST_EXTRA_MICROS, 4 * stall.micros, 3000 * harness.timing.runMillis);
+  const lengthening = (base: Scenario, site: Site): Scenario => ({
+    ...base,
+    choices: [...base.choices, longerLimit(site, extraMicros)],
+  });
+
+  const arms = await experiment(harness, {
+    scenarios: limits.map((site) => lengthening(scenario, site)),
+    runs: RUNS,
+    // A run that passes because the stall was never made shows nothing.
+    isHit: (run) => run.outcome === "failed" || !run.observed.effects[0]?.times,
+    settled: ({ hits }) => hits > 0,
+  });
+  for (const [index, arm] of arms.entries()) {
+    const limit = limits[index];
+    if (!limit || arm.hits > 0 || chanceOfLead(score, arm) >= FALSE_LEAD_RATE) continue;
+    // A timer that always runs out is a fixed sleep, and no limit: making it longer makes every run longer.
+    const [alone] = await experiment(harness, { scenarios: [lengthening(unforced(scenario), limit)], runs: 2 });
+    const bound = harness.timing.runMillis + extraMicros / 2000;
+    if (alone?.samples.passes.some(({ millis }) => millis < bound)) return limit;
+  }
+  harness.signal.throwIfAborted();
+  return undefined;
+}

@@ -1,0 +1,166 @@
+// Tells a wait from a sleep by measurement. A test that waits for a late goroutine takes longer the later that is.
+// One that sleeps takes the same time, and fails once the goroutine is later than the sleep is long.
+import { type Arm, experiment } from "../experiment";
+import type { Harness } from "../harness";
+import { LONGEST_DELAY_MICROS } from "../replay/file";
+import type { Run, Scenario } from "../scenario";
+
+/** One way to make a goroutine late by any length. */
+export interface Probe {
+  at(millis: number): Scenario;
+  /** Whether a failure counts against the change. */
+  isHit(run: Run): boolean;
+}
+
+export interface PatienceOptions {
+  /** A test must bear a stall of this length. One that has waited this long may give up. */
+  budgetMillis: number;
+  /** Lengths below the budget to try as well, since a window can close again. */
+  shorterMillis: number[];
+  maxMillis: number;
+  onRun?(run: Run, millis: number): void;
+}
+
+export type Patience =
+  /** It waits for each goroutine, or does not depend on it. */
+  | { is: "enough" }
+  | { is: "too-little"; millis: number; arm: Arm }
+  /** It has not been seen to wait, and there was no time to outlast its whole length of `millis`. */
+  | { is: "unknown"; millis: number };
+
+/** The runs of one length, and how they went. */
+export interface Rung {
+  millis: number;
+  arm: Arm;
+}
+
+const RUNS = 3;
+const RUNS_OF_A_SLOW_TEST = 2;
+const SLOW_MILLIS = 1000;
+const RUNGS_AT_ONCE = 3;
+
+/** Also gives the rungs that are evidence: not those at which a real wait reached its deadline. */
+export async function measurePatience(
+  harness: Harness,
+  probes: Probe[],
+  options: PatienceOptions,
+): Promise<{ patience: Patience; rungs: Rung[] }> {
+  const gauge = new Gauge(harness, options);
+  return { patience: await gauge.measure(probes), rungs: gauge.evidence };
+}
+
+class Gauge {
+  readonly evidence: Rung[] = [];
+  private readonly end: number;
+
+  constructor(
+    private readonly harness: Harness,
+    private readonly options: PatienceOptions,
+  ) {
+    this.end = harness.executor.clock.now() + options.maxMillis;
+  }
+
+  async measure(probes: Probe[]): Promise<Patience> {
+    const { budgetMillis, shorterMillis } = this.options;
+    const withinBudget = await this.climb(probes, () => [0, ...shorterMillis, budgetMillis]);
+    this.evidence.push(...withinBudget.flat().filter(({ millis }) => millis > 0));
+    const [failing] = withinBudget
+      .flat()
+      .filter(hasHit)
+      .sort((a, b) => a.millis - b.millis);
+    if (failing) return { is: "too-little", ...failing };
+
+    // Only a stall that is longer than the whole test is sure to outlast any sleep in it.
+    const open = new Map<Probe, number>();
+    for (const [index, probe] of probes.entries()) {
+      const [control, atBudget] = [withinBudget[index]?.[0], withinBudget[index]?.at(-1)];
+      if (!control?.arm.tries || !atBudget?.arm.tries) return { is: "unknown", millis: this.harness.timing.runMillis };
+      const plainMillis = Math.max(0, ...durationsOf(control.arm)) || this.harness.timing.runMillis;
+      if (wasStalled(atBudget) && !this.showsAWait(atBudget, plainMillis)) open.set(probe, plainMillis);
+    }
+    const beyond = (probe: Probe): number => Math.ceil((1.2 * (open.get(probe) ?? 0) + budgetMillis) / 10) * 10;
+    const longest = Math.max(0, ...open.values());
+    if ([...open.keys()].some((probe) => !this.hasTimeFor(beyond(probe)))) return { is: "unknown", millis: longest };
+    const outlasting = await this.climb([...open.keys()], (probe) => [beyond(probe)]);
+    for (const [index, [probe, plainMillis]] of [...open].entries()) {
+      const [rung] = outlasting[index] ?? [];
+      if (!rung?.arm.tries) return { is: "unknown", millis: plainMillis };
+      const patience = hasHit(rung) ? await this.bisect(probe, rung, plainMillis) : undefined;
+      if (patience && patience.is !== "enough") return patience;
+      if (!patience) this.evidence.push(rung);
+    }
+    return { is: "enough" };
+  }
+
+  /**
+   * The test fails at some length. If it waits for a whole budget before it does, then some length that passes shows
+   * that wait. If it only sleeps, none does.
+   */
+  private async bisect(probe: Probe, failing: Rung, plainMillis: number): Promise<Patience> {
+    const { budgetMillis } = this.options;
+    let [low, high] = [budgetMillis, failing];
+    while (high.millis - low > budgetMillis / 2) {
+      if (!this.hasTimeFor(high.millis)) return { is: "unknown", millis: plainMillis };
+      const count = Math.min(RUNGS_AT_ONCE, Math.ceil((high.millis - low) / (budgetMillis / 2)) - 1);
+      const step = (high.millis - low) / (count + 1);
+      const lengths = Array.from({ length: count }, (_, at) => Math.round(low + (at + 1) * step));
+      const [rungs = []] = await this.climb([probe], () => lengths);
+      if (rungs.some(({ arm }) => arm.tries === 0)) return { is: "unknown", millis: plainMillis };
+      const waiting = rungs.find((rung) => this.showsAWait(rung, plainMillis));
+      if (waiting) {
+        this.evidence.push(waiting);
+        return { is: "enough" };
+      }
+      high = rungs.find(hasHit) ?? high;
+      low = lengths.findLast((millis) => millis < high.millis) ?? low;
+    }
+    this.evidence.push(failing);
+    return { is: "too-little", ...failing };
+  }
+
+  /** Load only ever makes a run longer, so the quickest stalled run is held against the slowest plain one. */
+  private showsAWait(rung: Rung, plainMillis: number): boolean {
+    const durations = durationsOf(rung.arm);
+    return (
+      !hasHit(rung) && durations.length > 0 && Math.min(...durations) - plainMillis >= this.options.budgetMillis / 2
+    );
+  }
+
+  private async climb(probes: Probe[], lengthsOf: (probe: Probe) => number[]): Promise<Rung[][]> {
+    const { harness, options } = this;
+    const steps = probes.flatMap((probe) =>
+      lengthsOf(probe).map((millis) => ({ probe, millis, scenario: probe.at(millis) })),
+    );
+    const stepOf = new Map(steps.map((step) => [step.scenario, step]));
+    const arms = await experiment(harness, {
+      scenarios: steps.map(({ scenario }) => scenario),
+      runs: harness.timing.runMillis < SLOW_MILLIS ? RUNS : RUNS_OF_A_SLOW_TEST,
+      isHit: (run) => stepOf.get(run.scenario)?.probe.isHit(run) ?? false,
+      maxMillis: this.end - harness.executor.clock.now(),
+      // A test may skip itself where it used to fail, and only a verbose run shows that of a subtest.
+      verbose: true,
+      onRun: (run) => options.onRun?.(run, stepOf.get(run.scenario)?.millis ?? 0),
+    });
+    const rungs = arms.map((arm) => ({ arm, step: stepOf.get(arm.scenario) }));
+    return probes.map((probe) =>
+      rungs.flatMap(({ arm, step }) => (step?.probe === probe ? { arm, millis: step.millis } : [])),
+    );
+  }
+
+  private hasTimeFor(millis: number): boolean {
+    const { executor, signal } = this.harness;
+    return !signal.aborted && millis * 1000 <= LONGEST_DELAY_MICROS && executor.clock.now() + millis < this.end;
+  }
+}
+
+function hasHit({ arm }: Rung): boolean {
+  return arm.hits > 0;
+}
+
+function wasStalled({ arm: { samples } }: Rung): boolean {
+  return [...samples.passes, ...samples.others].some(({ observed }) => observed.effects.some(({ times }) => times > 0));
+}
+
+function durationsOf({ samples }: Arm): number[] {
+  return [...samples.passes, ...samples.others].map(({ millis }) => millis);
+}

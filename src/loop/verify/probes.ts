@@ -1,0 +1,87 @@
+// Where verify makes a goroutine later than the replay does.
+
+import type { Binary } from "../build/model";
+import { stretched } from "../choices/kinds";
+import { delayAt } from "../choices/kinds/delay";
+import type { Choice, Point } from "../choices/model";
+import { standInsFor } from "../replay/anchor";
+import type { StoredChoice } from "../replay/file";
+import { mostPasses, type Run, type Scenario, withChoice } from "../scenario";
+import { isWorthDelaying, promiseOf } from "../search/profile";
+import { reachedSites } from "../shrink/relocate";
+
+/** `isOwn` where the goroutine is late just where the flake had it, so that any failure of the test is the flake's. */
+export interface Lateness {
+  at(millis: number): Scenario;
+  isOwn: boolean;
+}
+
+const OTHER_PASSES = 3;
+const NEAREST_STAND_INS = 3;
+const MOST_STAND_INS = 8;
+const MOST_BLIND_POINTS = 12;
+
+export function stalls(choice: Choice): boolean {
+  return stretched(choice, 1) !== undefined;
+}
+
+/** Each stall of the scenario alone, and all together. `runs` show how often each site is passed now. */
+export function longerStalls(scenario: Scenario, runs: Run[]): Lateness[] {
+  const stalling = [...scenario.choices.entries()].filter(([, choice]) => stalls(choice));
+  const alone = stalling.flatMap(([index, choice]) => {
+    // A plain delay, since after an edit a hold may be let go by the test's first look.
+    const onPass = (pass: Point["pass"], isOwn: boolean): Lateness => ({
+      at: (millis) => withChoice(scenario, index, delayAt({ site: choice.site, pass }, millis * 1000)),
+      isOwn,
+    });
+    // An edit can add or remove passes, and so move the one that matters.
+    const passes = mostPasses(choice, runs);
+    const own = choice.pass === "every" ? 1 : choice.pass;
+    const others = [...new Set([own - 1, own + 1, 1, 2, passes])].filter(
+      (pass) => pass >= 1 && pass <= passes && pass !== own,
+    );
+    const asItIs: Lateness = {
+      at: (millis) => withChoice(scenario, index, stretched(choice, millis * 1000) ?? choice),
+      isOwn: true,
+    };
+    return [
+      onPass(own, true),
+      ...others.slice(0, OTHER_PASSES).map((pass) => onPass(pass, choice.pass === "every" || own > passes)),
+      ...(choice.kind === "delay" ? [] : [asItIs]),
+    ];
+  });
+  const together: Lateness = {
+    at: (millis) => ({ ...scenario, choices: scenario.choices.map((each) => stretched(each, millis * 1000) ?? each) }),
+    isOwn: true,
+  };
+  return stalling.length > 1 ? [...alone, together] : alone;
+}
+
+/** Delays near stalls whose sites are gone or are no longer reached, beside what is left of the scenario. */
+export function standIns(scenario: Scenario, lost: StoredChoice[], binary: Binary, runs: Run[]): Lateness[] {
+  const reached = reachedSites(binary, runs).filter(isWorthDelaying);
+  return lost.flatMap((choice) =>
+    standInsFor(choice, reached)
+      .slice(0, MOST_STAND_INS)
+      .map((site, rank) => {
+        const pass = choice.pass === "every" ? 1 : Math.min(choice.pass, mostPasses({ site }, runs));
+        return added(scenario, { site, pass }, rank < NEAREST_STAND_INS);
+      }),
+  );
+}
+
+/** For a replay that names no stall: the first steps of the goroutines that the test starts. */
+export function blindDelays(scenario: Scenario, { observed: { trace } }: Run): Lateness[] {
+  const inBackground = (trace?.events ?? []).filter(
+    ({ site, pass, micros, goroutine }) =>
+      pass === 1 && micros >= 0 && isWorthDelaying(site) && !trace?.goroutines.get(goroutine)?.isTest,
+  );
+  return inBackground
+    .sort((a, b) => promiseOf(b.site) - promiseOf(a.site))
+    .slice(0, MOST_BLIND_POINTS)
+    .map(({ site, pass }) => added(scenario, { site, pass }, false));
+}
+
+function added(scenario: Scenario, point: Point, isOwn: boolean): Lateness {
+  return { at: (millis) => ({ ...scenario, choices: [...scenario.choices, delayAt(point, millis * 1000)] }), isOwn };
+}

@@ -1,0 +1,54 @@
+// `flakelens verify`: builds a replay's test, has it judged, and makes sure that the verdict is about today's code.
+import { randomInt } from "node:crypto";
+import { basename } from "node:path";
+import { masked } from "../../core/secrets/mask";
+import { editedSince, snapshotOf } from "../codeVersion";
+import { aboutTest, type Context, failingRunOf, logOf } from "../context";
+import type { Replay } from "../replay/file";
+import { withReplay } from "../replay/open";
+import { isAmong } from "../replay/place";
+import { forcedSitesOf, recordReplay } from "../replay/record";
+import type { VerifyResult } from "../results";
+import { type JudgeOptions, judge } from "./judge";
+import { markdownOf } from "./markdown";
+import { summaryOf, verdictOf } from "./summary";
+
+export function verify(
+  replay: Replay,
+  options: Pick<JudgeOptions, "maxMillis" | "neighbours">,
+  context: Context,
+): Promise<VerifyResult> {
+  const began = Date.now();
+  return withReplay(replay, context, async ({ request, placed, onStep, doubts }) => {
+    const { binary } = request;
+    const code = await snapshotOf(binary.sourceDirectories);
+    const buildTime = { began, ended: Date.now() };
+    const judged = await judge(request, replay, placed, {
+      ...{ ...options, onStep, seed: randomInt(2 ** 31) },
+      codeChanged: code.digest !== replay.code,
+    });
+    const files = (await editedSince(code, buildTime)).map((path) => basename(path));
+    const edited = files.length > 0 ? { kind: "code-edited" as const, files } : undefined;
+    // A run that failed stays a fact about the code that was built, but a clean one says nothing of the new code.
+    const judgement = edited && !judged.objection ? { ...judged, undecided: edited } : judged;
+
+    const { objection, undecided, steps } = judgement;
+    const { shown } = objection ?? {};
+    const allDoubts = [...doubts, ...judgement.doubts, ...(edited && objection ? [edited] : [])];
+    const result = {
+      ...aboutTest(binary, replay.run, code, allDoubts),
+      ...{ verdict: verdictOf(judgement), undecided, summary: summaryOf(replay, judgement), steps },
+      runs: steps.reduce((sum, { runs }) => sum + runs, 0),
+      failed: steps.reduce((sum, { failed }) => sum + failed, 0),
+      ...(await failingRunOf(objection?.run, binary, (failure) => isAmong(failure, replay.signatures))),
+      beside: await Promise.all(
+        judgement.beside.map(async ({ run, ...aside }) => ({ ...aside, log: await logOf(run) })),
+      ),
+      sites: shown
+        ? forcedSitesOf(recordReplay(shown, { ...context.setup, instrument: [] }), shown, shown.samples)
+        : [],
+      untried: { neighbours: judgement.untriedNeighbours },
+    };
+    return { ...result, markdown: markdownOf(masked({ replay, result }, context.setup.env, { ...process.env })) };
+  });
+}
