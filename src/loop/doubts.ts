@@ -17,7 +17,11 @@ export type Doubt =
   | { kind: "not-instrumented"; reason: string }
   | { kind: "cannot-prove-leaks" }
   /** Runs that failed and count neither way. `starved` is a slow failure under the loop's own load, seen only once. */
-  | { kind: "runs-not-counted"; why: "ignored" | "overslept" | "killed" | "starved" | "slow"; runs: number }
+  | {
+      kind: "runs-not-counted";
+      why: "ignored" | "overslept" | "killed" | "starved" | "slow" | "unfinished";
+      runs: number;
+    }
   | { kind: "neighbour-failed"; test: string; message: string }
   // Of one failure.
   | { kind: "unconfirmed" }
@@ -55,6 +59,7 @@ const NOT_COUNTED = {
   killed: "the system killed the process",
   starved: "it was slow under the loop's own load, and passed alone",
   slow: "it reached the loop's time limit, and passed when given longer",
+  unfinished: "it reached the loop's time limit, and there was no time to see whether it ends",
 };
 
 /** One or two whole sentences. */
@@ -75,7 +80,7 @@ export function describeDoubt(doubt: Doubt): string {
     case "cannot-prove-leaks":
       return "This version of Go cannot prove a leak, so blocked goroutines are only listed. Go 1.26 can.";
     case "runs-not-counted":
-      return `${count(doubt.runs, "failing run")} did not count: ${NOT_COUNTED[doubt.why]}.`;
+      return `${count(doubt.runs, "run")} did not count: ${NOT_COUNTED[doubt.why]}.`;
     case "neighbour-failed":
       return `${doubt.test || "Another test"} failed when it ran as a neighbour ("${doubt.message}").`;
     case "unconfirmed":

@@ -1,7 +1,8 @@
 // A scenario is all that the loop varies for one run: the choices that it forces, and the conditions of its process.
 import { sameFlake } from "../core/identity/same";
 import type { Failure } from "../core/model";
-import type { Choice, Point } from "./choices/model";
+import type { Binary } from "./build/model";
+import type { Choice, Point, Site } from "./choices/model";
 import type { RunRecord, RunSettings } from "./exec/model";
 
 export type Conditions = Pick<RunSettings, "gomaxprocs" | "neighbours" | "shuffleSeed" | "contention" | "lingers">;
@@ -11,6 +12,9 @@ export interface Scenario extends Conditions {
 }
 
 export type Run = RunRecord & { scenario: Scenario };
+
+/** How often each site was passed, by its id. */
+export type Passes = Map<number, number>;
 
 /** What `go test -run` does. */
 export const PLAIN: Scenario = { choices: [] };
@@ -76,7 +80,17 @@ export function detectorOf(run: RunRecord): Extract<RunRecord, { outcome: "faile
   return run.outcome === "failed" ? run.detector : undefined;
 }
 
-/** How often the busiest of these runs passed the site. */
-export function mostPasses({ site }: Pick<Point, "site">, runs: RunRecord[]): number {
-  return runs.reduce((most, { observed }) => Math.max(most, observed.passes.get(site.id) ?? 0), 0);
+/** By site id: the most passes that any of these runs made, or that `known` has. */
+export function mostPasses(runs: RunRecord[], known: Passes = new Map()): Passes {
+  const most = new Map(known);
+  for (const { observed } of runs) {
+    // A run that crashed has counted no passes, but its trace has them.
+    const traced = (observed.trace?.events ?? []).map(({ site, pass }) => [site.id, pass] as const);
+    for (const [id, passes] of [...observed.passes, ...traced]) if (passes > (most.get(id) ?? 0)) most.set(id, passes);
+  }
+  return most;
+}
+
+export function reachedSites({ sites }: Pick<Binary, "sites">, passes: Passes): Site[] {
+  return [...passes.keys()].flatMap((id) => sites[id] ?? []);
 }

@@ -45,12 +45,13 @@ export function recordReplay(shrunk: Shrunk, origin: Origin): Replay {
   const inheritedTags = (origin.env.GOFLAGS ?? process.env.GOFLAGS ?? "").match(/(?<!\S)--?tags=\S+/g) ?? [];
   const flags = storableFlags([...inheritedTags, ...origin.goTestFlags, ...(settings.flags ?? [])]);
   const variables = Object.entries(origin.env);
+  const passes = mostPasses(samples, baseline.passes);
   const linesOf = sourceLines();
   const stored = (point: Point): StoredPoint => ({
     ...anchorOf(point.site, binary.module.root, linesOf),
     chosen: origin.chosen,
     pass: point.pass,
-    passes: mostPasses(point, [...samples, baseline.first]),
+    passes: passes.get(point.site.id) ?? 0,
   });
   const { gomaxprocs, neighbours = [], shuffleSeed, contention, lingers } = conditionsOf(scenario);
   const own = distinctFlakes([failure, ...companionsOf(failure, samples)]);

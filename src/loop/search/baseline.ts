@@ -7,7 +7,7 @@ import type { Executor, RunSettings } from "../exec/model";
 import { type JobResult, runProcesses } from "../experiment";
 import type { Harness, Limits } from "../harness";
 import { describeSeconds } from "../quantities";
-import { DEFAULT_BUDGET_MILLIS, detectorOf, PLAIN, type Run } from "../scenario";
+import { DEFAULT_BUDGET_MILLIS, detectorOf, mostPasses, type Passes, PLAIN, type Run } from "../scenario";
 import { isStuck } from "./hangs";
 
 export interface TestRequest extends Pick<RunSettings, "run" | "flags" | "leaks"> {
@@ -27,6 +27,8 @@ export interface Baseline {
   harness: Harness;
   /** It may have failed. */
   first: Run;
+  /** Those of plain runs. A search adds what the first run missed. */
+  passes: Passes;
   /** The top-level tests that ran, and the package's others. */
   tests: string[];
   neighbours: string[];
@@ -82,7 +84,7 @@ export async function takeBaseline(request: TestRequest): Promise<BaselineOutcom
     sharesProcesses: !binary.ginkgo && tests.length > 0 && tests.every((name) => binary.tests.includes(name)),
   };
   const neighbours = tests.length > 0 ? binary.tests.filter((name) => !tests.includes(name)) : [];
-  return { outcome: "ran", baseline: { harness, first, tests, neighbours, millis } };
+  return { outcome: "ran", baseline: { harness, first, passes: mostPasses([first]), tests, neighbours, millis } };
 }
 
 /** As `takeBaseline`, for a command to which a skipped or unfinished test is an error. */

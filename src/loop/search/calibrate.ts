@@ -17,5 +17,5 @@ export async function calibrate(
   if (baseline.first.outcome !== "passed" || (workers === 1 && !oversubscribes)) return { baseline, ledger };
   const search = new Search(baseline, { seed: 0, plain: true, conditions: {}, skipFirstRun: true, ledger });
   await search.advance({ maxRuns: timing.runMillis < QUICK_MILLIS ? 8 : 2, workers: Math.max(2, workers), maxMillis });
-  return { baseline: { ...baseline, harness: { ...search.baseline.harness, workers } }, ledger };
+  return { baseline: { ...search.baseline, harness: { ...search.baseline.harness, workers } }, ledger };
 }

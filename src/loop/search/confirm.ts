@@ -25,7 +25,9 @@ export type Confirmation =
   /** It was slow among the loop's other processes, and passes alone. */
   | { is: "starved" }
   /** It reached the loop's limit, and ends when given longer. */
-  | { is: "slow" };
+  | { is: "slow" }
+  /** It reached the loop's limit, does not look stuck, and there was no time to wait for it. */
+  | { is: "unfinished" };
 
 /** With the place of each hit in its process. */
 interface Repeats extends Tally {
@@ -111,7 +113,7 @@ class Confirmer {
   /** The test may only be slow, or be about to fail by a deadline of its own. */
   private async ofHang(): Promise<Confirmation> {
     const { run, job, result } = this.suspect;
-    const { settings, patienceMillis, signal, executor } = this.harness;
+    const { settings, patienceMillis } = this.harness;
     const stuck = isStuck(run);
     const uncertain = (hung: Run): Confirmation => ({
       is: "flake",
@@ -122,16 +124,12 @@ class Confirmer {
     if (hadPatience && run.placeInProcess === 0 && result.beside.length === 0) return { is: "flake", run };
 
     const limitMillis = stuck ? settings.limitMillis : patienceMillis;
-    const began = executor.clock.now();
     const design = { runs: 1, alone: true, limitMillis, budgetMillis: this.budgetMillis, maxMillis: this.maxMillis };
     const { samples } = await measure(this.harness, this.scenario, design);
     const [[failed], [passed]] = [samples.hits, samples.passes];
     if (failed) return stuck && detectorOf(failed) === "hang" ? uncertain(failed) : { is: "flake", run: failed };
-    if (!passed || signal.aborted) {
-      const seconds = (run.millis + executor.clock.now() - began) / 1000;
-      return stuck ? uncertain(run) : { is: "flake", run, doubt: { kind: "no-run-finished", seconds } };
-    }
-    if (passed.millis > settings.limitMillis / 2) return { is: "slow" };
+    if (!passed) return stuck ? uncertain(run) : { is: "unfinished" };
+    if (passed.millis > (job.limitMillis ?? settings.limitMillis) / 2) return { is: "slow" };
     const blamed = (await this.ofSecondRun()) ?? (await this.ofOwnCopy());
     return blamed ?? (stuck ? uncertain(run) : hadPatience ? { is: "flake", run } : { is: "slow" });
   }
@@ -187,7 +185,7 @@ class Confirmer {
     const asTheyRan = [job, ...result.beside].map(({ runs }) => (runs[0]?.scenario.neighbours ? plain : runs));
     // One copy rests at each site in turn, and so inside the window, while the other keeps coming through.
     const resting = binary.sites
-      .filter((site) => isWorthDelaying(site) && this.baseline.first.observed.passes.has(site.id))
+      .filter((site) => isWorthDelaying(site) && this.baseline.passes.has(site.id))
       .slice(0, MOST_RESTING_SITES)
       .flatMap((site) => this.copies(1, { choices: [delayAt({ site, pass: 1 }, RESTING_MICROS)] }));
     return [asItFailed, ...(shares && resting.length > 0 ? [[resting, plain]] : []), asTheyRan];

@@ -3,7 +3,7 @@ import type { Candidate, Choice, Operation, Site, Trace } from "../choices/model
 import type { Job, JobResult, PlannedRun } from "../experiment";
 import { type Harness, weightOf } from "../harness";
 import { describeMicros } from "../quantities";
-import type { Conditions } from "../scenario";
+import type { Conditions, Passes } from "../scenario";
 import type { Baseline } from "./baseline";
 import { chooserForSetup, chooserForTests, type DelayChooser } from "./delays";
 import { isWorthDelaying, Profile } from "./profile";
@@ -90,10 +90,6 @@ export class Planner {
     this.streams = new Streams(options.seed, options.shard);
     this.profile = new Profile(binary.sites, setupPasses);
     this.suggestions = new Suggestions(budgetMillis);
-    // A run that crashed has counted no passes, but its trace has them.
-    for (const { site, pass } of trace?.events ?? []) {
-      first.observed.passes.set(site.id, Math.max(pass, first.observed.passes.get(site.id) ?? 0));
-    }
     this.profile.learnPlain(first);
     if (trace) this.learnTrace(trace, first.outcome === "passed");
     const delayOptions = { ...options, budgetMillis };
@@ -107,6 +103,10 @@ export class Planner {
   /** The traces of plain runs that passed, the latest last. */
   get traces(): Trace[] {
     return this.suggestions.recentTraces;
+  }
+
+  get passes(): Passes {
+    return this.profile.passes();
   }
 
   /** How many choices the test meets, and how many of them have not been forced in full. */
@@ -162,7 +162,7 @@ export class Planner {
     if (strategy === "neighbours") this.neighboursRunning = true;
     const sliceMillis = waitMillis + 2 * wantedMillis;
     // Nothing is known of how long the neighbours take.
-    const limitMillis = conditions.neighbours ? harness.patienceMillis : undefined;
+    const limitMillis = conditions.neighbours ? harness.patienceMillis : harness.settings.limitMillis;
     return { strategy, millis, candidates, runs, weight, sliceMillis, limitMillis };
   }
 

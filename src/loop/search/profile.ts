@@ -1,6 +1,6 @@
 // What runs of the test pass, and so where a delay can matter.
 import type { Choice, Operation, Point, Site } from "../choices/model";
-import { effectiveScenario, type Run } from "../scenario";
+import { effectiveScenario, mostPasses, type Passes, type Run } from "../scenario";
 import type { Random } from "./random";
 
 /** One pass of one site that could be late. `weight` is how promising it is, up to 1. */
@@ -38,17 +38,22 @@ export class Profile {
     return this.warm.size > 0 && this.warm.size < this.plain.size;
   }
 
+  /** How often plain runs pass each site, on average. */
+  passes(): Passes {
+    return new Map([...this.setup, ...Array.from(this.plain, ([id, { passes }]) => [id, Math.round(passes)] as const)]);
+  }
+
   /** The sites that the test itself passes in plain runs. */
   reached(): Site[] {
     return [...this.plain.keys()].flatMap((id) => this.sites[id] ?? []);
   }
 
   /** `run` must have counted the passes of every site. */
-  learnPlain({ observed, placeInProcess }: Run): void {
+  learnPlain(run: Run): void {
     this.plainRuns++;
-    for (const [id, passes] of observed.passes) {
+    for (const [id, passes] of mostPasses([run])) {
       if (passes <= this.setupPassesOf(id)) continue;
-      if (placeInProcess > 0) this.warm.add(id);
+      if (run.placeInProcess > 0) this.warm.add(id);
       const seen = this.plain.get(id) ?? { runs: 0, passes: 0 };
       seen.runs++;
       seen.passes += (passes - seen.passes) / Math.min(seen.runs, 20);

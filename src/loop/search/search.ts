@@ -71,7 +71,7 @@ export class Search {
 
   /** With all that the search has learnt of how the test may be run. */
   get baseline(): Baseline {
-    return { ...this.initial, harness: this.harness };
+    return { ...this.initial, harness: this.harness, passes: this.planner.passes };
   }
 
   /** The traces of plain runs that passed, the latest last. */
@@ -139,7 +139,7 @@ export class Search {
     if (run.outcome === "void") ledger.leaveOut(run.why);
     if (run.outcome !== "failed" || this.isNeighboursOwn(run)) return undefined;
     const unconfirmed = ledger.newFailureOf(run);
-    if (!unconfirmed) ledger.countFailure(run, this.baseline);
+    if (!unconfirmed) ledger.countFailure(run, this.initial);
     return unconfirmed;
   }
 
@@ -160,7 +160,7 @@ export class Search {
   private async settle(suspect: Suspect, patienceMillis: number): Promise<void> {
     const { ledger, harness } = this;
     const { run, failure, result } = suspect;
-    if (!ledger.newFailureOf(run)) return ledger.countFailure(run, this.baseline);
+    if (!ledger.newFailureOf(run)) return ledger.countFailure(run, this.initial);
     const wayIsGone =
       (!harness.sharesProcesses && run.placeInProcess > 0) || (harness.runsAlone && result.beside.length > 0);
     if (wayIsGone) return;
@@ -172,7 +172,7 @@ export class Search {
     switch (confirmation.is) {
       case "flake": {
         const { doubt, run: confirmed } = confirmation;
-        if (doubt?.kind === "no-run-finished") return ledger.leaveOut("slow");
+        if (this.isNeighboursOwn(confirmed)) return;
         if (detectorOf(confirmed) === "hang") this.setLimits(harness.settings.limitMillis);
         return ledger.countFailure(confirmed, this.baseline, doubt ? [doubt] : []);
       }
@@ -192,6 +192,8 @@ export class Search {
         this.starved.push(failure);
         this.harness = { ...harness, oversubscribes: false };
         return ledger.leaveOut("starved");
+      case "unfinished":
+        return ledger.leaveOut("unfinished");
       case "slow":
         this.setLimits(harness.patienceMillis);
         return ledger.leaveOut("slow");

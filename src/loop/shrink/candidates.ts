@@ -5,14 +5,23 @@ import { candidatesFrom, pinsFrom, stretched } from "../choices/kinds";
 import { delayAt } from "../choices/kinds/delay";
 import type { Choice, Trace } from "../choices/model";
 import { MOST_CHOICES } from "../replay/file";
-import { conditionsOf, hasConditions, keyOfScenario, mostPasses, PLAIN, type Run, type Scenario } from "../scenario";
+import {
+  conditionsOf,
+  hasConditions,
+  keyOfScenario,
+  mostPasses,
+  PLAIN,
+  type Run,
+  reachedSites,
+  type Scenario,
+} from "../scenario";
 import type { Baseline } from "../search/baseline";
 import { Ledger } from "../search/ledger";
 import { isWorthDelaying } from "../search/profile";
 import { Search } from "../search/search";
 import { minimise } from "./deltaDebugging";
 import { roundUp, withLength } from "./lengths";
-import { passesToTry, reachedSites, usefulnessOf } from "./relocate";
+import { passesToTry, usefulnessOf } from "./relocate";
 import { type Scores, wasRun } from "./scores";
 
 export interface Ground {
@@ -164,16 +173,16 @@ export class Candidates {
   /** `base` with a delay at each site that a run reaches. */
   private withOneMoreDelay(base: Scenario, sample: Run): Scenario[] {
     const { harness, failure } = this.scores;
-    const { first } = this.ground.baseline;
-    const runs = [sample, first];
+    const { first, passes: usual } = this.ground.baseline;
+    const most = mostPasses([sample], usual);
     const { location, stack = [], accesses = [], goroutines = [] } = failure;
     const frames = [location ?? [], stack, ...[...accesses, ...goroutines].map((each) => each.stack)].flat();
     const stemOf = (file: string): string => baseName(file).replace(/(?:_test)?\.go$/, "");
     const suspects = new Set(frames.map(({ file }) => stemOf(file)));
-    const points = reachedSites(harness.binary, runs)
+    const points = reachedSites(harness.binary, most)
       .filter((site) => isWorthDelaying(site) && !base.choices.some((choice) => choice.site === site))
       .flatMap((site) => {
-        const passes = mostPasses({ site }, runs);
+        const passes = most.get(site.id) ?? 0;
         const suspicion = suspects.has(stemOf(site.file)) ? 2 : 0;
         return passesToTry(passes, first.observed.setupPasses.get(site.id) ?? 0).map((pass) => ({
           ...{ site, pass },

@@ -4,9 +4,8 @@ import { baseName } from "../../core/log/text";
 import { longerLimit } from "../choices/kinds/limit";
 import type { Site } from "../choices/model";
 import { experiment, FALSE_LEAD_RATE } from "../experiment";
-import { type Run, type Scenario, unforced } from "../scenario";
+import { mostPasses, type Passes, reachedSites, type Scenario, unforced } from "../scenario";
 import { chanceOfLead } from "../statistics";
-import { reachedSites } from "./relocate";
 import type { Scores } from "./scores";
 
 const MOST_LIMITS = 12;
@@ -14,7 +13,7 @@ const LEAST_EXTRA_MICROS = 300_000;
 const RUNS = 4;
 
 /** The test's own time limit that alone fails it under `scenario`, which mostly hits. */
-export async function deadlineOf(scores: Scores, scenario: Scenario, plainRun: Run): Promise<Site | undefined> {
+export async function deadlineOf(scores: Scores, scenario: Scenario, plainPasses: Passes): Promise<Site | undefined> {
   const { harness, failure } = scores;
   const [stall, ...more] = scenario.choices;
   const score = scores.of(scenario);
@@ -28,7 +27,7 @@ export async function deadlineOf(scores: Scores, scenario: Scenario, plainRun: R
     failure.location && baseName(file) === baseName(failure.location.file)
       ? Math.abs(line - failure.location.line)
       : 1e6;
-  const limits = reachedSites(harness.binary, [...score.samples.hits, plainRun])
+  const limits = reachedSites(harness.binary, mostPasses(score.samples.hits, plainPasses))
     .filter(({ position, inTest }) => position === "limit" && inTest)
     .sort((a, b) => distance(a) - distance(b))
     .slice(0, MOST_LIMITS);

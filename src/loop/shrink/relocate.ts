@@ -3,7 +3,8 @@ import { dirname } from "node:path";
 import type { Binary } from "../build/model";
 import { delayAt } from "../choices/kinds/delay";
 import type { Point, Position, Site } from "../choices/model";
-import { MOST_STALLED_PASSES, mostPasses, type Run, type Scenario, withChoice } from "../scenario";
+import { MOST_STALLED_PASSES, mostPasses, reachedSites, type Scenario, withChoice } from "../scenario";
+import type { Baseline } from "../search/baseline";
 import { isWorthDelaying } from "../search/profile";
 import type { Scores } from "./scores";
 
@@ -11,13 +12,13 @@ const NEAR_LINES = 3;
 const ALTERNATIVES_FOR_EACH_SCREEN_RUN = 6;
 const POSITION_MERITS: Partial<Record<Position, number>> = { before: 1, deferred: -1 };
 
-/** `scenario` always hits, and so does the result. `plainRun` counted the passes of every site. */
-export async function relocateDelays(scores: Scores, scenario: Scenario, plainRun: Run): Promise<Scenario> {
+/** `scenario` always hits, and so does the result. */
+export async function relocateDelays(scores: Scores, scenario: Scenario, baseline: Baseline): Promise<Scenario> {
   let moved = scenario;
   for (const [index, { kind }] of scenario.choices.entries()) {
     if (kind !== "delay") continue;
     moved = (await firstThatAlwaysHits(scores, singlePassesOf(scores, moved, index))) ?? moved;
-    moved = (await firstThatAlwaysHits(scores, alternativesTo(scores, moved, index, plainRun))) ?? moved;
+    moved = (await firstThatAlwaysHits(scores, alternativesTo(scores, moved, index, baseline))) ?? moved;
   }
   return moved;
 }
@@ -53,38 +54,35 @@ export function passesToTry(passes: number, setup: number): Point["pass"][] {
   return [...new Set([first, first + 1, passes, Math.min(first + 2, passes)]), "every"];
 }
 
-export function reachedSites({ sites }: Binary, runs: Run[]): Site[] {
-  const ids = new Set(runs.flatMap(({ observed }) => [...observed.passes].flatMap(([id, count]) => (count ? id : []))));
-  return [...ids].flatMap((id) => sites[id] ?? []);
-}
-
 /** Of a delay on every pass, one pass is often all that matters. */
 function singlePassesOf(scores: Scores, scenario: Scenario, index: number): Scenario[] {
   const delay = scenario.choices[index];
   if (delay?.pass !== "every") return [];
-  const length = Math.min(MOST_STALLED_PASSES, mostPasses(delay, scores.of(scenario).samples.hits));
+  const length = Math.min(MOST_STALLED_PASSES, mostPasses(scores.of(scenario).samples.hits).get(delay.site.id) ?? 0);
   return Array.from({ length }, (_, at) => withChoice(scenario, index, { ...delay, pass: at + 1 }));
 }
 
-function alternativesTo(scores: Scores, scenario: Scenario, index: number, plainRun: Run): Scenario[] {
+function alternativesTo(scores: Scores, scenario: Scenario, index: number, baseline: Baseline): Scenario[] {
   const { binary } = scores.harness;
   const current = scenario.choices[index];
   if (!current) return [];
-  const runs = [...scores.of(scenario).samples.hits.slice(0, 3), plainRun];
+  const runs = scores.of(scenario).samples.hits;
+  const most = mostPasses(runs, baseline.passes);
   const places = [current.site, ...(runs[0]?.observed.effects[index]?.stack ?? [])];
   const isNear = (site: Site): boolean =>
     places.some(({ file, line }) => sameFile(file, site.file) && Math.abs(line - site.line) <= NEAR_LINES);
   // Among equals, the last statement of the window is the one that comes too late.
-  const rank = (point: Point): number => usefulnessOf(point, mostPasses(point, runs), binary) + point.site.line / 1e8;
+  const rank = (point: Point): number =>
+    usefulnessOf(point, most.get(point.site.id) ?? 0, binary) + point.site.line / 1e8;
   const toBeat = rank(current);
 
-  return reachedSites(binary, runs)
+  return reachedSites(binary, most)
     .filter((site) => (site.position === "before" ? site.operation !== "log" : isWorthDelaying(site)))
     .filter((site) => !scenario.choices.some((choice, at) => at !== index && choice.site === site))
     .flatMap((site) => {
-      const passes = mostPasses({ site }, runs);
+      const passes = most.get(site.id) ?? 0;
       const samePass = current.pass !== "every" && current.pass <= passes ? [current.pass] : [];
-      const all = [...samePass, ...passesToTry(passes, plainRun.observed.setupPasses.get(site.id) ?? 0)];
+      const all = [...samePass, ...passesToTry(passes, baseline.first.observed.setupPasses.get(site.id) ?? 0)];
       return [...new Set(all)].map((pass) => ({ site, pass, rank: rank({ site, pass }) }));
     })
     .filter(({ rank }) => rank > toBeat)

@@ -160,17 +160,17 @@ class Shrinker {
   /** The simplest, most useful and surest form of a scenario that has always hit, if one is confirmed. */
   private async tidied(candidate: Scenario): Promise<(Shortened & { limit?: Site }) | undefined> {
     const { scores } = this;
-    const { first } = this.options.baseline;
+    const { baseline } = this.options;
     this.announce("dropping what is not needed");
     const simple = await this.simplified(candidate, (scenario) => scores.alwaysHits(scenario));
     // Where plain runs often fail, many a scenario gets this far by luck, and is best found out early.
     if (this.sighting.plainCount > 0 && !(await scores.alwaysHits(simple, 2 * scores.effort.screen))) return undefined;
     this.announce("looking for the most useful line");
-    const moved = await relocateDelays(scores, simple, first);
+    const moved = await relocateDelays(scores, simple, baseline);
     this.announce("shortening the delay");
     const { scenario: short, leastMicros } = await shorten(scores, moved);
     this.announce("trying a longer time limit");
-    const limit = await deadlineOf(scores, short, first);
+    const limit = await deadlineOf(scores, short, baseline.passes);
     const surest = limit ? short : await this.withVariants(short);
     this.announce("confirming");
     for (const scenario of new Set([surest, short, lengthened(short), simple])) {
@@ -246,7 +246,7 @@ class Shrinker {
       return asGood;
     });
     const result = await this.proven(best.scenario, unforced(best.scenario), 2 * runs);
-    return result && { ...result, limit: await deadlineOf(scores, best.scenario, this.options.baseline.first) };
+    return result && { ...result, limit: await deadlineOf(scores, best.scenario, this.options.baseline.passes) };
   }
 
   /** A line is named only where fresh runs with the scenario fail clearly more often than fresh runs of its control. */

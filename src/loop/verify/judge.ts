@@ -8,7 +8,16 @@ import { describeMicros } from "../quantities";
 import type { Replay } from "../replay/file";
 import { failsAsRecorded, goneNeighbours, type Placed, unreached } from "../replay/place";
 import type { Verdict, VerifyStep } from "../results";
-import { conditionsOf, failsLike, hasConditions, PLAIN, type Run, type Scenario, totalMicros } from "../scenario";
+import {
+  conditionsOf,
+  failsLike,
+  hasConditions,
+  mostPasses,
+  PLAIN,
+  type Run,
+  type Scenario,
+  totalMicros,
+} from "../scenario";
 import { type Baseline, PATIENCE_MILLIS, type TestRequest, takeBaseline } from "../search/baseline";
 import { calibrate } from "../search/calibrate";
 import { Ledger, type Sighting } from "../search/ledger";
@@ -57,7 +66,7 @@ export interface Judgement {
 /** The stall that a fix must bear by default. A deadline below it is itself a wait that is too short. */
 const BUDGET_MILLIS = 250;
 const SEARCH_MILLIS = 6000;
-const MORE_REPLAYS_MILLIS = 3000;
+const MORE_REPLAYS_MILLIS = 4500;
 const PATIENCE_STEP_MILLIS = 300_000;
 const SHRINKING_MILLIS = 3000;
 const FIRST_RUNS = 20;
@@ -164,8 +173,8 @@ class Judge {
       runs: scenario.choices.length > 0 ? FIRST_RUNS : 0,
       verbose: true,
     });
-    const runs = [...Object.values(played.samples).flat(), this.baseline.first];
-    const missed = played.tries > 0 ? unreached(placed, runs.slice(0, -1)) : [];
+    const runs = Object.values(played.samples).flat();
+    const missed = played.tries > 0 ? unreached(placed, runs) : [];
     if (gone.length === 0 && (missed.length === 0 || played.hits > 0)) result.replayed = step;
     const [culprit] = this.mostAlike(played);
     if (culprit) {
@@ -178,7 +187,8 @@ class Judge {
       !runs.some(({ observed }) => observed.effects[index]?.times);
     const lost = [...gone, ...placed.replay.choices.filter(isMissed)].filter(({ micros }) => micros > 0);
     const { binary } = this.baseline.harness;
-    const lateness = [...longerStalls(scenario, runs), ...standIns(scenario, lost, binary, runs)];
+    const passes = mostPasses(runs, this.baseline.passes);
+    const lateness = [...longerStalls(scenario, passes), ...standIns(scenario, lost, binary, passes)];
     await this.stallLonger(lateness.length > 0 ? lateness : this.blindLateness(scenario));
     if (!result.replayed || !this.isOpen()) return;
 

@@ -6,9 +6,8 @@ import { delayAt } from "../choices/kinds/delay";
 import type { Choice, Point } from "../choices/model";
 import { standInsFor } from "../replay/anchor";
 import type { StoredChoice } from "../replay/file";
-import { mostPasses, type Run, type Scenario, withChoice } from "../scenario";
+import { type Passes, type Run, reachedSites, type Scenario, withChoice } from "../scenario";
 import { isWorthDelaying, promiseOf } from "../search/profile";
-import { reachedSites } from "../shrink/relocate";
 
 /** `isOwn` where the goroutine is late just where the flake had it, so that any failure of the test is the flake's. */
 export interface Lateness {
@@ -25,8 +24,8 @@ export function stalls(choice: Choice): boolean {
   return stretched(choice, 1) !== undefined;
 }
 
-/** Each stall of the scenario alone, and all together. `runs` show how often each site is passed now. */
-export function longerStalls(scenario: Scenario, runs: Run[]): Lateness[] {
+/** Each stall of the scenario alone, and all together. `most` tells how often each site is passed now. */
+export function longerStalls(scenario: Scenario, most: Passes): Lateness[] {
   const stalling = [...scenario.choices.entries()].filter(([, choice]) => stalls(choice));
   const alone = stalling.flatMap(([index, choice]) => {
     // A plain delay, since after an edit a hold may be let go by the test's first look.
@@ -35,7 +34,7 @@ export function longerStalls(scenario: Scenario, runs: Run[]): Lateness[] {
       isOwn,
     });
     // An edit can add or remove passes, and so move the one that matters.
-    const passes = mostPasses(choice, runs);
+    const passes = most.get(choice.site.id) ?? 0;
     const own = choice.pass === "every" ? 1 : choice.pass;
     const others = [...new Set([own - 1, own + 1, 1, 2, passes])].filter(
       (pass) => pass >= 1 && pass <= passes && pass !== own,
@@ -58,13 +57,13 @@ export function longerStalls(scenario: Scenario, runs: Run[]): Lateness[] {
 }
 
 /** Delays near stalls whose sites are gone or are no longer reached, beside what is left of the scenario. */
-export function standIns(scenario: Scenario, lost: StoredChoice[], binary: Binary, runs: Run[]): Lateness[] {
-  const reached = reachedSites(binary, runs).filter(isWorthDelaying);
+export function standIns(scenario: Scenario, lost: StoredChoice[], binary: Binary, most: Passes): Lateness[] {
+  const reached = reachedSites(binary, most).filter(isWorthDelaying);
   return lost.flatMap((choice) =>
     standInsFor(choice, reached)
       .slice(0, MOST_STAND_INS)
       .map((site, rank) => {
-        const pass = choice.pass === "every" ? 1 : Math.min(choice.pass, mostPasses({ site }, runs));
+        const pass = choice.pass === "every" ? 1 : Math.min(choice.pass, most.get(site.id) ?? 1);
         return added(scenario, { site, pass }, rank < NEAREST_STAND_INS);
       }),
   );
