@@ -159,11 +159,13 @@ export class Search {
 
   private async settle(suspect: Suspect, patienceMillis: number): Promise<void> {
     const { ledger, harness } = this;
-    const { run, failure, result } = suspect;
+    const { run, failure, job, result } = suspect;
     if (!ledger.newFailureOf(run)) return ledger.countFailure(run, this.initial);
     const wayIsGone =
       (!harness.sharesProcesses && run.placeInProcess > 0) || (harness.runsAlone && result.beside.length > 0);
     if (wayIsGone) return;
+    const limitHasGrown = (job.limitMillis ?? 0) < harness.settings.limitMillis;
+    if (detectorOf(run) === "hang" && limitHasGrown && !isStuck(run)) return ledger.leaveOut("slow");
 
     this.strategy = "confirming a failure";
     this.showProgress();

@@ -66,7 +66,7 @@ export interface Judgement {
 /** The stall that a fix must bear by default. A deadline below it is itself a wait that is too short. */
 const BUDGET_MILLIS = 250;
 const SEARCH_MILLIS = 6000;
-const MORE_REPLAYS_MILLIS = 4500;
+const MORE_REPLAYS_MILLIS = 5000;
 const PATIENCE_STEP_MILLIS = 300_000;
 const SHRINKING_MILLIS = 3000;
 const FIRST_RUNS = 20;
