@@ -45,6 +45,8 @@ type run struct {
 
 	// For its trace.
 	events     int
+	traceCost  time.Duration
+	truncated  bool
 	changes    uint32
 	goroutines idSet
 	stacks     idSet

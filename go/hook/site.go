@@ -91,7 +91,7 @@ func watched(key uint64) *site {
 		s = siteOf(key)
 		unlock()
 	}
-	if s.points == nil && (!r.traced || r.over) {
+	if s.points == nil && !r.wantsNextPass(s) {
 		s.passes++
 		return nil
 	}
@@ -112,13 +112,14 @@ func arriveAt(key uint64) visit {
 func (s *site) visit() visit {
 	r := current
 	v := visit{run: r, site: s}
-	if r.detailed || r.matchesStacks {
+	if r.detailed && !r.truncated || r.matchesStacks {
 		v.stack = callersID(r)
 	}
 
 	var matched [mostMatched]*point
 	count := 0
 	lock()
+	v.traced = r.wantsNextPass(s)
 	s.passes++
 	v.pass = s.passes
 	for p := s.points; p != nil && count < len(matched) && p.choice.run == r && !r.over; p = p.next {
@@ -130,7 +131,7 @@ func (s *site) visit() visit {
 	if s.points != nil && v.pass == s.setupPasses+1 {
 		newRecord("reached", r).key(s).number("pass", int64(v.pass)).write()
 	}
-	v.traced = r.traces(s)
+	v.traced = v.traced && r.countEvent(s)
 	unlock()
 
 	for _, p := range matched[:count] {

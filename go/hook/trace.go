@@ -6,43 +6,58 @@ import (
 	"path"
 	"runtime"
 	"strings"
+	"time"
 	"unsafe"
 )
 
 const (
-	maxLightEvents    = 50_000
-	maxDetailedEvents = 200_000
 	// A light trace holds a site's first passes, and a few more each time that something new has happened.
 	firstPasses       = 48
 	passesAfterChange = 8
 	maxCallers        = 48
 )
 
-// traces decides, under the lock, whether the site's latest pass is an event.
+// A trace ends at either bound. An event costs more the deeper its stack, and must not make a test hang.
+type traceBounds struct {
+	events int
+	cost   time.Duration
+}
+
+var (
+	lightBounds    = traceBounds{50_000, 500 * time.Millisecond}
+	detailedBounds = traceBounds{200_000, 2 * time.Second}
+)
+
+// wantsNextPass takes no lock, so that a pass which is not traced stays cheap.
 //
 //go:norace
-func (r *run) traces(s *site) bool {
-	if !r.traced || r.over {
+func (r *run) wantsNextPass(s *site) bool {
+	if !r.traced || r.over || r.truncated {
 		return false
 	}
-	limit := maxDetailedEvents
-	if !r.detailed {
-		limit = maxLightEvents
-		pass := s.passes - s.setupPasses
-		if pass <= 2 {
-			r.changes++
-		}
-		if s.changesSeen != r.changes {
-			s.changesSeen, s.tracedUntil = r.changes, pass+passesAfterChange
-		}
-		if pass > max(firstPasses, s.tracedUntil) {
-			return false
-		}
+	return r.detailed || s.changesSeen != r.changes || s.passes-s.setupPasses < max(firstPasses, s.tracedUntil)
+}
+
+// countEvent is called under the lock, once the site's pass is counted. It is false where the trace must end.
+//
+//go:norace
+func (r *run) countEvent(s *site) bool {
+	pass := s.passes - s.setupPasses
+	if pass <= 2 {
+		r.changes++
 	}
-	if r.events++; r.events == limit+1 {
+	if s.changesSeen != r.changes {
+		s.changesSeen, s.tracedUntil = r.changes, pass+passesAfterChange-1
+	}
+	bounds := lightBounds
+	if r.detailed {
+		bounds = detailedBounds
+	}
+	if r.events++; r.events > bounds.events || r.traceCost > bounds.cost {
+		r.truncated = true
 		newRecord("truncated", r).write()
 	}
-	return r.events <= limit
+	return !r.truncated
 }
 
 // leave ends a visit. taken is what the site's choice took, or nil.
@@ -66,7 +81,7 @@ func (v *visit) leave(taken record) {
 func (v *visit) record(kind string) record {
 	r := v.run
 	if v.goroutine == 0 {
-		v.goroutine = goroutineID()
+		v.goroutine = r.timedGoroutineID()
 		if r.goroutines.add(v.goroutine) {
 			reportGoroutine(r, v.goroutine)
 		}
@@ -93,9 +108,17 @@ func addressOf[T any](value T) uintptr {
 
 //go:norace
 func noteObject(key uint64, address uintptr) {
-	if r := current; r != nil && r.detailed && !r.over && paused == 0 && r.events <= maxDetailedEvents {
-		newRecord("object", r).unsigned("goroutine", goroutineID()).unsigned("site", key).unsigned("object", uint64(address)).write()
+	if r := current; r != nil && r.detailed && !r.over && paused == 0 && !r.truncated {
+		newRecord("object", r).unsigned("goroutine", r.timedGoroutineID()).unsigned("site", key).unsigned("object", uint64(address)).write()
 	}
+}
+
+//go:norace
+func (r *run) timedGoroutineID() uint64 {
+	from := now()
+	id := goroutineID()
+	r.traceCost += now() - from
+	return id
 }
 
 // goroutineID reads "goroutine 19 [running]:". The runtime offers no other way, and this one takes microseconds.

@@ -49,15 +49,15 @@ func (f *sourceFile) insertStatement(s *site, statement string) {
 	if s.Position == "deferred" {
 		statement = "defer " + statement
 	}
-	statement += " // Makes the flake happen."
 	line := f.text[bytes.LastIndexByte(f.text[:s.offset], '\n')+1:]
 	indent := string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
+	if s.Position == "inside" {
+		indent += "\t"
+	}
+	statement = "// Makes the flake happen.\n" + indent + statement
 	if s.Position == "before" {
 		f.insert(s.ID, s.offset, statement+"\n"+indent)
 		return
-	}
-	if s.Position == "inside" {
-		indent += "\t"
 	}
 	if rest := onlyComment.Find(f.text[s.offset:]); rest != nil {
 		f.insertAfter(s.ID, s.offset+len(bytes.TrimRight(rest, "\r\n")), "\n"+indent+statement)
