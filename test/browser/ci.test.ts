@@ -102,9 +102,7 @@ describe("CI logs in the editor", () => {
     github.job({ id: 5, run: 9, name: "macos", log: recorded("compact") });
     await paste(`${github.web}/actions/runs/9`);
     await editor().quickPickRow("All 2 failed jobs").click();
-    await editor()
-      .treeRow(/2× TestCompact.*broken/)
-      .waitFor();
+    await editor().treeRow("2× TestCompact").waitFor();
   });
 
   it("ranks a zip's flakes, and opens an occurrence at its line", async () => {
@@ -112,12 +110,13 @@ describe("CI logs in the editor", () => {
     await editor().quickPickRow("A glob").click();
     await editor().page.getByPlaceholder("logs/**/*.log").waitFor();
     await editor().answer("*.zip");
+    await editor().treeRow("Flaky: also passed").waitFor();
     await editor().treeRow("3× One cause under 3 tests").waitFor();
     await editor()
       .treeRow(/core\.log/)
       .waitFor();
     await editor()
-      .treeRow(/4× TestScaleUp.*flaky · known #41/)
+      .treeRow(/4× TestScaleUp.*known #41/)
       .click();
     await editor().treeRow("night-10.log:2").click();
     await editor().activeTab("night-10").waitFor();

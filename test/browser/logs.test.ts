@@ -112,13 +112,13 @@ describe("a window that starts without a log", () => {
     await editor().page.getByPlaceholder("logs/**/*.log").waitFor();
     await editor().answer("nightly/*.log");
     await editor()
-      .treeRow(/1× TestBoundPodHasEvent\s*flaky/)
+      .treeRow(/Flaky: also passed in these logs\s*1/)
       .waitFor();
     await editor().reload();
     await editor().activeTab("huge.log (failures)").waitFor();
     await editor().lens("Known: #101").waitFor();
     await editor()
-      .treeRow(/1× TestBoundPodHasEvent\s*flaky/)
+      .treeRow(/Flaky: also passed in these logs\s*1/)
       .waitFor();
     await editor().screenshot("logs-reloaded");
   });

@@ -9,15 +9,15 @@ const LONGEST_NAME = 100;
 const LONGEST_LIST = 50_000;
 
 /** From the end of a name to its value. Each may follow a closing quote, and the `()` of a getter. */
-const ASSIGNS = /(?:\\{0,7}["'])?\]?(?:\([^()\n]{0,60}\))?[ \t]*(?::=|=>|==?|:)[ \t]*/y;
+const ASSIGNS = /(?:\\{0,7}["'])?\]?(?:\([^()\n]{0,60}\))?[ \t]*(?::=|=>|==?|:|>(?=[^<\n]{1,500}<\/))[ \t]*/y;
 /** `{Name:DB_PASS Value:x}`, in any printer. */
 const HAS_VALUE =
-  /(?:\\{0,7}["'])?,?\s{1,80}(?:[-+]\s{1,80})?(?:\\{0,7}["'])?[Vv]alue(?:\\{0,7}["'])?:[ \t]*|\\{0,7}"?,\\{0,7}"?[Vv]alue\\{0,7}"?:/y;
+  /(?:\\{0,7}["'])?,?\s{1,80}(?:[-+]\s{1,80})?(?:\\{0,7}["'])?[Vv]alue(?:\\{0,7}["'])?:[ \t]*|\\{0,7}"?,\\{0,7}"?[Vv]alue\\{0,7}"?:|" value=/y;
 const FOLLOWS_FLAG = /\\{0,7}", ?|[ \t]+/y;
 const QUOTED_IN_PROSE = /(?: is| was| of)? (?=\\{0,7}["'`])/y;
 /** What spew, `%#v`, go-cmp and Gomega put before a value: its type, its length and its address. */
 const TYPE =
-  /(?:\((?:\*?(?:\[\d*\])?[\w.]+|len=\d+(?: cap=\d+)?|0x[\da-f]+)\) ?(?=[^\s,})])|\((?=\(len|")|<[^<>\n]{1,80}>: |&(?=")|(?:\[\d*\])?[A-Za-z][\w.]{0,60}\((?=["`])|[se](?="))*/y;
+  /(?:&?[\w.]{1,60}\{(?:String|[Vv]alue):|\((?:\*?(?:\[\d*\])?(?:string|byte|u?int\d*|interface \{\}|\w+\.\w+)|len=\d+(?: cap=\d+)?|0x[\da-f]+)\) ?(?=[^\s,})])|\((?=\(len|")|<[^<>\n]{1,80}>: |&(?=")|(?:\[\d*\])?[A-Za-z][\w.]{0,60}\((?=["`])|[se](?="))*/y;
 const LIST =
   /(?:\[\d*\](?:string|byte|uint8|any|interface ?\{\})|(?:strings|bytes)\.Join\(|\()?\{(?=\s*(?:[-+]\s+)?(?:["`]|0x|[\da-f]{8} |\.\.\.))|\(\n|\[(?!\]|\d+\]\w)/y;
 const STRUCTURE = /[&*]?(?:\[\d*\])?[\w.]*\{(?:\s|\}|\\{0,7}"|\w+:|[\w.]*\{)|map\[|\[\]|\(\*?[\w.]+\)\(/y;
@@ -25,7 +25,9 @@ const STRUCTURE = /[&*]?(?:\[\d*\])?[\w.]*\{(?:\s|\}|\\{0,7}"|\w+:|[\w.]*\{)|map
 const OTHER_SIDE = /\\{0,7}["'`]?[,;]? (?:\(?(?:but )?(?:want(?:ed)?|expected|got|actual|have)[:=]? ?|!= |→ )/y;
 /** `%+v` puts no quotes around a value with spaces: it ends at the next field. */
 const UP_TO_NEXT_FIELD = /[^\s{}][^\n{}]{0,100}?(?= [A-Za-z_]\w*:|\}+(?:[\s,\]]|$))/y;
-const SCHEME = /(?:Bearer|Basic|Digest|Negotiate|[Tt]oken|ApiKey|AWS4-HMAC-SHA256) /y;
+const SCHEME = /(?:Bearer|Basic|Negotiate|NTLM|[Tt]oken|ApiKey|SharedKey) /y;
+/** These are followed by a list of parameters, and not by one word. */
+const SCHEME_WITH_LIST = /(?:Digest|OAuth|Signature|AWS4-HMAC-SHA256) /y;
 
 export function namedSecretsIn(text: string): Span[] {
   const spans: Span[] = [];
@@ -39,10 +41,16 @@ export function namedSecretsIn(text: string): Span[] {
     // `token.go:12` is a place, and `auth.(*Store)` a function.
     if (name.endsWith(".") || !isSecretName(name)) continue;
     const found = valuesAfter({ text, name, start, end });
-    spans.push(...found.filter((span) => isValue(text.slice(span.start, span.end))));
+    spans.push(...found.filter((span) => mayBeValueOf(name, text.slice(span.start, span.end))));
     end = Math.max(end, found[0]?.end ?? 0);
   }
   return [...spans, ...manifestDataIn(text)];
+}
+
+/** `tokens = 3` and `pass: 3` are counts, and `auth=enabled` is a setting. */
+function mayBeValueOf(name: string, value: string): boolean {
+  if (/^\d{1,5}(?:$| )/.test(value) && (!isPasswordName(name) || /^pass$/i.test(name))) return false;
+  return isValue(value) && (!/auth$/i.test(name) || looksGenerated(value));
 }
 
 /** The values under `data:` in the YAML of a Kubernetes Secret, whose keys are the user's own. */
@@ -85,7 +93,8 @@ function mentionedValue(field: Field): Span[] {
   const { text, name, end } = field;
   if (!/(?:password|passphrase|token|api[-_]?key)$/i.test(name)) return [];
   const quote = after(QUOTED_IN_PROSE, text, end);
-  const spans = quote === undefined ? (text[end] === " " ? [wordAt(field, end + 1)] : []) : quotedAt(text, quote);
+  const word = after(/(?: is| was)? /y, text, end);
+  const spans = quote !== undefined ? quotedAt(text, quote) : word !== undefined ? [wordAt(field, word)] : [];
   return (spans ?? []).filter((span) => {
     const value = text.slice(span.start, span.end);
     if (quote !== undefined) return isPasswordName(name) || looksGenerated(value);
@@ -101,6 +110,8 @@ function valueAt(field: Field, at: number): Span[] {
   if (after(STRUCTURE, text, at) !== undefined) return [];
   const credential = after(SCHEME, text, at);
   if (credential !== undefined) return [wordAt(field, credential)];
+  const parameters = after(SCHEME_WITH_LIST, text, at);
+  if (parameters !== undefined) return [{ start: parameters, end: after(/[^\n\]]{0,2000}/y, text, parameters) ?? at }];
   if (/cookie$/i.test(name) && after(/[^\s=]{1,100}=/y, text, at))
     return [{ start: at, end: endOfValueLine(field, at) }];
   const separator = text.slice(field.end, at);
@@ -117,7 +128,8 @@ function afterColon(field: Field, at: number): Span[] {
   const word = wordAt(field, at);
   const value = text.slice(word.start, word.end);
   const isYaml = /(?:^|\n|\\n)[-+\s]*$/.test(text.slice(Math.max(0, start - 80), start));
-  if (text[word.end] === ":" || /^(?:got|want|expected)$|^[A-Z][A-Za-z]*:/.test(value)) return [];
+  if (text[word.end] === ":" || /^Test[A-Z_]/.test(name) || /^(?:got|want|expected)$|^[A-Z][A-Za-z]*:/.test(value))
+    return [];
   const rest = { start: at, end: endOfValueLine(field, at) };
   if (isPasswordName(name) && isYaml) return [rest];
   const standsAlone = word.end === rest.end && (isYaml || (isPasswordName(name) && !/^[A-Z]{1,4}$/.test(value)));
@@ -184,6 +196,7 @@ function wordAt({ text, start: nameStart }: Field, start: number): Span {
     isInString ? new RegExp(String.raw`\\{0,7}${opener}| \w+=`) : /\\{1,7}["nrt]|["'`](?=[,:;)}\]]|$)/,
     /[?&]/.test(opener) ? /[&#"]/ : /&\w+=/,
     /[,;]\\{0,7}"?[A-Za-z_][\w -]*\\{0,7}"?[:=]/,
+    /<\//,
     /[,;:)}\]]+$/,
   ];
   const value = ends.reduce((rest, pattern) => rest.slice(0, pattern.exec(rest)?.index), run);

@@ -3,7 +3,8 @@
 /** Part of every such name, so that most text needs no closer look. */
 export const NAME_HINT = /pass|pwd?\b|secret|token|cred|auth|cookie|key|jwt|bearer|dockerc|session/i;
 
-const PASSWORD = /(?:passw(?:or)?ds?|passphrase|passcode)$|^(?:pass|pwd?)$/;
+const PASSWORD =
+  /(?:passw(?:or)?ds?|passphrase|passcode)$|^(?:db|root|admin|user|smtp|sql|mysql|redis|pg)?(?:pass|pwd?)$/;
 const CREDENTIAL =
   /(?:secrets?|tokens?|credentials?|(?:api|access|secret|private)keys?|sessionid)$|^(?:creds|auth|authorization|cookie|jwt|bearer|dockerconfigjson|dockercfg)$/;
 const KIND_OF_KEY =
@@ -11,12 +12,14 @@ const KIND_OF_KEY =
 /** Words that may follow the telling one: `client-key-data`, `tokenString`, `password2`. */
 const QUALIFIER =
   /^(?:\d+|b|base|bytes|data|env|hash|header|hex|json|new|old|pem|plain|raw|str|string|text|val|value)$/;
-/** Cursors of a paged list, and counts. */
+/** Cursors of a paged list, counts, and the names of Kubernetes' pull secrets. */
 const HARMLESS =
-  /(?:page|continue|continuation|next|resume|max|num)[-_]?tokens?$|^PWD$|^PASS$|^(?:all|first|last|must|should)[-_]?pass$/;
+  /(?:page|continue|continuation|next|resume|max|num)[-_]?tokens?$|pull[-_]?secrets?$|^PWD$|^PASS$|^(?:all|first|last|must|should)[-_]?pass$/;
 
 function wordsOf(name: string): string[] {
-  const words = (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) => word.toLowerCase());
+  const words = (
+    name.replace(/pass[-_]?(?:word|phrase|code)s?/i, "_password_").match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []
+  ).map((word) => word.toLowerCase());
   while (words.length > 1 && QUALIFIER.test(words.at(-1) ?? "")) words.pop();
   return words;
 }

@@ -14,11 +14,17 @@ const SHAPES = [
   /\bBasic (?=[a-z]{0,60}[A-Z\d][a-z]{0,60}[A-Z\d])([A-Za-z\d+/]{8,}={0,2})/dg,
   /[?&](?:sig|signature|x-(?:amz|goog)-signature|key|code)=([^\s&"'\\]{6,})/dgi,
   // A URL's password, which may hold a bare `@` or `/`, but is no port.
-  /:\/\/[^\s/:@"]{0,200}:(?!\d{1,5}[/?])([^\s"]{1,300}?)@(?=[\w[.-][^\s@/"]{0,300}(?:[\s/"]|$)|\/)/dg,
-  // A user part with no password is a token, unless it is as short as `git`.
-  /:\/\/([^\s/:@"]{12,500})(?::(?:x-oauth-basic)?)?@/dg,
+  /:\/\/(?!sha256:)[^\s/:@"]{0,200}:(?!\d{1,5}[/?])([^\s"]{1,300}?)@(?=[\w[.-][^\s@/"]{0,300}(?:[\s/"]|$)|\/)/dg,
+  // A user part with no password is a token, unless it is a short word such as `git`. So is a long, generated one.
+  /:\/\/(?![a-z][a-z.-]{0,10}@)([^\s/:@"]{1,500})(?::(?:x-oauth-basic)?)?@/dg,
+  /:\/\/(?=[\w-]{0,100}\d)([\w-]{16,500}):[^\s/@"]{1,300}@/dg,
   // The data source names of the MySQL and Oracle drivers.
-  /(?<![^\s"'`=(:,{[])[\w.-]{1,64}:(?!\/\/)([^\s":]{1,200}|(?<=["'`=\s][\w.-]{1,64}:)[^\s"]{1,200}?)@(?:(?:tcp[46]?|unix|cloudsql)\(|\/\w)/dg,
+  /(?<![^\s"'`=(:,{[])(?![A-Z]\w{0,40}:[\w.-]{1,64}:)[\w.-]{1,64}:(?!\/\/)([^\s"]{1,200}?)@(?:(?:tcp[46]?|unix|cloudsql)\(|\/\w)/dg,
+  /(?<![^\s"'=:])\w{1,64}\/([^\s"/@]{1,100})@(?:\/\/)?[\w.-]{1,200}:\d{2,5}\/\w/dg,
+  /\b[Ii](?:DENTIFIED BY|dentified by) '([^'\n]{1,200})'/dg,
+  // `key` alone names a map's key as often as a credential, so the value must look generated.
+  /\b[A-Z][A-Z\d_]{0,60}_KEY=["']?(?=[\w+/-]{0,100}\d)([\w+/=-]{8,})/dg,
+  /\b[Kk]ey"?[:=] ?"?(?=[a-z\d]{0,100}[A-Z])(?=[A-Za-z]{0,100}\d)([A-Za-z\d+=]{24,})/dg,
   /\bcurl [^\n]{0,500}?(?:-u|--user)[ =]["']?[^\s:]{1,100}:([^\s"']+)/dg,
   /\b(?:mysql\w{0,10} (?:[^\n]{0,200}? )?-p|(?:sshpass|login) (?:[^\n]{0,200}? )?-p )["']?([^\s"']+)/dg,
 ];

@@ -5,7 +5,7 @@ import type { DescribedRow } from "../../core/report/ranking";
 import { describeStanding, issueStanding } from "../../core/report/standing";
 import { count, grouped } from "../../core/text/count";
 import { oneLine } from "../../core/text/plainText";
-import type { Occurrence } from "../../core/triage/model";
+import type { Occurrence, Verdict } from "../../core/triage/model";
 import type { FoundLog } from "../../io/many/model";
 import type { RankedLogs } from "../../server/protocol/many";
 
@@ -19,8 +19,8 @@ const STRIP_WIDTHS = { detail: 24, tooltip: 60 };
 const LABEL_LENGTH = 200;
 
 const VERDICTS = {
-  flaky: { icon: "warning", color: "problemsWarningIcon.foreground", meaning: "Flaky: it also passed" },
-  broken: { icon: "error", color: "problemsErrorIcon.foreground", meaning: "Broken: it never passed" },
+  flaky: { icon: "warning", color: "problemsWarningIcon.foreground", meaning: "Flaky: also passed in these logs" },
+  broken: { icon: "error", color: "problemsErrorIcon.foreground", meaning: "Broken: no pass in these logs" },
 };
 
 /** Labels and tooltips are plain strings, in which the editor draws no link, icon or Markdown. */
@@ -47,7 +47,8 @@ export class FlakesTree implements vscode.TreeDataProvider<Item>, vscode.Disposa
       children: () => ranked.problems.map((problem) => line(problem)),
     };
     return [
-      ...ranked.rows.map((row) => rowItem(row, ranked, "")),
+      ...(["flaky", "broken"] as const).flatMap((verdict) => groupItem(verdict, ranked)),
+      ...ranked.rows.filter(({ verdict }) => !verdict).map((row) => rowItem(row, ranked, "")),
       ...(ranked.problems.length > 0 ? [problems] : []),
       ...ranked.notes.map((note) => line(note, "info")),
     ];
@@ -56,6 +57,19 @@ export class FlakesTree implements vscode.TreeDataProvider<Item>, vscode.Disposa
   dispose(): void {
     this.changed.dispose();
   }
+}
+
+/** A side bar has room for a test's name and little else, so the verdict is the heading above it. */
+function groupItem(verdict: Verdict, ranked: RankedLogs): Item[] {
+  const rows = ranked.rows.filter((row) => row.verdict === verdict);
+  const group: Item = {
+    id: verdict,
+    label: VERDICTS[verdict].meaning,
+    description: grouped(rows.length),
+    collapsibleState: vscode.TreeItemCollapsibleState.Expanded,
+    children: () => rows.map((row) => rowItem(row, ranked, "")),
+  };
+  return rows.length > 0 ? [group] : [];
 }
 
 function rowItem(row: DescribedRow, ranked: RankedLogs, parentId: string): Item {
@@ -76,11 +90,10 @@ function rowItem(row: DescribedRow, ranked: RankedLogs, parentId: string): Item 
   const id = `${parentId}/${row.id}`;
   return {
     id,
-    // A side bar is narrow, so the strip waits below, and the icon gives the verdict beside even the longest name.
     label: `${times} ${title}`,
     example: loopable && log && { log, logLine: loopable.logLine, test: loopable.test },
     contextValue: loopable ? "flake loop" : "flake",
-    description: [verdict, standing].filter(Boolean).join(" · "),
+    description: standing,
     tooltip: [...story, drawStrip(strip, STRIP_WIDTHS.tooltip)].filter(Boolean).join("\n"),
     accessibilityInformation: { label: story.filter(Boolean).join(", ") },
     iconPath: look
@@ -97,13 +110,12 @@ function rowItem(row: DescribedRow, ranked: RankedLogs, parentId: string): Item 
   };
 }
 
-function factItems({ summary, place, strip, occurrences, verdict }: DescribedRow, { runs }: RankedLogs): Item[] {
+function factItems({ summary, place, strip, occurrences }: DescribedRow, { runs }: RankedLogs): Item[] {
   const { first, last } = seenIn(strip, runs);
   const newest = occurrences.at(-1);
   const ends = first === last ? { Seen: first } : { "First seen": first, "Last seen": last };
   return [
     { ...line(summary, "comment"), description: place, command: newest && opening(newest, runs) },
-    ...(verdict ? [line(VERDICTS[verdict].meaning, VERDICTS[verdict].icon)] : []),
     { ...line(`Failed in ${describeRate(strip)}`, "graph"), description: drawStrip(strip, STRIP_WIDTHS.detail) },
     ...Object.entries(ends).map(([label, log]) => ({
       ...line(label, "history"),
