@@ -14,7 +14,7 @@ import { HIDDEN, hideSpans, type Span, spansOf } from "./span";
 import { type Found, secretsInDiff, secretsInValue, stringsInDiff } from "./trees";
 
 /** Fields whose values are our own words. A password that is spelt like one must not change a result's meaning. */
-const OWN_WORDS = /^(?:kind|role|op|level|state|confidence|outcome|verdict|framework|cause|type|subtlety)$/;
+const OWN_WORDS = /^(?:kind|role|op|level|state|confidence|outcome|verdict|framework|cause|type|subtlety|pass)$/;
 const LONGEST_SKIMMED_LINE = 100_000;
 const MAY_HOLD_SECRET = new RegExp(`${NAME_HINT.source}|Opaque`, "i");
 

@@ -100,8 +100,8 @@ describe("a secret in one place", () => {
   });
 
   it("does not change a result's own words", () => {
-    const copy = masked({ kind: "timeout", runs: 3, message: "password=timeout" });
-    assert.deepEqual(copy, { kind: "timeout", runs: 3, message: "password=***" });
+    const copy = masked({ kind: "timeout", pass: "every", message: "password=timeout" });
+    assert.deepEqual(copy, { kind: "timeout", pass: "every", message: "password=***" });
   });
 
   it("is masked to the same text twice", () => {
