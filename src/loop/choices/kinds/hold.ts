@@ -45,7 +45,7 @@ export function earlierEnds(point: Point, { failing, passing }: Evidence, until?
   if (until && reached < 0) return [];
   const events = during.slice(0, reached < 0 ? undefined : reached).filter(isLandmarkIn(failing));
   const overtaking = events.filter(isOvertakingIn(passing, point));
-  const ends = overtaking.length > 0 ? overtaking : events;
+  const ends = overtaking.length > 0 || until ? overtaking : events;
   const shares = until ? [0, 0.5, 0.99] : [0, 0.25, 0.5, 0.75, 0.99];
   return [...new Set(shares.flatMap((share) => ends[Math.floor(share * ends.length)] ?? []))].map(pointOf);
 }
