@@ -1,19 +1,32 @@
-// Time to the first failure of flaky tests: the loop, beside the three ways in which people loop a test today.
+// How soon the loop fails a flaky test, names its line and judges its fix, beside the ways in which people loop a test today.
 import { execFileSync } from "node:child_process";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Context } from "../src/loop/context";
+import type { LoopEvent } from "../src/loop/events";
 import { spawnTree } from "../src/loop/exec/process";
-import { openHarness } from "../src/loop/old/harness";
+import { loop } from "../src/loop/loop";
+import type { Replay } from "../src/loop/replay/file";
+import { median } from "../src/loop/statistics";
+import { verify } from "../src/loop/verify/verify";
 import { fixturePath, scratch } from "../test/support/files";
 
 const quick = Boolean(process.env.FLAKELENS_BENCH_QUICK);
 const FLAKES = [
   { test: "TestCheckThenAct", cause: "ordering" },
-  { test: "TestRandomPort", cause: "chance" },
+  { test: "TestUnluckyHash", cause: "chance" },
+  { test: "TestRandomPort", cause: "a random draw" },
   { test: "TestWindowInLibrary", cause: "ordering" },
   { test: "TestDeferredInWrongOrder", cause: "ordering" },
   { test: "TestFallbackIsLateToo", cause: "two orderings" },
 ].slice(0, quick ? 2 : undefined);
 const LIMITS = quick ? { stress: 3, others: 2, trials: 1 } : { stress: 60, others: 5, trials: 5 };
+/** Edits of TestDeferredInWrongOrder. */
+const CHANGES = [
+  { change: "none", from: "", to: "" },
+  { change: "a wait", from: "poll(stopped.Load)", to: "poll(flushed.Load)" },
+  { change: "a sleep of 1 s", from: "poll(stopped.Load)", to: "time.Sleep(time.Second)" },
+];
 
 const module = fixturePath("loop", "shapes");
 const env = { GORACE: "atexit_sleep_ms=0" };
@@ -38,54 +51,136 @@ async function secondsToFail(limit: number, program: string, args: string[]): Pr
   return seconds;
 }
 
-/** From the start of the first run until the failure is checked and reported. */
-async function secondsOfLoop(test: string, seed: number): Promise<number> {
-  const opened = performance.now();
-  const harness = await openHarness({
-    cwd: module,
-    packagePattern: "./flaky",
-    run: `^${test}$`,
-    goTestFlags: [],
-    go: "go",
-    env,
-    instrument: [],
-  });
-  try {
-    const { found } = await harness.search({ seed, maxMillis: LIMITS.stress * 1000 });
-    return found ? (performance.now() - opened) / 1000 - harness.buildSeconds : Number.POSITIVE_INFINITY;
-  } finally {
-    await harness.dispose();
-  }
+/** Gives the seconds from the first event after the build to an event of a type, or to now. */
+function stopwatch(cwd: string): { context: Context; secondsTo(type?: LoopEvent["type"]): number } {
+  const firsts = new Map<string, number>();
+  const onEvent = ({ type }: LoopEvent): void => {
+    if (type !== "building" && !firsts.has(type)) firsts.set(type, performance.now());
+  };
+  const setup = { cwd, go: "go", env, goTestFlags: [] };
+  return {
+    context: { signal: new AbortController().signal, onEvent, setup, instrument: [], limits: {} },
+    secondsTo: (type) =>
+      ((type ? (firsts.get(type) ?? Infinity) : performance.now()) - Math.min(...firsts.values())) / 1000,
+  };
 }
 
-export async function run(): Promise<void> {
+async function timedLoop(test: string, seed: number): Promise<{ toFailure: number; toLine: number; replay?: Replay }> {
+  const { context, secondsTo } = stopwatch(module);
+  const { replay } = await loop(
+    { package: "./flaky", run: `^${test}$` },
+    { seed, maxMillis: LIMITS.stress * 1000 },
+    context,
+  );
+  return {
+    toFailure: secondsTo("found"),
+    toLine: replay?.sites.length ? secondsTo() : Infinity,
+    replay: replay?.recipe,
+  };
+}
+
+async function timesOf<T>(trial: (seed: number) => Promise<T>): Promise<T[]> {
+  const all: T[] = [];
+  for (let seed = 1; seed <= LIMITS.trials; seed++) all.push(await trial(seed));
+  return all;
+}
+
+function shown(seconds: number | undefined, limit?: number): string {
+  if (seconds !== undefined && seconds !== Infinity) return `${seconds.toFixed(2)} s`;
+  return limit ? `none in ${limit} s` : "–";
+}
+
+const row = (...cells: string[]): void => console.log(`| ${cells.join(" | ")} |`);
+
+async function finding(): Promise<void> {
   const [stress, binary] = [join(scratch(), "stress"), join(scratch(), "flaky.test")];
   execFileSync("go", ["build", "-o", stress, "golang.org/x/tools/cmd/stress"], {
     cwd: join(__dirname, "testdata", "stress"),
   });
   execFileSync("go", ["test", "-c", "-race", "-o", binary, "./flaky"], { cwd: module });
-  const shown = (seconds: number | undefined, limit: number): string =>
-    seconds === undefined || seconds === Number.POSITIVE_INFINITY ? `none in ${limit} s` : `${seconds.toFixed(2)} s`;
 
-  console.log("| test | cause | shell loop | `-count` | `stress` | Flakelens | its slowest | sooner than `stress` |");
-  console.log("| --- | --- | ---: | ---: | ---: | ---: | ---: | ---: |");
+  row("test", "cause", "shell loop", "`-count`", "`stress`", "Flakelens", "to the line", "at worst");
+  row("---", "---", ...Array<string>(6).fill("---:"));
   for (const { test, cause } of FLAKES) {
     const pattern = `-test.run=^${test}$`;
     const shell = await secondsToFail(LIMITS.others, "sh", ["-c", `while "$0" "$1"; do :; done`, binary, pattern]);
-    const counted = await secondsToFail(LIMITS.others, binary, [pattern, "-test.count=1000000000", "-test.failfast"]);
+    const counted = await timesOf(
+      async () =>
+        (await secondsToFail(LIMITS.others, binary, [pattern, "-test.count=1000000000", "-test.failfast"])) ?? Infinity,
+    );
     const stressed = await secondsToFail(LIMITS.stress, stress, [binary, pattern]);
-    const ours: number[] = [];
-    for (let seed = 1; seed <= LIMITS.trials; seed++) ours.push(await secondsOfLoop(test, seed));
-    const median = ours.sort((a, b) => a - b)[Math.floor(ours.length / 2)] ?? 0;
-
-    const factor = Number(((stressed ?? LIMITS.stress) / median).toPrecision(2));
-    const ratio = factor === 0 ? "–" : `${stressed === undefined ? "over " : ""}${factor}×`;
-    const peers = [shown(shell, LIMITS.others), shown(counted, LIMITS.others), shown(stressed, LIMITS.stress)];
-    const loop = [shown(median, LIMITS.stress), shown(ours.at(-1), LIMITS.stress)];
-    console.log(`| ${[test, cause, ...peers, ...loop, ratio].join(" | ")} |`);
+    const ours = await timesOf((seed) => timedLoop(test, seed));
+    const toLine = ours.map((each) => each.toLine);
+    row(
+      ...[
+        test,
+        cause,
+        shown(shell, LIMITS.others),
+        shown(median(counted), LIMITS.others),
+        shown(stressed, LIMITS.stress),
+      ],
+      ...[
+        shown(median(ours.map(({ toFailure }) => toFailure)), LIMITS.stress),
+        shown(median(toLine)),
+        shown(Math.max(...toLine)),
+      ],
+    );
   }
   console.log(
-    `\nAll run a binary built beforehand with -race, under GORACE=${env.GORACE}. The others are one trial each;`,
-    `Flakelens is the median of ${LIMITS.trials}, and includes its check of the failure.`,
+    `\nSeconds from a binary built with -race to the first failure, under GORACE=${env.GORACE}. \`-count\` and Flakelens`,
+    `are medians of ${LIMITS.trials}, the others one trial each. Flakelens's includes confirming the failure.\n`,
   );
+}
+
+async function judging(): Promise<void> {
+  const { replay } = await timedLoop("TestDeferredInWrongOrder", 1);
+  if (!replay) throw new Error("The loop found no failure to verify.");
+  row("change", "verdict", "from the built binary");
+  row("---", "---", "---:");
+  for (const { change, from, to } of CHANGES) {
+    const copy = scratch();
+    cpSync(module, copy, { recursive: true });
+    const file = join(copy, "flaky", "late_test.go");
+    writeFileSync(file, readFileSync(file, "utf8").replace(from, to));
+    const { context, secondsTo } = stopwatch(copy);
+    const { verdict } = await verify(replay, {}, context);
+    row(change, verdict, shown(secondsTo()));
+  }
+}
+
+/** `FLAKELENS_BENCH_MODULE` and `FLAKELENS_BENCH_PACKAGE` name a larger package to start. */
+async function starting(): Promise<void> {
+  const { FLAKELENS_BENCH_MODULE: cwd = module, FLAKELENS_BENCH_PACKAGE: pattern = "./flaky" } = process.env;
+  const output = join(scratch(), "peer.test");
+  const ofGo = async (): Promise<number> => {
+    const began = performance.now();
+    execFileSync("go", ["test", "-c", "-race", "-vet=off", "-o", output, pattern], { cwd });
+    return (performance.now() - began) / 1000;
+  };
+  const ofLoop = async (): Promise<number> => {
+    const stopper = new AbortController();
+    const began = performance.now();
+    let seconds = Infinity;
+    const onEvent = ({ type }: LoopEvent): void => {
+      if (type !== "starting") return;
+      seconds = (performance.now() - began) / 1000;
+      stopper.abort();
+    };
+    await loop({ package: pattern }, {}, { ...stopwatch(cwd).context, signal: stopper.signal, onEvent }).catch(
+      (error: unknown) => {
+        if (!stopper.signal.aborted) throw error;
+      },
+    );
+    return seconds;
+  };
+  await ofGo();
+  await ofLoop();
+  const [theirs, ours] = [median(await timesOf(ofGo)), median(await timesOf(ofLoop))];
+  console.log(`\nA warm start of ${pattern} takes ${shown(ours)}, and \`go test -c -race\` ${shown(theirs)}.`);
+}
+
+export async function run(): Promise<void> {
+  await finding();
+  await judging();
+  await starting();
 }

@@ -1,7 +1,7 @@
 import { fork } from "node:child_process";
 import type { Failure } from "../core/model";
 import { UserError } from "../core/userError";
-import type { LoopEvent, LoopRequest } from "../loop/old/events";
+import type { LoopEvent, LoopRequest } from "../loop/events";
 
 export type Answer<Event = LoopEvent> = Extract<Event, { result: unknown } | { type: "patch" }>;
 

@@ -19,10 +19,6 @@ export function intervalOf({ hits, tries }: Tally): { low: number; high: number 
   };
 }
 
-export function isClearlyHigher(a: Tally, b: Tally): boolean {
-  return intervalOf(a).low > intervalOf(b).high;
-}
-
 /** The highest rate that would leave `runs` runs clean one time in twenty. */
 export function boundAfterCleanRuns(runs: number): number {
   return 1 - 0.05 ** (1 / runs);

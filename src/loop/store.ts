@@ -4,10 +4,8 @@ import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Failure } from "../core/model";
-import { UserError } from "../core/userError";
 import { cachePath } from "../io/cacheDirectory";
-import { OWNER_ONLY, writeAtomically } from "../io/files";
-import { formatReplay, type Replay } from "./old/replay/file";
+import { OWNER_ONLY } from "../io/files";
 
 const DAY = 24 * 60 * 60 * 1000;
 const SHELVES = {
@@ -18,18 +16,6 @@ const SHELVES = {
 /** Gives no path where there is no room for it anywhere. The failure is reported all the same. */
 export function keepLog({ failures, output }: { failures: Failure[]; output: string }): Promise<string | undefined> {
   return keep("logs", failures[0]?.test ?? "failure", output);
-}
-
-/** Returns `path` if one is given. The cache gets a copy first, so that a bad path loses nothing. */
-export async function keepReplay(replay: Replay, path: string | undefined): Promise<string> {
-  const content = formatReplay(replay);
-  const kept = await keep("replays", replay.failure?.test ?? "flake", content);
-  if (path) {
-    await writeAtomically(path, content).catch((cause: Error) => {
-      throw new UserError(cause.message, { hint: kept && `The replay is at ${kept}.`, cause });
-    });
-  }
-  return path ?? kept ?? "";
 }
 
 /**

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as vscode from "vscode";
 import type { App } from "../../src/extension/app";
-import type { LoopResult, ReplayResult, VerifyResult } from "../../src/loop/old/events";
+import type { LoopResult, ReplayResult, VerifyResult } from "../../src/loop/results";
 import { eventually } from "../support/eventually";
 import { scratch, writeFiles } from "../support/files";
 import { activated, closeAllTabs, inWorkspace } from "../support/host";

@@ -3,29 +3,36 @@ import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Failure } from "../../core/model";
 import { UserError } from "../../core/userError";
-import { type Guess, tryGuesses } from "../../loop/old/guess";
-import { type LoopOptions, loop } from "../../loop/old/loop";
-import { readReplay } from "../../loop/old/replay/file";
-import { exportPatch } from "../../loop/old/replay/patch";
-import { runReplay } from "../../loop/old/replay/play";
-import { verify } from "../../loop/old/verify/verify";
+import { type Guess, tryGuesses } from "../../loop/guess";
+import { type LoopOptions, loop } from "../../loop/loop";
 import { repeat } from "../../loop/repeat";
+import { readReplay } from "../../loop/replay/file";
+import { keepReplay } from "../../loop/replay/keep";
+import { exportPatch } from "../../loop/replay/patch";
+import { runReplay } from "../../loop/replay/play";
 import { merge } from "../../loop/shards/merge";
 import { readShards } from "../../loop/shards/read";
-import { keepReplay } from "../../loop/store";
+import { verify } from "../../loop/verify/verify";
 import { screenOf } from "../explain/screen";
 import { argumentsFor, huntedIn } from "./hunt";
 import { loopErrorJson, loopJson, repeatJson, replayJson, verifyJson } from "./json";
 import { type CommonFlags, settingsOf } from "./options";
 import { inSession, type Session } from "./session";
-import { describeLoop, describeMerged, describeRepeated, describeReplayed, describeVerified } from "./terminal";
+import {
+  describeLoop,
+  describeMerged,
+  describeRepeated,
+  describeReplayed,
+  describeVerified,
+  verdictMarkdown,
+} from "./terminal";
 
 interface LimitFlags extends CommonFlags {
   maxTime?: number;
   maxRuns?: number;
 }
 
-interface LoopFlags extends LimitFlags, Pick<LoopOptions, "seed" | "shard" | "shrink" | "save"> {
+interface LoopFlags extends LimitFlags, Pick<LoopOptions, "seed" | "shard" | "shrink" | "save" | "neighbours"> {
   run?: string;
   hunt?: string;
   huntFromParent?: boolean;
@@ -45,18 +52,19 @@ export function loopAction(words: string[], flags: LoopFlags): Promise<void> {
     const hunted = await huntedBy(flags, session);
     const given = argumentsFor(hunted, { package: named, run: flags.run, goTestFlags });
     const context = { ...session, ...settingsOf(flags, given.goTestFlags) };
-    const target = { ...context.toolchain, packagePattern: given.package, run: given.run };
+    const test = { package: given.package, run: given.run };
     const options: LoopOptions = {
       ...{ hunted, shard, maxMillis: flags.maxTime, maxRuns: flags.maxRuns, shrink: flags.shrink },
       seed: flags.seed ?? (shard && SEED_OF_SHARDS),
+      neighbours: flags.neighbours,
       shuffleSeed: given.shuffleSeed,
       plain: flags.plain ?? false,
       rate: flags.rate ?? false,
       save: flags.save && resolve(flags.save),
     };
     const result = await (flags.delay
-      ? tryGuesses(target, flags.delay.map(atRealPath), options, context)
-      : loop(target, options, context));
+      ? tryGuesses(test, flags.delay.map(atRealPath), options, context)
+      : loop(test, options, context));
     return {
       exitCode: result.outcome === "failed" ? 1 : 0,
       event: { type: "loopResult", result },
@@ -85,16 +93,20 @@ export function replayAction(words: string[], flags: CommonFlags & { count: numb
   });
 }
 
-export function verifyAction(words: string[], flags: LimitFlags & { markdown?: boolean }): Promise<void> {
+export function verifyAction(
+  words: string[],
+  flags: LimitFlags & { markdown?: boolean; neighbours?: boolean },
+): Promise<void> {
   const { operands, goTestFlags, json } = splitWords(words, flags);
   return inSession({ json }, async (session) => {
     const replay = await readReplay(theReplay(operands));
-    const result = await verify(replay, flags.maxTime, { ...session, ...settingsOf(flags, goTestFlags) });
+    const options = { maxMillis: flags.maxTime, neighbours: flags.neighbours };
+    const result = await verify(replay, options, { ...session, ...settingsOf(flags, goTestFlags) });
     return {
       exitCode: result.verdict === "fixed" ? 0 : 1,
       event: { type: "verifyResult", result },
       json: () => verifyJson(result),
-      text: () => (flags.markdown ? result.markdown : describeVerified(result, screenOf())),
+      text: () => (flags.markdown ? verdictMarkdown(result) : describeVerified(result, screenOf())),
     };
   });
 }
@@ -108,7 +120,8 @@ export function repeatAction(command: string[], flags: LimitFlags): Promise<void
       signal: session.signal,
       maxMillis: flags.maxTime,
       onProgress: ({ runs, seconds }) =>
-        session.report({
+        session.onEvent({
+          test: { package: command[0] ?? "" },
           type: "searching",
           runs,
           failed: 0,

@@ -1,13 +1,13 @@
 // `--hunt`: the failure of a log that the loop is to make happen.
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { RE2JS } from "re2js";
+import { sameFlake } from "../../core/identity/same";
 import type { Failure } from "../../core/model";
 import { flagNameOf, loopArgumentsOf, topLevelTestOf } from "../../core/reproduce";
 import { titleOf } from "../../core/text/phrases";
 import { oneLine } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
 import { readLogFile, readLogStream } from "../../io/logs/read";
-import { sameFailure } from "../../loop/old/schedules";
 import { printable } from "../explain/screen";
 
 const MOST_LISTED = 10;
@@ -24,8 +24,7 @@ export async function huntedIn(place: string, run: string | undefined, signal: A
 
   const distinct: Failure[] = [];
   for (const failure of chosen) {
-    if (distinct.length <= MOST_LISTED && !distinct.some((other) => sameFailure(other, failure)))
-      distinct.push(failure);
+    if (distinct.length <= MOST_LISTED && !distinct.some((other) => sameFlake(other, failure))) distinct.push(failure);
   }
   const [first] = distinct;
   if (first && (distinct.length === 1 || line)) return first;

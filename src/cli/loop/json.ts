@@ -3,29 +3,27 @@
 import { fingerprinter } from "../../core/identity/flakeMap";
 import { signatureOf } from "../../core/identity/signature";
 import type { Failure } from "../../core/model";
-import { maskSecrets } from "../../core/secrets/mask";
+import { masked } from "../../core/secrets/mask";
 import { oneLine } from "../../core/text/plainText";
-import type { LoopResult, ReplayResult, VerifyResult } from "../../loop/old/events";
-import type { SearchOptions } from "../../loop/old/model";
+import type { LoopOptions } from "../../loop/loop";
 import type { RepeatResult } from "../../loop/repeat";
+import type { AboutTest, FailingRun, LoopResult, ReplayResult, VerifyResult } from "../../loop/results";
 import { failureJson } from "../explain/json";
 
 export interface LoopIdentity {
   run?: string;
-  shard?: SearchOptions["shard"];
+  shard?: LoopOptions["shard"];
 }
 
 export function loopJson(result: LoopResult, identity: LoopIdentity): object {
-  const { outcome, runs, failed, plain, seconds, buildSeconds, seed, log, notes, neededDelays, cancelled } = result;
+  const { outcome, runs, failed, plain, seconds, buildSeconds, seed, neededDelays, cancelled, replay } = result;
+  const { suspicions, untried, dependencies } = result;
   return {
-    ...{ outcome, package: result.package, ...identity, seed, runs, failed, plain, seconds, buildSeconds, log },
-    failures: failuresJson(result),
-    ...{ neededDelays, notes, cancelled, replay: result.replay },
-    rates: result.rates.map(({ failure, ...rate }) => ({
-      ...rate,
-      signature: signatureOf(failure),
-      message: maskSecrets(oneLine(failure.message, 500)),
-    })),
+    ...{ outcome, package: result.package, ...identity, seed, runs, failed, plain, seconds, buildSeconds },
+    ...{ ...commonJson(result), neededDelays, cancelled, replay, suspicions, untried, dependencies },
+    findings: result.findings.map(withFailureInBrief),
+    rates: result.rates.map(withFailureInBrief),
+    interference: result.interference.map(withFailureInBrief),
   };
 }
 
@@ -45,13 +43,23 @@ export function loopErrorJson(error: string, identity: LoopIdentity = {}): objec
 }
 
 export function replayJson(result: ReplayResult): object {
-  const { runs, failed, same, sites, log, notes } = result;
-  return { runs, failed, same, sites, log, failures: failuresJson(result), notes };
+  const { runs, failed, same, sites } = result;
+  return { runs, failed, same, sites, ...commonJson(result) };
 }
 
 export function verifyJson(result: VerifyResult): object {
-  const { verdict, runs, failed, summary, steps, markdown, sites, log, notes } = result;
-  return { verdict, runs, failed, summary, steps, markdown, sites, log, failures: failuresJson(result), notes };
+  const { verdict, undecided, runs, failed, summary, steps, markdown, sites, untried } = result;
+  const beside = result.beside.map(withFailureInBrief);
+  return { verdict, undecided, runs, failed, summary, steps, markdown, sites, beside, untried, ...commonJson(result) };
+}
+
+function commonJson(result: AboutTest & FailingRun): object {
+  const { log, deadlock, leaks, doubts, notes, code } = result;
+  return { log, failures: failuresJson(result), deadlock, leaks, doubts, notes, code: code.digest };
+}
+
+function withFailureInBrief({ failure, ...rest }: { failure: Failure }): object {
+  return { ...rest, signature: signatureOf(failure), message: oneLine(masked(failure).message, 500) };
 }
 
 export function repeatJson({ lastLines, ...result }: RepeatResult): object {

@@ -2,10 +2,10 @@
 import { resolve } from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { RE2JS } from "re2js";
-import type { Context } from "../../loop/old/context";
-import type { Guess } from "../../loop/old/guess";
-import { LONGEST_DELAY_MICROS, splitVariable } from "../../loop/old/replay/file";
+import type { Context } from "../../loop/context";
+import type { Guess } from "../../loop/guess";
 import { parseDuration } from "../../loop/quantities";
+import { LONGEST_DELAY_MICROS, splitVariable } from "../../loop/replay/file";
 import { MOST_SHARDS } from "../../loop/shards/document";
 
 export interface CommonFlags {
@@ -17,6 +17,7 @@ export interface CommonFlags {
   go?: string;
   instrument?: string[];
   delayBudget?: number;
+  leaks?: boolean;
 }
 
 /** Node's timers overflow beyond this, at about 24 days. */
@@ -34,22 +35,19 @@ export function addRunOptions(command: Command, defaultWorkers: string): Command
 
 export function addBuildOptions(command: Command): Command {
   return addRunOptions(command, "one for each core")
-    .option("--instrument <PATTERN>", "also delay these dependencies; may be repeated", repeated(String))
+    .option("--instrument <PATTERN>", "also force choices in these dependencies; may be repeated", repeated(String))
     .option("--go <PATH>", "the go program (default: go)");
 }
 
-export function settingsOf(flags: CommonFlags, goTestFlags: string[]): Pick<Context, "toolchain" | "limits"> {
-  const { workers, runTimeout, ignore, delayBudget, go = "go", env = [], instrument = [] } = flags;
+export function settingsOf(flags: CommonFlags, goTestFlags: string[]): Omit<Context, "signal" | "onEvent"> {
+  const { workers, runTimeout, ignore, delayBudget, leaks, go = "go", env = [], instrument = [] } = flags;
+  // Tests run in other directories, so a relative path would not hold.
+  const program = /[\\/]/.test(go) ? resolve(go) : go;
   return {
-    toolchain: {
-      cwd: process.cwd(),
-      // Tests run in other directories, so a relative path would not hold.
-      go: /[\\/]/.test(go) ? resolve(go) : go,
-      goTestFlags,
-      env: Object.fromEntries(env),
-      instrument,
-    },
+    setup: { cwd: process.cwd(), go: program, goTestFlags, env: Object.fromEntries(env) },
     limits: { workers, runTimeout, ignore, budgetMillis: delayBudget },
+    instrument,
+    leaks,
   };
 }
 

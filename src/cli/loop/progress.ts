@@ -3,7 +3,7 @@
 import { count, grouped } from "../../core/text/count";
 import { titleOf } from "../../core/text/phrases";
 import { clip, oneLine } from "../../core/text/plainText";
-import type { LoopEvent } from "../../loop/old/events";
+import type { LoopEvent } from "../../loop/events";
 import { describeSeconds } from "../../loop/quantities";
 import { printable, withoutRunnerCommands } from "../explain/screen";
 
@@ -44,7 +44,9 @@ export class Progress {
 function liveLine(event: LoopEvent): string | undefined {
   switch (event.type) {
     case "building":
-      return `Building ${event.package}`;
+      return `Building ${event.test.package}`;
+    case "starting":
+      return "Running it once";
     case "searching": {
       const { runs, failed, seconds, runsPerSecond, strategy } = event;
       const pace = runsPerSecond < 10 ? runsPerSecond.toFixed(1) : grouped(Math.round(runsPerSecond));
@@ -62,7 +64,8 @@ function liveLine(event: LoopEvent): string | undefined {
 }
 
 function lastingLine(event: LoopEvent): string | undefined {
-  if (event.type === "found") return `Found a failure after ${count(event.runs, "run")}: ${event.log}`;
+  if (event.type === "found")
+    return `Found a failure after ${count(event.runs, "run")}${event.log ? `: ${event.log}` : ""}`;
   if (event.type !== "otherFailure") return undefined;
-  return `Going on after a failure of ${titleOf(event.failure)}: ${oneLine(event.failure.message, 80)} (${event.log})`;
+  return `Going on after a failure of ${titleOf(event.failure)}: ${oneLine(event.failure.message, 80)}${event.log ? ` (${event.log})` : ""}`;
 }

@@ -1,12 +1,12 @@
 // The life of one command: who hears its events, and what stops it.
 import type { Failure } from "../../core/model";
 import { UserError } from "../../core/userError";
-import type { LoopEvent, LoopRequest, Report } from "../../loop/old/events";
+import type { LoopEvent, LoopRequest, OnEvent } from "../../loop/events";
 import { Progress } from "./progress";
 
 export interface Session {
   signal: AbortSignal;
-  report: Report;
+  onEvent: OnEvent;
   /** The failure that a forking parent sends. */
   hunted: Promise<Failure>;
 }
@@ -39,14 +39,14 @@ export async function inSession(
   const stop = (): void => stopper.abort(new UserError("Stopped before there was a result."));
   const unwatch = watchForTheEnd(stop);
   const progress = process.send ? undefined : new Progress(process.stderr);
-  const report = throttled((event) => (progress ? progress.show(event) : void send(event)));
+  const onEvent = throttled((event) => (progress ? progress.show(event) : void send(event)));
   const hunted = new Promise<Failure>((resolve) => {
     if (!process.send) return;
     process.on("message", (request: LoopRequest) => (request.type === "hunt" ? resolve(request.failure) : stop()));
   });
 
   try {
-    const answer = await work({ signal, report, hunted }).finally(() => progress?.clear());
+    const answer = await work({ signal, onEvent, hunted }).finally(() => progress?.clear());
     process.exitCode = answer.exitCode;
     if (!progress && answer.event) await send(answer.event);
     else process.stdout.write(json ? `${JSON.stringify({ schema: 1, ...answer.json() })}\n` : answer.text());
@@ -90,13 +90,13 @@ function isParent(pid: number): boolean {
 }
 
 /** Lets through each new step, and its counts a few times a second. */
-function throttled(report: Report): Report {
+function throttled(onEvent: OnEvent): OnEvent {
   let last = { key: "", at: 0 };
   return (event) => {
     const now = { key: `${event.type} ${"step" in event ? event.step : ""}`, at: performance.now() };
     if (LIVE_EVENTS.has(event.type) && now.key === last.key && now.at - last.at < EVENT_MILLIS) return;
     last = now;
-    report(event);
+    onEvent(event);
   };
 }
 

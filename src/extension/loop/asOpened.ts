@@ -2,10 +2,10 @@ import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import * as vscode from "vscode";
 import { stepsBelow } from "../../io/workspace/files";
-import type { LateSite } from "../../loop/old/events";
+import type { ForcedSite } from "../../loop/results";
 
 /** The loop names real paths. A folder that was opened through a link has others, and to the editor they are other files. */
-export function asOpened(site: LateSite): LateSite {
+export function asOpened(site: ForcedSite): ForcedSite {
   const stack = site.stack.map((frame) => ({ ...frame, file: openedPath(frame.file) }));
   return { ...site, file: openedPath(site.file), stack };
 }

@@ -4,8 +4,8 @@ import { placeOf, shortFunction } from "../../core/text/phrases";
 import { commandLink, escapeMarkdown, oneLine, withoutIcons } from "../../core/text/plainText";
 import { followLine } from "../../io/ci/commitLines";
 import { parseGo } from "../../io/workspace/parseGo";
-import type { LateSite } from "../../loop/old/events";
-import { VERDICT_PHRASES } from "../../loop/old/verify/markdown";
+import type { ForcedSite } from "../../loop/results";
+import { VERDICT_PHRASES } from "../../loop/verify/summary";
 import type { App } from "../app";
 import { type LineMark, LineMarks } from "../source/lineMarks";
 import { isDocumentOf } from "../source/showSource";
@@ -14,7 +14,7 @@ import type { LoopSession } from "./session";
 import type { Finding } from "./state";
 
 interface PlacedSite {
-  site: LateSite;
+  site: ForcedSite;
   index: number;
   line: number;
   /** The statement is no longer there. */
@@ -29,7 +29,7 @@ export class LateMarks implements vscode.CodeLensProvider, vscode.Disposable {
   readonly onDidChangeCodeLenses = this.changes.event;
   private readonly disposable: vscode.Disposable;
   /** The text in which each site was first seen, and its line there. */
-  private readonly baselines = new WeakMap<LateSite, { text: string; line: number }>();
+  private readonly baselines = new WeakMap<ForcedSite, { text: string; line: number }>();
 
   constructor(
     app: App,
@@ -53,7 +53,7 @@ export class LateMarks implements vscode.CodeLensProvider, vscode.Disposable {
   }
 
   /** Where a site's statement is now. */
-  async place(site: LateSite, text: string): Promise<{ line: number; gone: boolean }> {
+  async place(site: ForcedSite, text: string): Promise<{ line: number; gone: boolean }> {
     const baseline = this.baselines.get(site);
     const followed = baseline && followLine(baseline.text, text, baseline.line);
     if (followed && !followed.changed) return { line: followed.line, gone: false };

@@ -3,9 +3,10 @@ import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
 import { oneLine } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
-import type { LateSite } from "../../loop/old/events";
-import { type Replay, readReplay } from "../../loop/old/replay/file";
-import { describeHere, describeReplay } from "../../loop/old/replay/sentences";
+import { causeOf } from "../../loop/choices/kinds";
+import { type Replay, readReplay } from "../../loop/replay/file";
+import { describeHere, describeReplay, provenChoices } from "../../loop/replay/sentences";
+import type { ForcedSite } from "../../loop/results";
 import type { App } from "../app";
 import { pickPath } from "../source/showSource";
 import { sourcesOf, type WorkspaceSources } from "../source/workspaceSources";
@@ -24,8 +25,8 @@ export async function openReplay(app: App, given: unknown): Promise<void> {
   const directory = await pickPath(folders, "In which checkout?");
   if (!directory) return;
 
-  const found = await Promise.all(replay.delays.map((_, index) => siteOf(sources, replay, index, directory)));
-  const missing = replay.delays.filter((_, index) => !found[index]);
+  const found = await Promise.all(provenChoices(replay).map((_, index) => siteOf(sources, replay, index, directory)));
+  const missing = provenChoices(replay).filter((_, index) => !found[index]);
   const ui = loopUiOf(app);
   await ui.session.stop();
   ui.session.set({
@@ -54,16 +55,29 @@ async function siteOf(
   replay: Replay,
   index: number,
   directory: string,
-): Promise<LateSite | undefined> {
-  const delay = replay.delays[index];
+): Promise<ForcedSite | undefined> {
+  const delay = provenChoices(replay)[index];
   if (!delay) return undefined;
-  const { line, position, func, statement, pass, micros } = delay;
+  const { kind, line, position, func, statement, pass, micros } = delay;
   const { candidates } = await sources.locator.locate({
     file: `${delay.package.replace(/_test$/, "")}/${delay.file}`,
     line,
   });
   const file = candidates.find((each) => dirname(each) === directory) ?? candidates[0];
   return file
-    ? { file, line, position, func, statement, pass, micros, stack: [], sentence: describeHere(replay, index) }
+    ? {
+        kind,
+        cause: causeOf([delay]) ?? "schedule",
+        others: [],
+        file,
+        line,
+        position,
+        func,
+        statement,
+        pass,
+        micros,
+        stack: [],
+        sentence: describeHere(replay, index),
+      }
     : undefined;
 }

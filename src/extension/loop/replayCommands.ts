@@ -5,7 +5,7 @@ import { count } from "../../core/text/count";
 import { UserError } from "../../core/userError";
 import type { Answer } from "../../io/cliProcess";
 import { isFile } from "../../io/workspace/files";
-import type { ReplayResult, VerifyResult } from "../../loop/old/events";
+import type { ReplayResult, VerifyResult } from "../../loop/results";
 import type { App } from "../app";
 import { columnForLog } from "../source/showSource";
 import { asOpened } from "./asOpened";

@@ -4,9 +4,9 @@ import { isStandardLibrary } from "../../core/failures/stacks/frames";
 import { count, grouped } from "../../core/text/count";
 import { placeOf, shortFunction } from "../../core/text/phrases";
 import { oneLine } from "../../core/text/plainText";
-import type { LateSite } from "../../loop/old/events";
-import { VERDICT_PHRASES } from "../../loop/old/verify/markdown";
 import { describeMicros } from "../../loop/quantities";
+import type { ForcedSite } from "../../loop/results";
+import { VERDICT_PHRASES } from "../../loop/verify/summary";
 import type { Activity, Finding, LoopItem, LoopState } from "./state";
 
 export interface Row {
@@ -28,7 +28,7 @@ const ICONS = {
   error: ["warning", "testing.iconErrored"],
 } satisfies Record<string, Row["icon"]>;
 
-const PREPOSITIONS = { before: "before", after: "after", inside: "in", deferred: "at" };
+const PREPOSITIONS: Record<string, string> = { before: "before", after: "after", inside: "in", deferred: "at" };
 
 const VERDICT_TONES = {
   fixed: "passed",
@@ -61,7 +61,7 @@ export function rowsOf({ outcome, finding, logs, notes }: LoopState, activity: A
 }
 
 /** The frames of a late goroutine that the user can do something about, with their places in its stack. */
-export function callersOf({ stack }: LateSite): { frame: LateSite["stack"][number]; at: number }[] {
+export function callersOf({ stack }: ForcedSite): { frame: ForcedSite["stack"][number]; at: number }[] {
   return stack
     .map((frame, at) => ({ frame, at }))
     .filter(({ frame }) => !isStandardLibrary(frame))
@@ -73,7 +73,7 @@ function findingRows({ sites, failure }: Finding): Row[] {
     (site, index): Row => ({
       id: `site ${index}`,
       label: `${basename(site.file)}:${site.line}`,
-      description: `${describeMicros(site.micros)} late ${PREPOSITIONS[site.position]} ${site.statement}`,
+      description: `${describeMicros(site.micros)} late ${PREPOSITIONS[site.position] ?? "at"} ${site.statement}`,
       icon: ["clock", "editorWarning.foreground"],
       click: reveal({ site: index }),
       children: callersOf(site).map(({ frame, at }) => ({

@@ -2,8 +2,9 @@
 import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { UserError } from "../../core/userError";
-import type { LoopEvent, LoopResult } from "../../loop/old/events";
+import type { LoopEvent } from "../../loop/events";
 import { parseDuration } from "../../loop/quantities";
+import type { LoopResult } from "../../loop/results";
 import type { App } from "../app";
 import { asOpened } from "./asOpened";
 import { isUserTyping, loopUiOf } from "./loopUi";
@@ -61,13 +62,18 @@ async function findFailure(app: App, chosen: Chosen, options: string[]): Promise
   const showLog = (file: string): void => {
     if (!isUserTyping()) shownLog ??= ui.showLog(file, true).catch((error) => app.output.error(error));
   };
-  const result = await search(app, chosen, options, (event) => event.type === "found" && showLog(event.log));
+  const result = await search(
+    app,
+    chosen,
+    options,
+    (event) => event.type === "found" && event.log && showLog(event.log),
+  );
   if (!result) return undefined;
 
   const { log, failures, replay, rates } = result;
   const [failure] = failures;
   const own: RunLog[] = log ? [{ file: log, title: "Output of the failing run", detail: "" }] : [];
-  const others = rates.filter((rate) => rate.log !== log).map((rate) => otherLog(rate.log, rate.failure));
+  const others = rates.flatMap((rate) => (rate.log && rate.log !== log ? otherLog(rate.log, rate.failure) : []));
   ui.session.update({ outcome: searchOutcome(result), logs: [...own, ...others] });
   if (replay) {
     const { file: replayFile, summary, sites } = replay;
@@ -104,7 +110,7 @@ async function search(
       ...["--", ...subject.goTestFlags, ...testFlags],
     ],
     onEvent: (event) => {
-      if (event.type === "otherFailure") {
+      if (event.type === "otherFailure" && event.log) {
         session.update({
           logs: [...(session.state?.logs ?? []), otherLog(event.log, event.failure, hunt !== undefined)],
         });

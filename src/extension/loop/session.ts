@@ -2,7 +2,8 @@ import * as vscode from "vscode";
 import type { Failure } from "../../core/model";
 import { describeError, UserError } from "../../core/userError";
 import { type Answer, runCli } from "../../io/cliProcess";
-import type { LoopEvent } from "../../loop/old/events";
+import { describeDoubt } from "../../loop/doubts";
+import type { LoopEvent } from "../../loop/events";
 import type { App } from "../app";
 import { type GoSetup, goSetup } from "./goSettings";
 import { type Activity, fromStored, type LoopState, STORAGE_KEY, type Subject, toStored } from "./state";
@@ -120,7 +121,7 @@ export class LoopSession implements vscode.Disposable {
     this.app.output.info(`In ${subject.directory}: flakelens ${args.join(" ")}`);
     const onEvent = (event: LoopEvent): void => {
       if (!isLatest()) return;
-      if (event.type === "note") this.note([event.text]);
+      if (event.type === "doubt") this.note([describeDoubt(event.doubt)]);
       const activity = activityOf(event);
       if (activity && !signal.aborted) this.show(activity);
       job.onEvent?.(event);

@@ -1,6 +1,6 @@
 // What the Loop view shows, and a reloaded window shows again. Plain data.
 import type { FailureContext } from "../../core/gocode/clue";
-import type { LateSite, Verdict, VerifyStep } from "../../loop/old/events";
+import type { ForcedSite, Verdict, VerifyStep } from "../../loop/results";
 
 export const STORAGE_KEY = "loop";
 const VERSION = 1;
@@ -19,7 +19,7 @@ export interface Subject {
 export interface Finding {
   replayFile: string;
   summary: string;
-  sites: LateSite[];
+  sites: ForcedSite[];
   /** Enough of the failure to find its line. */
   failure: FailureContext;
   verdict?: { verdict: Verdict; summary: string; steps: VerifyStep[]; markdown: string };

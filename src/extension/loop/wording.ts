@@ -5,14 +5,15 @@ import type { Failure } from "../../core/model";
 import { count, grouped } from "../../core/text/count";
 import { KIND_NAMES, placeOf } from "../../core/text/phrases";
 import { oneLine } from "../../core/text/plainText";
-import type { FailureRate, LoopEvent, LoopResult } from "../../loop/old/events";
+import type { LoopEvent } from "../../loop/events";
 import { describeRate, describeSeconds } from "../../loop/quantities";
+import type { FailureRate, LoopResult } from "../../loop/results";
 import type { Activity, LoopState, RunLog } from "./state";
 
 export function activityOf(event: LoopEvent): Activity | undefined {
   switch (event.type) {
     case "building":
-      return { title: "Building…", detail: event.package, brief: "building" };
+      return { title: "Building…", detail: event.test.package, brief: "building" };
     case "searching": {
       const { runs, failed, runsPerSecond, seconds, strategy } = event;
       const rate = `${runsPerSecond >= 10 ? grouped(Math.round(runsPerSecond)) : runsPerSecond.toFixed(1)}/s`;
@@ -66,7 +67,7 @@ export function rateOutcome({ runs, failed, seconds }: LoopResult): LoopState["o
 }
 
 export function rateLog({ log, failure, failed, runs }: FailureRate): RunLog {
-  return { file: log, title: describeRate({ hits: failed, tries: runs }), detail: gistOf(failure) };
+  return { file: log ?? "", title: describeRate({ hits: failed, tries: runs }), detail: gistOf(failure) };
 }
 
 export function gistOf({ location, message, kind }: FailureContext): string {

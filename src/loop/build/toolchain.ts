@@ -6,7 +6,17 @@ import { type Environment, usersEnvironment, withFirstOnPath, withVariables } fr
 import { type Captured, capture } from "../exec/process";
 import type { GoSetup } from "./model";
 
-const VARIABLES = ["GOVERSION", "GOROOT", "GOFLAGS", "GOMOD", "GOWORK", "GOOS", "GOHOSTOS", "CGO_ENABLED"] as const;
+const VARIABLES = [
+  "GOVERSION",
+  "GOROOT",
+  "GOFLAGS",
+  "GOMOD",
+  "GOMODCACHE",
+  "GOWORK",
+  "GOOS",
+  "GOHOSTOS",
+  "CGO_ENABLED",
+] as const;
 
 /** The user's `go`, as it behaves in one directory. */
 export interface Toolchain {

@@ -157,9 +157,13 @@ export function parseReplay(content: string, name: string): Replay {
   }
   const { data, error } = replaySchema.safeParse(value);
   if (data) return data;
-  const [{ path = [], message = "" } = {}] = error.issues;
-  const complaint = message.startsWith("must ") ? ` ${message}` : `: ${message}`;
-  throw new UserError(`The replay ${name} was refused: ${z.core.toDotPath(path)}${complaint}.`, { cause: error });
+  throw new UserError(`The replay ${name} was refused: ${complaintOf(error)}.`, { cause: error });
+}
+
+/** The first thing that is wrong: `choices[0].file must be the base name of a Go file`. */
+export function complaintOf({ issues: [first] }: z.ZodError): string {
+  const { path = [], message = "" } = first ?? {};
+  return `${z.core.toDotPath(path)}${message.startsWith("must ") ? "" : ":"} ${message}`;
 }
 
 export function formatReplay(replay: Replay): string {

@@ -1,6 +1,6 @@
 // What a replay says, in words.
 import { grouped } from "../../core/text/count";
-import { causeOf, oneIn, sentenceOf } from "../choices/kinds";
+import { causeOf, sentenceOf } from "../choices/kinds";
 import { fileAndLine } from "../choices/places";
 import { describeRate } from "../quantities";
 import type { FlakeCause } from "../results";
@@ -39,10 +39,8 @@ export function describeLimitHere(replay: Replay): string {
 
 function describeForced(replay: Replay, choices: StoredChoice[], here?: StoredChoice): string {
   const when = choices.map((choice) => sentenceOf(choice, { here: choice === here })).join(" and ");
-  const rarity = choices.map(oneIn).reduce((product = 1, each) => (each ? product * each : Number.NaN), 1);
-  const odds = rarity && rarity > 2 ? `: once in ${grouped(Math.round(rarity))} runs` : "";
   const limit = replay.limit ? `, only because the time limit at ${fileAndLine(replay.limit)} runs out` : "";
-  return `${fails(replay)} when ${when}${describeConditions(replay)}${odds}${limit}`;
+  return `${fails(replay)} when ${when}${describeConditions(replay)}${limit}`;
 }
 
 function describeUnforced(replay: Replay): string {

@@ -1,48 +1,45 @@
 // What `merge` reads of the JSON that `flakelens loop --json` printed on another machine.
-import type { Signature } from "../../core/identity/signature";
+import { z } from "zod";
+import { signatureSchema } from "../../core/identity/schema";
 import { UserError } from "../../core/userError";
-import { type Replay, replayShape, signatureShape } from "../old/replay/file";
-import { anyText, integer, list, number, oneOf, optional, record, ShapeError } from "../shape";
-
-export interface ShardResult {
-  outcome: "failed" | "passed" | "error";
-  /** Why the outcome is `error`. */
-  error?: string;
-  /** Set where the loop was stopped before its search was over. */
-  cancelled?: boolean;
-  package?: string;
-  run?: string;
-  seed?: number;
-  shard?: { index: number; count: number };
-  runs: number;
-  failed: number;
-  plain: { failed: number; runs: number };
-  seconds: number;
-  rates: { signature: Signature; message: string; failed: number; plain: { failed: number } }[];
-  replay?: { recipe: Replay };
-}
+import { complaintOf, replaySchema } from "../replay/file";
 
 export const MOST_SHARDS = 100_000;
 
-const count = integer(0);
-const shardShape = record<ShardResult>({
-  outcome: oneOf("failed", "passed", "error"),
-  error: optional(anyText),
-  cancelled: optional(oneOf(true, false)),
-  package: optional(anyText),
-  run: optional(anyText),
-  seed: optional(count),
-  shard: optional(record({ index: integer(1, MOST_SHARDS), count: integer(1, MOST_SHARDS) })),
-  runs: count,
-  failed: count,
-  plain: record({ failed: count, runs: count }),
-  seconds: number(0),
-  rates: list(
-    record({ signature: signatureShape, message: anyText, failed: count, plain: record({ failed: count }) }),
-    10_000,
-  ),
-  replay: optional(record({ recipe: replayShape })),
-});
+const count = z.int().min(0);
+const shardNumber = z.int().min(1).max(MOST_SHARDS);
+const shardSchema = z
+  .object({
+    schema: z.literal(1),
+    outcome: z.enum(["failed", "passed", "error"]),
+    /** Why the outcome is `error`. */
+    error: z.string().optional(),
+    /** Set where the loop was stopped before its search was over. */
+    cancelled: z.boolean().optional(),
+    package: z.string().optional(),
+    run: z.string().optional(),
+    seed: count.optional(),
+    shard: z.object({ index: shardNumber, count: shardNumber }).optional(),
+    runs: count,
+    failed: count,
+    plain: z.object({ failed: count, runs: count }),
+    seconds: z.number().min(0),
+    rates: z
+      .array(
+        z.object({
+          signature: signatureSchema,
+          message: z.string(),
+          failed: count,
+          plain: z.object({ failed: count }),
+        }),
+      )
+      .max(10_000)
+      .default([]),
+    replay: z.object({ recipe: replaySchema }).optional(),
+  })
+  .refine(({ failed, runs }) => failed <= runs, { path: ["failed"], message: "must be runs at most" });
+
+export type ShardResult = Omit<z.output<typeof shardSchema>, "schema">;
 
 /** A pod's log mixes progress with the result, and may hold several pods', so results are looked for line by line. */
 export function shardResultsIn(content: string, name: string): ShardResult[] {
@@ -53,15 +50,9 @@ export function shardResultsIn(content: string, name: string): ShardResult[] {
   return values
     .filter((value) => "outcome" in value)
     .map((value) => {
-      try {
-        oneOf(1)((value as { schema?: unknown }).schema, "schema");
-        const result = shardShape(value, "");
-        if (result.failed > result.runs) throw new ShapeError("failed must be runs at most");
-        return result;
-      } catch (cause) {
-        if (!(cause instanceof ShapeError)) throw cause;
-        throw new UserError(`The result in ${name} was refused: ${cause.message}.`, { cause });
-      }
+      const { data, error } = shardSchema.safeParse(value);
+      if (data) return data;
+      throw new UserError(`The result in ${name} was refused: ${complaintOf(error)}.`, { cause: error });
     });
 }
 

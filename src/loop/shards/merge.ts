@@ -3,9 +3,9 @@ import { FlakeMap } from "../../core/identity/flakeMap";
 import type { Signature } from "../../core/identity/signature";
 import { count as counted } from "../../core/text/count";
 import { UserError } from "../../core/userError";
-import type { Replay } from "../old/replay/file";
-import { totalMicros } from "../old/schedules";
 import { type Rate, rateOf } from "../rates";
+import type { Replay } from "../replay/file";
+import { totalMicros } from "../scenario";
 import { intervalOf } from "../statistics";
 import type { ShardResult } from "./document";
 
@@ -108,10 +108,11 @@ function byFailure(attempts: ShardResult[][]): ShardResult["rates"] {
 /** The surest, then the simplest. */
 function bestFirst(a: Replay, b: Replay): number {
   return (
+    Number(a.unproven ?? false) - Number(b.unproven ?? false) ||
     intervalOf(b).low - intervalOf(a).low ||
-    a.delays.length - b.delays.length ||
+    a.choices.length - b.choices.length ||
     a.neighbours.length - b.neighbours.length ||
-    totalMicros(a.delays) - totalMicros(b.delays)
+    totalMicros(a.choices) - totalMicros(b.choices)
   );
 }
 

@@ -40,7 +40,9 @@ export async function shorten(scores: Scores, scenario: Scenario): Promise<Short
 
 /** The scenario with every stall one step longer. */
 export function lengthened(scenario: Scenario): Scenario {
-  const choices = scenario.choices.map((choice) => stretched(choice, roundUp(1.5 * choice.micros)) ?? choice);
+  const choices = scenario.choices.map(
+    (choice) => (choice.micros > 0 && stretched(choice, roundUp(1.5 * choice.micros))) || choice,
+  );
   return { ...scenario, choices };
 }
 

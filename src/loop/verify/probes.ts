@@ -21,7 +21,7 @@ const MOST_STAND_INS = 8;
 const MOST_BLIND_POINTS = 12;
 
 export function stalls(choice: Choice): boolean {
-  return stretched(choice, 1) !== undefined;
+  return choice.micros > 0 && stretched(choice, 1) !== undefined;
 }
 
 /** Each stall of the scenario alone, and all together. `most` tells how often each site is passed now. */
@@ -50,7 +50,10 @@ export function longerStalls(scenario: Scenario, most: Passes): Lateness[] {
     ];
   });
   const together: Lateness = {
-    at: (millis) => ({ ...scenario, choices: scenario.choices.map((each) => stretched(each, millis * 1000) ?? each) }),
+    at: (millis) => ({
+      ...scenario,
+      choices: scenario.choices.map((each) => (stalls(each) && stretched(each, millis * 1000)) || each),
+    }),
     isOwn: true,
   };
   return stalling.length > 1 ? [...alone, together] : alone;

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { analyse } from "../../../src/core/failures/reader";
-import type { LoopEvent } from "../../../src/loop/old/events";
+import type { LoopEvent } from "../../../src/loop/events";
 import { cliPath, run } from "../../support/cli";
 import { scratch } from "../../support/files";
 import { cacheEnv, checkout, cli, json } from "./support";

@@ -53,8 +53,20 @@ export function earlierEnds(point: Point, { failing, passing }: Evidence, until?
 /** An event that shows an operation to have happened, and that has the same pass in every run. */
 function isLandmarkIn(trace: Trace): (event: TraceEvent) => boolean {
   const bySite = groupedBy(trace.events, ({ site }) => site);
+  const pauses = trace.events.filter(({ site }) => site.operation === "sleep" || site.operation === "timer");
+  // How often a goroutine looks between sleeps depends on the machine's speed.
+  const isPolled = (events: TraceEvent[] = []): boolean =>
+    events.some((event, at) => {
+      const next = events[at + 1];
+      const between =
+        next?.goroutine === event.goroutine
+          ? pauses.filter(({ micros }) => micros >= event.micros && micros <= next.micros)
+          : [];
+      return between.some(({ goroutine }) => goroutine === event.goroutine);
+    });
   return ({ site }) =>
     (bySite.get(site)?.length ?? 0) <= MOST_PASSES &&
+    !isPolled(bySite.get(site)) &&
     ["before", "after", "inside", "within"].includes(site.position) &&
     !["sleep", "timer", "log"].includes(site.operation) &&
     !(site.position === "inside" && site.operation === "go");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import type { Site } from "../../../../src/loop/old/model";
-import { anchorOf, findSite } from "../../../../src/loop/old/replay/anchor";
+import type { Site } from "../../../../src/loop/model";
+import { anchorOf, findSite } from "../../../../src/loop/replay/anchor";
 
 /** One site before each line of the functions, which are given as `name: statement; statement`. */
 function program(functions: string[], file = "/m/a.go") {

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { UserError } from "../../../../src/core/userError";
-import { formatReplay, parseReplay, readReplay } from "../../../../src/loop/old/replay/file";
-import { describeHere, describeReplay } from "../../../../src/loop/old/replay/sentences";
-import { markdownOf } from "../../../../src/loop/old/verify/markdown";
 import { storableFlags } from "../../../../src/loop/replay/allowed";
+import { formatReplay, parseReplay, readReplay } from "../../../../src/loop/replay/file";
+import { describeHere, describeReplay } from "../../../../src/loop/replay/sentences";
+import { markdownOf } from "../../../../src/loop/verify/markdown";
 import { fixturePath, scratch } from "../../../support/files";
 
 const path = fixturePath("stored", "replay-v1.flakelens.json");
@@ -13,11 +14,34 @@ const changed = (change: object) => parseReplay(JSON.stringify({ ...stored, ...c
 const withDelay = (change: object) => ({ delays: [{ ...stored.delays[0], ...change }] });
 
 describe("a replay file", () => {
-  it("of version 1 opens, and is written back as it was", async () => {
-    const replay = await readReplay(path);
-    assert.equal(replay.delays[0]?.statement, "l.apply(amount)");
-    assert.deepEqual(JSON.parse(formatReplay(replay)), stored);
+  it("of version 1 opens whole", async () => {
+    const { delays, signatures, version, ...rest } = stored;
+    assert.deepEqual(JSON.parse(formatReplay(await readReplay(path))), {
+      ...rest,
+      version: 2,
+      choices: [{ ...delays[0], kind: "delay", others: [], settings: {} }],
+      signatures: [{ ...signatures[0], line: 13 }],
+      otherSignatures: [],
+    });
+    assert.equal(changed({ delays: [], delaysRuledOut: true }).allTried, true);
   });
+
+  it("of version 2 opens, and is written back as it was", async () => {
+    const sample = fixturePath("stored", "replay-v2.flakelens.json");
+    assert.deepEqual(JSON.parse(formatReplay(await readReplay(sample))), JSON.parse(readFileSync(sample, "utf8")));
+  });
+
+  it("opens as PowerShell or Notepad saves it", async () => {
+    const text = `\uFEFF${readFileSync(path, "utf8").replaceAll("\n", "\r\n")}`;
+    for (const encoding of ["utf8", "utf16le"] as const) {
+      const saved = join(scratch(), "saved.json");
+      writeFileSync(saved, text, encoding);
+      assert.deepEqual(await readReplay(saved), await readReplay(path));
+    }
+  });
+
+  it("that is cut short says so", () =>
+    assert.throws(() => parseReplay(readFileSync(path, "utf8").slice(0, 300), "sample"), /may be cut short/));
 
   const refused = {
     "-exec": { goTestFlags: ["-exec=touch x"] },
@@ -40,6 +64,9 @@ describe("a replay file", () => {
     "a path out of the module": withDelay({ path: "a/../../secret.go" }),
     "an endless delay": withDelay({ micros: 1e12 }),
     "a negative delay": withDelay({ micros: -1 }),
+    "a kind of choice from a later release": withDelay({ kind: "telepathy" }),
+    "a hold with nothing to wait for": withDelay({ kind: "hold" }),
+    "a draw that could never happen": withDelay({ kind: "random", settings: { draw: "low", oneIn: 2 ** 60 } }),
     "pass 0": withDelay({ pass: 0 }),
     "too many delays": { delays: Array(65).fill(stored.delays[0]) },
     "more hits than tries": { hits: 21, tries: 20 },
@@ -50,7 +77,7 @@ describe("a replay file", () => {
   }
 
   it("drops what it does not know", () => assert.equal("go" in changed({ go: "/bin/evil" }), false));
-  it("of a later version asks for an update", () => assert.throws(() => changed({ version: 2 }), /version 2/));
+  it("of a later version asks for an update", () => assert.throws(() => changed({ version: 3 }), /version 3/));
 
   it("says what is wrong with anything else", async () => {
     for (const content of ["", "null", "[]", "{", '{"schema":1}']) {
@@ -82,7 +109,14 @@ describe("a replay file", () => {
 describe("a replay in words", () => {
   const cases: [object, string][] = [
     [withDelay({ micros: 2000 }), "Fails 20 of 20 times when a goroutine is 2 ms late before ledger.go:15."],
-    [withDelay({ micros: 2e6 }), "Needs a stall of 2 s before ledger.go:15, and then fails 20 of 20 times."],
+    [
+      { limit: { ...stored.delays[0], file: "ledger_test.go", line: 9, position: "limit" } },
+      "Fails 20 of 20 times when a goroutine is 10 ms late before ledger.go:15, only because the time limit at ledger_test.go:9 runs out.",
+    ],
+    [
+      { unproven: true, hits: 1, tries: 81 },
+      "Fails 1 of 81 times with what the search had forced, which is not shown to be the cause.",
+    ],
     [
       { ...withDelay({ micros: 5000, pass: 2, passes: 3 }), gomaxprocs: 1 },
       "Fails 20 of 20 times when a goroutine is 5 ms late before ledger.go:15 (2nd pass), with GOMAXPROCS=1.",
@@ -91,10 +125,10 @@ describe("a replay in words", () => {
       { delays: [], neighbours: ["TestMoves"] },
       "Fails 20 of 20 times in one process with TestMoves: look for state that they share.",
     ],
-    [{ delays: [] }, "Fails 20 of 20 times with no delay at all."],
+    [{ delays: [] }, "Fails 20 of 20 times with nothing forced."],
     [
       { delays: [], hits: 10, tries: 100 },
-      "Without delays it fails 10 of 100 runs (10%; 5.5% to 17% at 95% confidence).",
+      "With nothing forced it fails 10 of 100 runs (10%; 5.5% to 17% at 95% confidence).",
     ],
   ];
   for (const [change, sentence] of cases) it(sentence, () => assert.equal(describeReplay(changed(change)), sentence));
@@ -108,12 +142,9 @@ describe("a replay in words", () => {
   it("stays text in Markdown", () => {
     const failure = { kind: "assertion", test: "Test`<b>", message: "```\n# heading" };
     const notes = ["[click](https://example.com) <img> @someone #1"];
-    const markdown = markdownOf(changed({ failure }), {
-      verdict: "fixed",
-      summary: "ok",
-      steps: [],
-      notes,
-      failures: [],
+    const markdown = markdownOf({
+      replay: changed({ failure }),
+      result: { verdict: "fixed", summary: "ok", steps: [], notes, failures: [], beside: [] } as any,
     });
     assert.match(markdown, /^### Fixed: `Test'<b>` in/);
     assert.match(markdown, /^````text\n```\n# heading\n````$/m);

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { reduce } from "../../../../src/loop/old/shrink/reduce";
 import {
   describeCleanRuns,
   describeMicros,
@@ -8,7 +7,8 @@ import {
   ordinal,
   parseDuration,
 } from "../../../../src/loop/quantities";
-import { cleanRunsNeeded, intervalOf, isClearlyHigher } from "../../../../src/loop/statistics";
+import { minimise } from "../../../../src/loop/shrink/deltaDebugging";
+import { chanceOfLead, cleanRunsNeeded, intervalOf } from "../../../../src/loop/statistics";
 
 describe("statistics", () => {
   it("gives Wilson's interval", () => {
@@ -18,9 +18,11 @@ describe("statistics", () => {
     assert.deepEqual(intervalOf({ hits: 0, tries: 0 }), { low: 0, high: 1 });
   });
 
-  it("tells rates apart only where the counts do", () => {
-    assert.equal(isClearlyHigher({ hits: 20, tries: 20 }, { hits: 10, tries: 40 }), true);
-    assert.equal(isClearlyHigher({ hits: 4, tries: 20 }, { hits: 2, tries: 40 }), false);
+  it("gives Fisher's exact test, one-sided", () => {
+    // The lady who tastes tea: all four cups right is one chance in 70, and three or more 17 in 70.
+    assert.equal(Math.round(70 * chanceOfLead({ hits: 4, tries: 4 }, { hits: 0, tries: 4 })), 1);
+    assert.equal(Math.round(70 * chanceOfLead({ hits: 3, tries: 4 }, { hits: 1, tries: 4 })), 17);
+    assert.equal(chanceOfLead({ hits: 20, tries: 20 }, { hits: 20, tries: 20 }), 1);
   });
 
   it("asks for 3/p clean runs", () => assert.equal(cleanRunsNeeded({ hits: 4, tries: 1024 }), 768));
@@ -60,8 +62,8 @@ describe("delta debugging", () => {
   const items = Array.from({ length: 37 }, (_, at) => at);
   for (const needed of [[0], [36], [3, 30], [17, 18, 19]]) {
     it(`keeps just ${needed}`, async () =>
-      assert.deepEqual(await reduce(items, async (part) => needed.every((item) => part.includes(item))), needed));
+      assert.deepEqual(await minimise(items, async (part) => needed.every((item) => part.includes(item))), needed));
   }
 
-  it("never tries nothing", async () => assert.equal((await reduce(items, async () => true)).length, 1));
+  it("never tries nothing", async () => assert.equal((await minimise(items, async () => true)).length, 1));
 });

@@ -1,21 +1,22 @@
 import assert from "node:assert/strict";
-import type { Delay, Run, Site } from "../../../../src/loop/old/model";
-import { chooserForTests } from "../../../../src/loop/old/search/delays";
-import { Profile } from "../../../../src/loop/old/search/profile";
-import { Streams } from "../../../../src/loop/old/search/random";
-import { Groups } from "../../../../src/loop/old/search/tactics/groups";
-import { MissingWaits } from "../../../../src/loop/old/search/tactics/missingWaits";
-import { Timeline } from "../../../../src/loop/old/search/timeline";
-import type { TracedPass } from "../../../../src/loop/run/hookProtocol";
+import { delayAt } from "../../../../src/loop/choices/kinds/delay";
+import type { Choice, Site, Trace } from "../../../../src/loop/choices/model";
+import type { Run } from "../../../../src/loop/scenario";
+import { chooserForTests } from "../../../../src/loop/search/delays";
+import { Profile } from "../../../../src/loop/search/profile";
+import { Streams } from "../../../../src/loop/search/random";
+import { Groups } from "../../../../src/loop/search/tactics/groups";
+import { MissingWaits } from "../../../../src/loop/search/tactics/missingWaits";
+import { Timeline } from "../../../../src/loop/search/timeline";
 
 const sites = Array.from(
   { length: 5000 },
-  (_, id) => ({ id, operation: "send", position: "before", file: id === 0 ? "pool_test.go" : "pool.go" }) as Site,
+  (_, id) => ({ id, operation: "send", position: "before", inTest: id === 0 }) as Site,
 );
 
-function runOf(ids: number[], delays: Delay[] = []) {
-  const injections = delays.map(({ site }) => ({ site, passes: 1, delayed: 1, stack: [] }));
-  return { passes: new Map(ids.map((id) => [id, 1])), schedule: { delays }, injections } as unknown as Run;
+function runOf(ids: number[], choices: Choice[] = []) {
+  const observed = { passes: new Map(ids.map((id) => [id, 1])), effects: choices.map(() => ({ times: 1 })) };
+  return { observed, scenario: { choices }, placeInProcess: 0 } as unknown as Run;
 }
 
 function choose(
@@ -26,11 +27,11 @@ function choose(
   profile.learnPlain(runOf(Array.from({ length: reached }, (_, id) => id)));
   teach(profile);
   const streams = new Streams(seed, shard);
-  const chooser = chooserForTests(profile, new Timeline(sites), { budgetMillis: 100 });
+  const chooser = chooserForTests(profile, new Timeline(), { budgetMillis: 100 });
   return Array.from({ length: runs }, () => chooser.next(streams.next(), runMicros));
 }
 
-const longest = (schedules: Delay[][]) => Math.max(...schedules.flat().map(({ micros }) => micros));
+const longest = (schedules: Choice[][]) => Math.max(...schedules.flat().map(({ micros }) => micros));
 
 describe("choosing delays", () => {
   it("starts with microseconds, and escalates to the budget and no further", () => {
@@ -53,8 +54,8 @@ describe("choosing delays", () => {
   });
 
   it("repeats a delay that led to a new site, with one more there", () => {
-    const way: Delay = { site: sites[3]!, pass: 1, micros: 4321 };
-    const schedules = choose(100, { teach: (profile) => profile.learnDelayed(runOf([77], [way])) });
+    const way = delayAt({ site: sites[3]!, pass: 1 }, 4321);
+    const schedules = choose(100, { teach: (profile) => profile.learnForced(runOf([77], [way])) });
     const there = schedules.filter((delays) => delays.some(({ site }) => site.id === 77));
     assert.ok(there.length > 0);
     for (const delays of there) assert.deepEqual(delays[0], way);
@@ -72,17 +73,22 @@ describe("a profile", () => {
     const profile = new Profile(sites, new Map());
     profile.learnPlain(runOf([1, 2]));
     assert.equal(profile.hasColdSites, false);
-    profile.learnPlain(runOf([1]), true);
+    profile.learnPlain({ ...runOf([1]), placeInProcess: 1 });
     assert.deepEqual(
-      profile.setupCandidates(new Streams(1).next()).map(({ site }) => site.id),
+      profile.setupOpenings(new Streams(1).next()).map(({ site }) => site.id),
       [2],
     );
   });
 });
 
-function timelineOf(trace: TracedPass[]): Timeline {
-  const timeline = new Timeline(sites);
-  timeline.learn(trace);
+function timelineOf(passes: { site: number; pass: number; micros: number; inTest: boolean }[]): Timeline {
+  const timeline = new Timeline();
+  const events = passes.map((each) => ({
+    ...each,
+    site: sites[each.site],
+    goroutine: each.inTest ? 1 : 2 + each.site,
+  }));
+  timeline.learn({ events, goroutines: new Map([[1, { isTest: true }]]) } as Trace);
   return timeline;
 }
 
