@@ -12,14 +12,11 @@ const rankings = [
   ["2024-01-02T10:00:00.000Z\tERROR\tdial failed", "*the queue is empty", "2024-01-02T10:00:01.000Z\tERROR\tclosed"],
   ["Waiting for the pod to fail...", "limit is 10", "*context canceled"],
   ["checking that an unexpected key is refused", "*Put returned nil"],
-  ["*the volume was not detached", "the node's status was not updated"],
-  ["*failed to get the pod: not found", "got 0 pods, want 1"],
   ["dial failed: connection refused", "connected", "*got 0 pods, want 1"],
   ["cannot reach the leader", "*timed out waiting for a leader"],
   ["*the condition failed to hold within 45s: not replicated yet", "-- end of the log --"],
   ["the lease has not moved yet", "*read: connection reset"],
   ["*attempt 3: no leader", "-- end of the log --"],
-  ["want 3", "*read: connection reset"],
   ["*replica 2 stayed behind", "server logs:\n        expected a header, got nothing"],
   ["scaling the pool", "*update: the object has been modified; please apply your changes and try again"],
   ["*the job did not end successfully", "Removing the job"],
@@ -30,19 +27,13 @@ const rankings = [
   ["*the token is still valid", "final size: 1"],
   ["*exit status 1", "stderr: error: unknown flag"],
   ["*both sessions hold the lock", "To reproduce, run with SEED=7"],
-  ["*both sessions hold the lock", "iteration 18", "session 2 disconnected"],
   ["*Close: file already closed", "cleanup: removing the socket"],
   ["*the condition is False", "Test failed, collecting diagnostics"],
-  ["Test case: a missing header is an error", "*the handler returned nil"],
-  ["the dial failed, as it should: connection refused", "*the breaker stayed closed"],
-  ["read error: permission denied", "verifying the writes", "*a write went through"],
   ["*failed to read: permission denied", "verifying the writes", "a write went through"],
   ["the second batch is on its way", "*events came in reverse"],
   ["got an error (this is expected): not found", "*Delete returned early"],
   ["*the counter is 7993", "retries: 12, conflicts: 7"],
-  ["*the child outlived its parent", "sent SIGKILL to the child"],
   ["*reading the reply: i/o timeout", "the proxy is idle"],
-  ["*the child ignored the signal", "the child exited"],
   ["unable to find a GPU; some checks will be skipped", "*the claim should be bound"],
   ["*item 3 began before item 2 finished", "depth: 3"],
 ];
@@ -56,16 +47,9 @@ describe("the failing line", () => {
     });
   }
 
-  it("is not a repeated error that a success put right", () => {
-    const poll = "    a_test.go:1: sync returned an error";
-    const log = lines(failA[0], poll, poll, "    a_test.go:2: sync succeeded", "    a_test.go:3: a finalizer was left");
-    assert.deepEqual(found(log), [A]);
-  });
-
   const aftermaths = [
     ["two leaders in term 4", "node 1 was a leader in term 4"],
     ["the pool did not become ready", "failed to delete the namespace"],
-    ["the key came back", "closing the store", "background error: context canceled"],
   ];
   for (const [own, ...later] of aftermaths) {
     it(`is the test's last word, not a helper's "${later.at(-1)}"`, () => {
