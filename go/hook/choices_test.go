@@ -111,10 +111,21 @@ func TestASelectTakesThePreferredCaseOnlyIfItIsReady(t *testing.T) {
 	c := start(t, "budget=0", "choice kind=select&case=1&site=1").choices[0]
 	ready := make(chan int)
 	close(ready)
-	for round := 0; round < 30; round++ {
+	for round := 0; round < mostPicks; round++ {
 		expect(t, []int{choose(ready, ready), choose(ready, nil), choose(nil, nil)}, "[1 0 -1]")
 	}
-	expect(t, c.times, 30)
+	expect(t, c.times, mostPicks)
+}
+
+func TestALoopThatCountsOnChanceEnds(t *testing.T) {
+	r := start(t, "budget=0", "choice kind=select&case=1&site=1", "choice kind=map&order=ascending&site=2")
+	ready := make(chan int)
+	close(ready)
+	for choose(ready, ready) == 1 {
+	}
+	for keysOf(2, map[int]bool{1: true, 2: true}) != nil {
+	}
+	expect(t, []uint32{r.choices[0].times, r.choices[1].times}, []int{mostPicks, mostOrders})
 }
 
 func TestASelectWaitsForThePreferredCase(t *testing.T) {

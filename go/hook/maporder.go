@@ -5,6 +5,8 @@ package hook
 const (
 	maxTracedMap  = 256 // a larger map is left to the runtime, unless its order is forced
 	maxTracedKeys = 8
+	// A small map starts at a given key at least one time in eight, and so this often in a row four times in a million.
+	mostOrders = 6
 )
 
 // A mapOrder holds the arguments of inOrder.
@@ -13,7 +15,11 @@ type mapOrder struct{ order, first string }
 func parseMapOrder(f fields) kind { return &mapOrder{f.text("order"), f.text("first")} }
 
 //go:norace
-func (*mapOrder) arrive(p *point, v *visit) { v.choice = p.choice }
+func (*mapOrder) arrive(p *point, v *visit) {
+	if p.choice.times < mostOrders {
+		v.choice = p.choice
+	}
+}
 
 // reorderingAt is nil where the map's order is neither forced nor traced.
 //

@@ -96,6 +96,26 @@ func ReflectedKeys(key uint64, keys []reflect.Value) []reflect.Value {
 	return keys
 }
 
+// SyncRange stands in for Range of a sync.Map.
+func SyncRange(key uint64, load func(any) (any, bool), original func(func(any, any) bool), visit func(any, any) bool) {
+	reorder := reorderingAt(key, 2)
+	if reorder == nil {
+		original(visit)
+		return
+	}
+	var keys []any
+	original(func(k, _ any) bool {
+		keys = append(keys, k)
+		return true
+	})
+	arrange(keys, valueOf[any], reorder)
+	for _, k := range keys {
+		if value, present := load(k); present && !visit(k, value) {
+			return
+		}
+	}
+}
+
 func valueOf[K any](key K) reflect.Value { return reflect.ValueOf(key) }
 
 // arrange puts keys, which are in the runtime's order, into the forced one.

@@ -9,7 +9,15 @@ type preference struct{ index int }
 func parseSelect(f fields) kind { return &preference{int(f.number("case"))} }
 
 //go:norace
-func (*preference) arrive(p *point, v *visit) { v.choice = p.choice }
+func (*preference) arrive(p *point, v *visit) {
+	if p.choice.times < mostPicks {
+		v.choice = p.choice
+	}
+}
+
+// Among three ready cases, a select picks one so often in a row about twice in a million times. A loop may count on
+// it to pick another in the end.
+const mostPicks = 12
 
 // In a try, the preferred case competes only with a closed channel. If it is ready, it loses so many in a row once
 // in four billion times.

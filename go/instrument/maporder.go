@@ -27,6 +27,9 @@ func findMapOrder(f *finder, node ast.Node) {
 	case name == "reflect.Value.MapKeys":
 		s := f.addValue("map", call, f.receiverOf(call))
 		f.file.wrap(s.ID, call, f.call("ReflectedKeys", s), ")")
+	case name == "sync.Map.Range" && f.isRepeatable(f.receiverOf(call)) && isNamed(pointee(f.typeOf(f.receiverOf(call))), "sync.Map"):
+		s := f.addValue("map", call, f.receiverOf(call))
+		f.file.passCallee(s.ID, call, f.call("SyncRange", s)+f.file.source(f.receiverOf(call))+".Load, ")
 	case mapFunctions[name] != "" && !hasTypeArguments(call):
 		s := f.addValue("map", call, call.Args[0])
 		f.file.passCallee(s.ID, call, f.call(mapFunctions[name], s))

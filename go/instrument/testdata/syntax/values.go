@@ -89,6 +89,18 @@ func prunes() (visits int) {
 	return
 }
 
+func prunesShared() (visits int) {
+	var twins sync.Map
+	twins.Store("b", "c")
+	twins.Store("c", "b")
+	twins.Range(func(_, twin interface{}) bool {
+		twins.Delete(twin)
+		visits++
+		return true
+	})
+	return
+}
+
 func seesUpdates() (sum int) {
 	m := map[int]int{1: 1, 2: 1, 3: 1}
 rows:

@@ -13,9 +13,11 @@ type Settings = { order: "from" | "ascending" | "descending"; first?: string; se
 /** `keys` are the first few. They are not `named` where they hold addresses, which differ from run to run. */
 type Taken = { size: number; keys: string[]; named: boolean };
 
-const PINNED_PASSES = 4;
+const PINNED_PASSES = 16;
 
 const takenOf = ({ taken }: TraceEvent): Taken => taken as Taken;
+
+const startsAlike = (a: TraceEvent, b: TraceEvent): boolean => takenOf(a).keys[0] === takenOf(b).keys[0];
 
 function ordering({ site, pass }: Point, settings: Settings): Choice<Settings> {
   return { kind: "map", site, pass, micros: 0, others: [], settings };
@@ -36,11 +38,13 @@ export const mapOrder: Kind<Settings> = {
   pins({ failing, passing }): Choice[] {
     const usual = takenBySite([passing], "map");
     return [...takenBySite([failing], "map")].flatMap(([site, events]) =>
-      firstAndLast(events, PINNED_PASSES, PINNED_PASSES).flatMap((event) => {
-        const { keys, named } = takenOf(event);
-        const other = usual.get(site)?.find(({ pass }) => pass === event.pass);
-        return named && keys[0] !== undefined ? [startingAt(event, keys[0], other ? takenOf(other).keys : keys)] : [];
-      }),
+      events
+        .map((event) => ({ event, other: usual.get(site)?.find(({ pass }) => pass === event.pass) ?? event }))
+        .filter(({ event }) => takenOf(event).named && takenOf(event).size > 1)
+        // The passes that differ from a passing run's come first.
+        .sort((a, b) => Number(startsAlike(a.event, a.other)) - Number(startsAlike(b.event, b.other)))
+        .slice(0, PINNED_PASSES)
+        .map(({ event, other }) => startingAt(event, takenOf(event).keys[0] ?? "", takenOf(other).keys)),
     );
   },
   variants(choice, { failing }): Choice[] {
@@ -88,7 +92,7 @@ function candidatesAt(site: Site, events: TraceEvent[]): Candidate[] {
     }));
   };
   // Code that ranges over a map twice may expect the same order, so single passes are tried too.
-  const single = passes.length > 1 ? firstAndLast(passes, 2, 2) : [];
+  const single = passes.length > 1 ? firstAndLast(passes, 3, 3) : [];
   return [
     ...starts(every, firstPass, 0.7),
     ...single.flatMap((event) => starts(event, event, 0.35).slice(0, 3)),

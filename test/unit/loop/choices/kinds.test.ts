@@ -91,6 +91,19 @@ describe("a map's order", () => {
     ]);
   });
 
+  it("is pinned in the middle of a table test, where it differed", () => {
+    const table = (odd: number) =>
+      traceOf(
+        ...Array.from({ length: 40 }, (_, at): any => [
+          1,
+          site,
+          { taken: { size: 2, named: true, keys: at === odd ? ["b", "a"] : ["a", "b"] } },
+        ]),
+      );
+    const [pin] = sentences(pinsFrom({ failing: table(24), passing: table(-1), budgetMillis }));
+    assert.equal(pin, "the map at a.go:1 (25th pass) yields `b` before `a`");
+  });
+
   it("names no address", () => {
     assert.deepEqual(
       candidates(yielding(["0x1", "0x2"], false)).map(({ settings }) => settings.first),
