@@ -1,6 +1,7 @@
 // The part of a message that two occurrences of one flake share: its prose, without the values that it prints.
+import { headlineOf } from "../failures/messages/headline";
 import { collapseSpace, maskVolatile } from "./volatile";
-import { mayBeName } from "./words";
+import { mayBeName, tellsOfTrouble } from "./words";
 
 /** Stands before the name on each signed line of a diff, after the prose. */
 const FIELD_MARK = "±";
@@ -16,6 +17,9 @@ const QUOTED_WORD = /(?<!\w)(["'`])[^\s"'`]{1,200}\1(?!\w)/g;
 /** `errors.errorString`, `fmt.wrapError` and Kubernetes' `StatusError`, as Gomega dumps them. */
 const ERROR_FIELD =
   /^(?:Unexpected error:|Expected success, but got an error:)\n.*\{\n[\s\S]{0,2000}?\b(?:s|msg|Message): "(.+)"/m;
+/** Kubernetes' aggregate of errors, or a slice of them, where it ends a line. */
+const LIST = /(?:^|: )\[([^[\]{}]{1,2000})\]\s*$/;
+const SCRIPT_FAILURE = /^FAIL: \S+:\d+: /m;
 const OPENERS = "{[";
 const CLOSERS = "}]";
 
@@ -39,9 +43,19 @@ export function withoutNames(gist: string, got?: string): string {
   return got && mayBeName(got) ? masked.replace(/\p{L}+/gu, (word) => (word === got ? "#" : word)) : masked;
 }
 
-export function dumpedError(message: string): string | undefined {
-  const error = ERROR_FIELD.exec(message)?.[1];
-  return error && withoutNames(gistOf(error.replaceAll('\\"', '"')));
+/** An error that lies where the gist does not look: in a dump, in a list, or at the end of a script's output. */
+export function errorBeyondGist(message: string): string | undefined {
+  const [first = ""] = message.split("\n", PROSE_LINES).filter((line) => line.includes("["));
+  const listed =
+    LIST.exec(first)?.[1]
+      ?.split(", ")
+      .filter((item) => item.includes(" ") && tellsOfTrouble(item)) ?? [];
+  const found = [
+    ERROR_FIELD.exec(message)?.[1]?.replaceAll('\\"', '"'),
+    SCRIPT_FAILURE.test(message) && headlineOf(message),
+  ];
+  const errors = [...found, ...listed].flatMap((error) => (error ? withoutNames(gistOf(error)) : []));
+  return [...new Set(errors)].sort().join(", ") || undefined;
 }
 
 function proseOf(lines: string[]): string[] {

@@ -21,13 +21,20 @@ export function sameSignature(a: Signature, b: Signature): boolean {
   const oneLine = a.line !== undefined && a.line === b.line;
   // `got 3, want 4` and `got 500, want 200` read alike, and are two assertions.
   if (!oneLine && a.wanted && b.wanted && a.wanted !== b.wanted) return false;
-  if (a.error && b.error && !sameProse(a.error, b.error, oneLine)) return false;
+  if (!isFromVersion1(a) && !isFromVersion1(b) && !sameProse(a.error ?? "", b.error ?? "", oneLine)) return false;
   return sameProse(partsOfGist(a.message).prose, partsOfGist(b.message).prose, oneLine);
+}
+
+/** Such a signature has no package, paths, error or line, and so covers more. */
+export function isFromVersion1({ paths }: Signature): boolean {
+  return paths === undefined;
 }
 
 /** Equal for any two signatures of one flake, though not only for them. */
 export function placeOf({ kind, test = "", files, functions }: Signature): string {
-  return JSON.stringify([kind, KNOWN_BY_STACK.has(kind) ? "" : test, files, functions]);
+  // Version 1 placed a script's failure in the library. The test's name says which script it is.
+  const inScript = files.some((file) => /^testscript\.go$|\.txt(?:ar)?$/.test(file));
+  return JSON.stringify([kind, KNOWN_BY_STACK.has(kind) ? "" : test, inScript ? [] : files, functions]);
 }
 
 /** gotestsum prints only what follows the module's path, and `.` for the module's root. */
@@ -44,11 +51,15 @@ export function changedPathsOf({ paths = [], message }: Signature): string[] {
 }
 
 export function tokensOf(prose: string): string[] {
-  return withoutNames(prose).match(TOKEN) ?? [];
+  return (
+    withoutNames(prose)
+      .replace(/(?: \*{3}){2,}/g, " ***")
+      .match(TOKEN) ?? []
+  );
 }
 
 function samePaths(a: Signature, b: Signature): boolean {
-  const hasPaths = a.paths !== undefined && b.paths !== undefined;
+  const hasPaths = !isFromVersion1(a) && !isFromVersion1(b);
   const [ours, theirs] = [a, b].map((each) => (hasPaths ? changedPathsOf(each) : partsOfGist(each.message).fields));
   return ours?.join("\n") === theirs?.join("\n");
 }

@@ -4,7 +4,7 @@ import { baseName } from "../log/text";
 import type { Failure, FailureKind, Frame, Message } from "../model";
 import { maskSecrets } from "../secrets/mask";
 import { comparisonIn } from "./comparison";
-import { dumpedError, gistOf, withoutNames } from "./gist";
+import { errorBeyondGist, gistOf, withoutNames } from "./gist";
 import { accessFrame, functionName, goroutineFrames, tellingFrames } from "./sites";
 import { collapseSpace } from "./volatile";
 
@@ -21,7 +21,7 @@ export interface Signature {
   functions: string[];
   /** Its gist: the prose, with `#` for what varies. */
   message: string;
-  /** The error inside a dump of an error value, which the gist leaves out. */
+  /** An error in the message that the gist leaves out. */
   error?: string;
   /** The paths that differ, sorted, without indexes and map keys. Absent in files from before they were recorded. */
   paths?: string[];
@@ -69,7 +69,7 @@ function readSignature(failure: Failure): Signature {
   const places = frames.length > 0 || kind === "timeout" || !location ? frames : [location];
   const said = maskSecrets(identifyingMessage(failure));
   const { paths, got, want = "" } = comparisonIn(failure);
-  const error = dumpedError(said);
+  const error = errorBeyondGist(said);
   return {
     kind,
     ...(failure.test && !inAnyTest && { test: maskSecrets(collapseSpace(failure.test)).replace(RANDOM_PART, "#") }),

@@ -74,6 +74,10 @@ export function mayBeName(word: string): boolean {
   return !TROUBLE.test(word) && !splitWords(word).some(isReversing);
 }
 
+export function tellsOfTrouble(text: string): boolean {
+  return text.split(/\W+/).some((word) => !mayBeName(word) || /^(?:errors?|mismatch|wrong|bad)$/.test(word));
+}
+
 export function isReversing(word: string): boolean {
   return REVERSING.has(word);
 }

@@ -1,4 +1,4 @@
-import { sameSignature } from "../identity/same";
+import { isFromVersion1, sameSignature } from "../identity/same";
 import { type Signature, signatureOf } from "../identity/signature";
 import { suspectsIn } from "../identity/suspects";
 import type { Failure } from "../model";
@@ -41,5 +41,5 @@ function overrules(newer: Decision, old: Decision): boolean {
 
 /** One from a version 1 file names no package and no paths, so it goes on holding for the other flakes that it covers. */
 function isBroad({ signature }: Decision): boolean {
-  return signature.paths === undefined;
+  return isFromVersion1(signature);
 }

@@ -12,7 +12,7 @@ import type { Failure } from "../../model";
 import { placeOf } from "../../text/phrases";
 import { isBare, Reported } from "./reports";
 
-const DOUBT = "may be a t.Error, and no open issue shows it. With the test's source at hand, a t.Log is told apart";
+const DOUBT = "may be a t.Error, and no open issue shows it. Run this in the checkout, whose source tells";
 
 export class Coverage {
   private readonly reported = new Map<Profile, Reported>();

@@ -83,7 +83,9 @@ export class Gate {
     if (this.unended.length > 0) return this.unended;
     // A job that died before its tests began has no new failure either.
     if (sawResults === false) return ["No test result was found, so the tests may not have run."];
-    return exitStatus === TESTS_FAILED && !sawFailure ? ["The tests exited with status 1, and no failure was found."] : [];
+    return exitStatus === TESTS_FAILED && !sawFailure
+      ? ["The tests exited with status 1, and no failure was found."]
+      : [];
   }
 
   private object(failure: Failure, objection: string | undefined): void {
@@ -95,7 +97,7 @@ export class Gate {
   private objectionTo(failure: Failure): string | undefined {
     if (failure.kind === "build") return "a build error never passes";
     if (failure.kind === "race") return "a data race never passes";
-    if (failure.endedRun) return "it ended the run, so other tests may not have run";
+    if (failure.endedRun) return "the run ended early, so other tests may not have run";
     const gap = this.trusted.gapIn(failure);
     const issue = gap && this.anyones.issueOf(failure)?.issue;
     if (!issue) return gap;

@@ -1,37 +1,39 @@
 // What one issue gives word for word. The matcher weighs likeness, which is a guess; the gate asks for identity.
 import { partsOfGist } from "../../identity/gist";
 import { changedPathsOf, sameSignature } from "../../identity/same";
-import { failureOfMessage, type Signature, signatureOf } from "../../identity/signature";
-import { isFiller, isStock, splitWords, wordsOf } from "../../identity/words";
+import { failureOfMessage, identifyingMessage, type Signature, signatureOf } from "../../identity/signature";
+import { isFiller, isStock, mayBeName, splitWords, wordsOf } from "../../identity/words";
 import type { Profile } from "../../issues/reading/profile";
 import { readThread } from "../../issues/reading/thread";
 import { relateTests, samePackage, testNameOf } from "../../issues/traits/testName";
 import type { Failure } from "../../model";
 
 export class Reported {
-  private readonly pasted: Signature[];
+  private readonly pasted: Failure[];
 
   constructor(private readonly profile: Profile) {
     const { pastes, parents } = readThread(profile.issue);
     const failures = [...pastes.filter(({ disowned }) => !disowned).map(({ failure }) => failure), ...parents];
-    this.pasted = failures
-      .flatMap((failure) => [
-        ...(failure.kind === "assertion" && !failure.location ? [] : [failure]),
-        ...failure.messages.map((message) => failureOfMessage(failure, message)),
-      ])
-      .map(signatureOf);
+    this.pasted = failures.flatMap((failure) => [
+      ...(failure.kind === "assertion" && !failure.location ? [] : [failure]),
+      ...failure.messages.map((message) => failureOfMessage(failure, message)),
+    ]);
   }
 
   /** The pasted messages that are this failure, in its test. */
   pastesOf(failure: Failure): Signature[] {
     const ours = signatureOf(failure);
-    return this.pasted.filter((theirs) => {
-      if (ours.kind === "leak" && theirs.kind === "leak" && ours.functions.length > 0) {
-        return ours.functions.every((name) => theirs.functions.includes(name));
-      }
-      const inTest = !ours.test || (theirs.test ? sameTest(ours.test, theirs.test) : this.isAbout(failure));
-      return inTest && sameSignature(ours, { ...theirs, test: ours.test });
-    });
+    const trouble = troubleIn(failure);
+    const alike = this.pasted
+      // A signature holds only the start of a long message.
+      .filter(
+        (pasted) =>
+          this.isOccurrence(failure, signatureOf(pasted)) && trouble.every((word) => pasted.message.includes(word)),
+      )
+      .map(signatureOf);
+    // That a differing word is only a name is a guess, unless the issue shows that it varies.
+    const hasVariants = alike.some((each) => !sameWords(each, alike[0] ?? each));
+    return alike.filter((theirs) => hasVariants || sameWords(ours, theirs));
   }
 
   /** Whether the issue is about the failure's test, and one of its sentences holds the whole message. */
@@ -41,6 +43,15 @@ export class Reported {
     const telling = (words: string[]): string => ` ${words.filter((word) => !isFiller(word)).join(" ")} `;
     const quotation = telling(wordsOf(failure.message));
     return this.profile.passages.some(({ words }) => telling(words.trim().split(" ")).includes(quotation));
+  }
+
+  private isOccurrence(failure: Failure, theirs: Signature): boolean {
+    const ours = signatureOf(failure);
+    if (ours.kind === "leak" && theirs.kind === "leak" && ours.functions.length > 0) {
+      return ours.functions.every((name) => theirs.functions.includes(name));
+    }
+    const inTest = !ours.test || (theirs.test ? sameTest(ours.test, theirs.test) : this.isAbout(failure));
+    return inTest && sameSignature(ours, { ...theirs, test: ours.test });
   }
 
   private isAbout({ test, package: where }: Failure): boolean {
@@ -59,6 +70,15 @@ export function isBare(signature: Signature): boolean {
   const { message, error = "", functions } = signature;
   const words = splitWords(`${partsOfGist(message).prose} ${error}`);
   return functions.length === 0 && changedPathsOf(signature).length === 0 && words.every(isStock);
+}
+
+/** Without a line in common, no bare word may differ. */
+function sameWords(a: Signature, { message, error }: Signature): boolean {
+  return sameSignature({ ...a, line: undefined }, { ...a, message, error });
+}
+
+function troubleIn(failure: Failure): string[] {
+  return [...new Set(identifyingMessage(failure).match(/\p{L}+/gu))].filter((word) => !mayBeName(word));
 }
 
 function sameTest(a: string, b: string): boolean {

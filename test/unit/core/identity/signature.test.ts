@@ -33,6 +33,8 @@ const moved = (message: string) => fails("TestDrain", message, { at: "store_test
 const inPackage = (log: string, name: string) => log.replace(/FAIL\t\S+/, `FAIL\t${name}`);
 const putGet = race("TestDrain", ["(*Shelf).put"], ["(*Shelf).get.func1"]);
 const diff = (field: string, value: number) => said(cmpDiff(`- \t${field}: ${value},`, `+ \t${field}: 0,`));
+const script = (command: string, error: string) =>
+  said(`${"# one\n".repeat(8)}${command}\nFAIL: testdata/ramp.txtar:9: ${error}`);
 const dumpedError = (text: string) =>
   said(`Unexpected error:\n    <*errors.errorString | 0xc000123>: {\n        s: "${text}",\n    }\noccurred`);
 
@@ -46,6 +48,10 @@ describe("one flake", () => {
     "a quoted name": [said('crate "oak-1" has no label'), moved('crate "walnut" has no label')],
     "the value that it got": [said("owner: got walnut, want oak"), moved("owner: got pecan, want oak")],
     "a list's order and length": [said("got [b a], want [a b c]"), said("got [c a b], want [a b c]")],
+    "the number of equal errors in a list": [
+      said("sync: [crate 1 is locked]"),
+      said("sync: [crate 4 is locked, crate 2 is locked]"),
+    ],
     "a map's keys": [said("got map[oak:1], want map[oak:2]"), said("got map[elm:1], want map[elm:2]")],
     "a diff's values": [diff("Ready", 1), diff("Ready", 2)],
     "a UID that differs too": [
@@ -101,6 +107,11 @@ describe("two flakes", () => {
     "an error in one word": [said("ledger is locked"), said("ledger is corrupt")],
     "an error that it got": [said("got Unavailable, want OK"), said("got Internal, want OK")],
     "a dumped error": [dumpedError("no route to the depot"), dumpedError("manifest has two owners")],
+    "a list of errors": [said("sync: [ramp is locked]"), said("sync: [ledger checksum mismatch, ramp is locked]")],
+    "where a script failed": [
+      script("> exec lift", "unexpected command failure"),
+      script("> stdout up", "no match for `up` found in stdout"),
+    ],
     "the wanted value, on two lines": [said("got 3, want 4"), moved("got 500, want 200")],
     "a diff's field": [diff("Ready", 1), diff("Count", 1)],
     "a printed struct's field": [said("got {A:1 B:2}, want {A:1 B:3}"), said("got {A:0 B:3}, want {A:1 B:3}")],

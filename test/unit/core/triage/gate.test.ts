@@ -75,6 +75,18 @@ check("messages", [
   ],
   ["one line that fails twice", ended(saying(`store_test.go:40: ${LEASE}`, `store_test.go:40: ${LEASE}`)), [known]],
   ["a message that is only alike", ended(known.replace(":40", ":41").replace("lease", "token")), [known], /TestDrain/],
+  ["one other word on the known line", ended(known.replace("lease", "token")), [known], UNSHOWN],
+  [
+    "a word that the issue shows to vary",
+    ended(known.replace("worker", "oak")),
+    [`${known}\n${known.replace("worker", "elm")}`],
+  ],
+  [
+    "an error far down a known message",
+    ended(fails("TestDrain", `${LEASE}\n{\nledger corrupt`)),
+    [fails("TestDrain", `${LEASE}\n{`)],
+    UNSHOWN,
+  ],
   ["a bare assertion on its line", ended(bare(40)), [bare(40)]],
   ["a bare assertion on the next line", ended(bare(41)), [bare(40)], UNSHOWN],
   ["another row of the table", ended(fails("TestPlan/full", LEASE)), [fails("TestPlan/empty", LEASE)], UNSHOWN],
