@@ -23,7 +23,7 @@ export function tellingFrames(stack: Frame[]): Frame[] {
 
 /** An atomic access may have no frame of the user's, and then its goroutine's origin stands for it. */
 export function accessFrame({ stack, origin }: RaceAccess): Frame | undefined {
-  // What a late t.Log races with is the end of whichever test was running.
+  // A t.Log from a goroutine that outlived its test races with the testing package, not with a frame of the user's.
   return tellingFrames(stack)[0] ?? stack.find(({ func }) => func.startsWith("testing.")) ?? origin;
 }
 

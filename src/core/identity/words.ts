@@ -1,5 +1,4 @@
-// A small tracker cannot show which words are common, so some are known to be.
-// A message made only of these singles nothing out.
+// The words that any failure's message may have. A small tracker cannot show which those are, so they are listed.
 import { maskVolatile } from "./volatile";
 
 /** What assertion libraries, and assertions written by hand, say about any failure. */
@@ -37,6 +36,7 @@ const COMMON_ERRORS = `address apply await bind broken call cancel cancelled cha
 const TROUBLE =
   /^(?:[a-z]{3,}ed|un[a-z]+able|Err[A-Z]\w*|EOF|nil|timeout|(?:not|already)(?:found|exists)|internal|unknown|invalid|missing|corrupt|broken|forbidden|conflict|busy|full|empty|stale|stuck|lost|reset)$/i;
 
+/** Where a rare word weighs 1. Only their order matters: the more a list says about what went wrong, the more it weighs. */
 const STOCK_WEIGHTS = new Map([
   ...weighed(ASSERTION, 0.1),
   ...weighed(GRAMMAR, 0.2),

@@ -20,6 +20,18 @@ describe("explain --fail-on new", () => {
     assert.deepEqual([code, failOn], [0, { passed: true, objections: [] }]);
   });
 
+  it("takes go test's status and a trusted label, as the workflow recipe gives them", async () => {
+    const exported = readFileSync(issuesFor(["ready"]), "utf8").replace('"MEMBER"', '"NONE"');
+    const args = ["-", "--issues", join(scratch({ "i.json": exported }), "i.json"), "--exit-status", "1"];
+    const input = recorded("ready").replace(/FAIL\s*$/, "");
+    const codeWith = async (...more: string[]) => (await explain([...args, ...more], { input })).code;
+    const gated = ["--fail-on", "new"];
+    assert.deepEqual(
+      await Promise.all([codeWith(...gated, "--trust-label", "kind/flake"), codeWith(...gated), codeWith()]),
+      [0, 1, 2],
+    );
+  });
+
   it("passes a green log", async () => assert.equal((await gate(recorded("pass"), issuesFor(["ready"]))).code, 0));
 
   const refusals: [string, () => string | Buffer, () => string, RegExp][] = [

@@ -9,11 +9,13 @@ import { requiredTest } from "../watchflakes/evaluate";
 
 /** A tracker counts as this much larger, so that being in two of four issues does not make a word common. */
 const UNSEEN_ISSUES = 20;
+/** These bound the time for one failure: how many issues are taken by a name, by words and by a common key. */
 const BY_NAME = 200;
 const BY_WORDS = 30;
-const BY_TRAIT = 20;
+const BY_COMMON_KEY = 20;
+const MAX_LEAKS = 10;
 const RAREST_WORDS = 10;
-/** A word in more issues than this finds none of them. */
+/** A word in more issues than this is too common to search by. */
 const MAX_POSTINGS = 2000;
 
 export class IssueIndex {
@@ -79,9 +81,10 @@ export class IssueIndex {
     return (this.get(id) ?? [...this.profiles.values()].find(({ issue }) => issue.id === id))?.issue;
   }
 
+  /** The inverse document frequency, scaled so that a word of one issue weighs 1. */
   readonly weigh = (word: string): number => {
     const all = this.size + UNSEEN_ISSUES;
-    return stockWeight(word) ?? Math.max(0.2, Math.log(all / (this.failuresWithWord.get(word) ?? 1)) / Math.log(all));
+    return stockWeight(word) ?? Math.log(all / (this.failuresWithWord.get(word) ?? 1)) / Math.log(all);
   };
 
   candidates(traits: Traits): Set<Profile> {
@@ -91,7 +94,7 @@ export class IssueIndex {
     return new Set([
       ...named(namesOf(traits), BY_NAME),
       ...[messageWords(traits), phraseWords(traits), siteWords].flatMap((words) => this.sharingMost(words)),
-      ...named(commonKeysOf(traits), BY_TRAIT),
+      ...named(commonKeysOf(traits), BY_COMMON_KEY),
     ]);
   }
 
@@ -111,11 +114,11 @@ export class IssueIndex {
   }
 }
 
-/** What two failures must share exactly, unless their messages tell. */
+/** The keys that find an issue exactly: the test, or else the package, and the top frames. */
 function namesOf({ kind, test, sites, deadlocked = [], complaints, package: where }: Traits): string[] {
   const file = complaints[0]?.file;
   const subject = test ? [test.key || test.printed] : [`${kind} in ${where?.split("/").at(-1) ?? file}`];
-  return [...subject, ...[...sites.slice(0, kind === "leak" ? 10 : 2), ...deadlocked].map(({ name }) => name)];
+  return [...subject, ...[...sites.slice(0, kind === "leak" ? MAX_LEAKS : 2), ...deadlocked].map(({ name }) => name)];
 }
 
 /** What many issues may share: the cause, and a stock message in one file. */

@@ -3,7 +3,7 @@ import { isErrorWord, isStock, splitWords } from "../../identity/words";
 import type { Profile } from "../reading/profile";
 import type { Mention } from "../reading/subject";
 import { isWait, proseWords } from "../traits/clauses";
-import { phraseOf, relateTests, samePackage, type TestName } from "../traits/testName";
+import { mayBeOnePackage, phraseOf, relateTests, type TestName } from "../traits/testName";
 import { showsFailure, type Traits } from "../traits/traits";
 import { Evidence } from "./evidence";
 
@@ -15,7 +15,7 @@ export function mentionOf({ test, package: where }: Traits, profile: Profile): M
   if (!test?.key) return undefined;
   if (test.isPhrase) return mentionOfSpec(test, profile);
   const mentions = profile.mentions.filter(
-    (mention) => relateTests(test, mention.test) !== "other" && samePackage(where, mention.package) !== false,
+    (mention) => relateTests(test, mention.test) !== "other" && mayBeOnePackage(where, mention.package) !== false,
   );
   const subjects = mentions.filter(({ isSubject }) => isSubject);
   // Where the issue is about a test of that name in another package, so are its other mentions of the name.

@@ -1,5 +1,5 @@
 // The user's failure, `a`, against one that was pasted into an issue, `b`.
-import { relateTests, samePackage } from "../traits/testName";
+import { mayBeOnePackage, relateTests } from "../traits/testName";
 import { showsFailure, type Traits } from "../traits/traits";
 import { Evidence } from "./evidence";
 import { weighMessages } from "./messages";
@@ -36,7 +36,7 @@ export function comparePaste(a: Traits, b: Traits, isShared: boolean, weigh: Wei
 /** Two failures outside any test are in the same "test" where their package is one, or the file that logged them. */
 function weighTests(a: Traits, b: Traits): Evidence {
   const evidence = new Evidence();
-  const inPackage = samePackage(a.package, b.package);
+  const inPackage = mayBeOnePackage(a.package, b.package);
   evidence.add("otherPackage", inPackage === false, `but there in the package ${b.package}`);
   if (a.test && b.test) {
     const relation = inPackage === false ? "other" : relateTests(a.test, b.test);

@@ -2,7 +2,7 @@
 import { isFiller, splitWords } from "../../identity/words";
 import type { Passage, Profile } from "../reading/profile";
 import { isWait } from "../traits/clauses";
-import { samePackage } from "../traits/testName";
+import { mayBeOnePackage } from "../traits/testName";
 import type { Traits } from "../traits/traits";
 import { Evidence } from "./evidence";
 import { amountOfRarity, rarityOf, type Weigh } from "./words";
@@ -26,7 +26,7 @@ export function weighQuotation(
   else evidence.add("sameStack", 1, `describes a ${ours.kind} in ${ours.sites[0]?.name}`);
   if (isSubject || inSentence) return { evidence, passage };
 
-  const isElsewhere = packages.length > 0 && packages.every((named) => samePackage(ours.package, named) === false);
+  const isElsewhere = packages.length > 0 && packages.every((named) => mayBeOnePackage(ours.package, named) === false);
   evidence.add("otherPackage", isElsewhere, `but is about ${packages[0]}`);
   evidence.add("otherTest", ours.kind === "assertion" && mentions.some((mention) => mention.isSubject));
   // Many functions can panic with one value, as many waits can run out.

@@ -65,7 +65,7 @@ function pastedTraits(failure: Failure): Traits {
   return isChatter ? { ...traits, complaints: [], cause: undefined } : traits;
 }
 
-/** A robot posts one failure hundreds of times. */
+/** Each failure once: a bot may post the same one hundreds of times. */
 function distinct(sightings: Sighting[]): Sighting[] {
   const first = new Map<string, Sighting>();
   for (const sighting of sightings) {

@@ -18,7 +18,7 @@ const FIX = /\b(?:fix|PR|pull request|patch|skip|upstream)/i;
 const ASIDE =
   /\b(?:relate|similar|also|x?ref\b|follow-?up|remain|rest\b|other|separate|different|split|seen|again|caused|since|resolved|solved|done|addressed|merged|revert|block)/i;
 const SCANNED_LENGTH = 4000;
-/** The one that closes, and a robot's answer to it. */
+/** The comment that closes an issue, and a bot's reply to it. */
 const CLOSING_COMMENTS = 2;
 const SHORT_COMMENT = 200;
 
@@ -35,7 +35,7 @@ export function duplicateOf({ state, body, comments, labels }: Issue): string | 
   if (state === "open") return latest(MARKED_DUPLICATE, standing);
 
   const talk = standing.length > comments.length ? standing.slice(1) : standing;
-  // However it is worded, a short last word that names another issue sends the reader there.
+  // A short closing comment that names another issue marks a duplicate, however it is worded.
   const lastWords = talk.slice(-CLOSING_COMMENTS).filter(({ length }) => length < SHORT_COMMENT);
   const pointers = labels.some((label) => /duplicate/i.test(label)) ? talk : lastWords;
   const elsewhere = pointers.filter((text) => !FIX.test(text) && !ASIDE.test(text));

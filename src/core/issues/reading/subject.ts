@@ -42,6 +42,7 @@ const UMBRELLA =
   /umbrella|(?:^|[/[:] ?)track(?:ing|er)\b|tracking (?:issue|bug)|flak\w+ (?:tests? )?tracker|\bmeta\b|\bepic\b|flak\w+ (?:tests? )?(?:report|list|summary)|list of|top \w* ?flak|weekly/i;
 const ANY_TEST =
   /\b(?:any|whichever|various|random|several|many|different|always the same) (?:\w+ )?(?:test|spec)s?\b|\b(?:shared|common) (?:\w+ )?(?:helper|fixture|harness|set-?up|code)|\btests (?:\w+ )?share\b/i;
+/** An issue that names more tests than this is a list of them. A title may name one more. */
 const MAX_SUBJECTS = 2;
 const MAX_MENTIONS = 200;
 const MENTION =

@@ -38,7 +38,7 @@ const VALUE = new RegExp(
     String.raw`(?<![^\s=(])[^\s/=(]*\/\S*[^\s:]`,
     String.raw`(?<![\w.])[\w.]+@[\w.-]+`,
     String.raw`(?<=\w=)[^\s"]+`,
-    // A name of many parts is one thing, and its end may be random.
+    // The later parts of a name, such as `web-aloek` or `tok_hQpwZe`, may be random.
     String.raw`(?<=\w[-.])[a-z]{2,}\b(?!\()|(?<=\b[a-z]{2,5}[-_])[A-Za-z]{6,}\b`,
     String.raw`(?<=(?:\b(?:got|actual|was|obtained)|  ?=) ?:? )[\w-]+(?=$|[,;)])`,
     String.raw`(?<=[a-z,] )[A-Z][a-z]+\b(?![.:(])`,
@@ -103,6 +103,7 @@ export function isWait(wording: Pick<Wording, "clauses">): boolean {
 function isData(phrase: string, line: string, at: number): boolean {
   const isLogged = at === 0 && /^(?:$| [\w.]+=)/.test(line.slice(phrase.length));
   const words = splitWords(phrase);
+  // Error words make up a third or more of the errors that Go and the systems print.
   const isError = words.filter(isErrorWord).length * 3 >= words.length || /(?:^"|^ \(\w+ ).*: /.test(phrase);
   return !isLogged && !isError && !OWN_PHRASE.test(line.slice(Math.max(0, at - 12), at));
 }

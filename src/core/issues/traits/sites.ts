@@ -83,7 +83,7 @@ function hungGoroutine({ goroutines = [], test }: Failure): GoroutineGroup | und
   return own ?? goroutines.find(({ stack }) => stack.some(isUserFrame) && testOfStack(stack));
 }
 
-/** An idle worker also waits for minutes, but in a select or to receive. */
+/** Goroutines that have waited minutes for a lock or to send. One that waits in a select or to receive may be idle. */
 function deadlockedIn(goroutines: GoroutineGroup[]): Site[] {
   const wantsLock = ({ state, stack }: GoroutineGroup): boolean =>
     state.includes("Mutex") || stack.some(({ func }) => LOCK.test(func));

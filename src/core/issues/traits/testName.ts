@@ -19,6 +19,7 @@ export type TestRelation = "same" | "table" | "other";
 const SUITE = /^Test(?:|_?(?:All|APIs?|E2[Ee]|Integration|Scripts?|Acceptance|Conformance|Main|Controllers)|\w*Suite)$/;
 const GO_NAME = /^(?:Test|Benchmark|Fuzz|Example)[^\s.]*(?:\/|$)/;
 const GOCHECK_NAME = /^(\w+)\.(Test\w*)$/;
+/** An ending of this many words, such as "should be created once", fits many specs. */
 const SHORTEST_PHRASE = 4;
 
 export function testNameOf(printed: string): TestName {
@@ -53,7 +54,7 @@ function endsWithPhrase(whole: string, end: string): boolean {
 }
 
 /** Whether two import paths or folders can be one package. Undefined where either is unknown. */
-export function samePackage(a: string | undefined, b: string | undefined): boolean | undefined {
+export function mayBeOnePackage(a: string | undefined, b: string | undefined): boolean | undefined {
   const [ours, theirs] = [lastSteps(a), lastSteps(b)];
   if (ours.length === 0 || theirs.length === 0) return undefined;
   return ours.every((step, at) => step === (theirs[at] ?? step));

@@ -5,7 +5,7 @@ import { failureOfMessage, identifyingMessage, type Signature, signatureOf } fro
 import { isFiller, isStock, mayBeName, splitWords, wordsOf } from "../../identity/words";
 import type { Profile } from "../../issues/reading/profile";
 import { readThread } from "../../issues/reading/thread";
-import { relateTests, samePackage, testNameOf } from "../../issues/traits/testName";
+import { mayBeOnePackage, relateTests, testNameOf } from "../../issues/traits/testName";
 import type { Failure } from "../../model";
 
 export class Reported {
@@ -60,7 +60,7 @@ export class Reported {
         mention.isSubject &&
         test &&
         sameTest(test, mention.test.printed) &&
-        samePackage(where, mention.package) !== false,
+        mayBeOnePackage(where, mention.package) !== false,
     );
   }
 }
