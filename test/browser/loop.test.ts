@@ -19,6 +19,30 @@ func TestSteady(t *testing.T) {
 	os.WriteFile("parent", []byte(strconv.Itoa(os.Getppid())), 0o600)
 }
 `;
+const STUCK = `package stuck
+
+import (
+	"sync"
+	"testing"
+)
+
+func TestStuck(t *testing.T) {
+	var lock sync.Mutex
+	lock.Lock()
+	lock.Lock()
+}
+`;
+const LEAKY = `package leaky
+
+import "testing"
+
+func TestLeaky(t *testing.T) {
+	done := make(chan bool)
+	go func() {
+		done <- true
+	}()
+}
+`;
 
 // Each test goes on from the one before, as a user would.
 describe("from a failure to a proven fix", function () {
@@ -28,6 +52,8 @@ describe("from a failure to a proven fix", function () {
     const folder = copyOfExamples();
     writeFiles(folder, {
       "steady/steady_test.go": STEADY,
+      "stuck/stuck_test.go": STUCK,
+      "leaky/leaky_test.go": LEAKY,
       "broken/broken_test.go": STEADY.replace("os.Getppid", "missing"),
     });
     // Through a link, as a temporary folder on macOS always is.
@@ -37,9 +63,9 @@ describe("from a failure to a proven fix", function () {
     const asElectron = { NODE_OPTIONS: `--require ${JSON.stringify(PRELOAD)}`, ELECTRON_MARK: electronMark };
     return { folder: link, settings: { "go.toolsEnvVars": asElectron } };
   });
-  const showsInline = (text: RegExp) =>
-    eventually(async () => assert.match((await editor().inlineTexts()).join("\n"), text));
-  const LATE = /fails \d+ of \d+ times when a goroutine is [\d.]+ .?s late here/;
+  const showsInline = (text: RegExp, timeout?: number) =>
+    eventually(async () => assert.match((await editor().inlineTexts()).join("\n"), text), timeout);
+  const LATE = /^fails \d+ of \d+ times when .*here/m;
 
   it("loops a log's failure, and shows the delayed line", async () => {
     const { page } = editor();
@@ -84,6 +110,8 @@ describe("from a failure to a proven fix", function () {
     await editor().statusItem("Ln 25,").waitFor();
     await editor().page.keyboard.press("Alt+ArrowDown");
     await editor().page.locator(".tab.dirty").waitFor();
+    await editor().treeRow("The code has changed since").waitFor();
+    await editor().screenshot("loop-outdated");
     await editor().lens("Verify Fix").click();
     await editor().treeRow("Show the Report").waitFor(A_LOOP);
     assert.match(
@@ -108,14 +136,51 @@ describe("from a failure to a proven fix", function () {
     await editor().openFile("scheduler/scheduler.go", 26);
     await editor().statusItem("Ln 26,").waitFor();
     await editor().page.keyboard.press("Alt+ArrowUp");
+    await showsInline(/before the code changed: fixed/);
     await editor().openFile("scheduler/scheduler.go", 26);
     await editor().run("Flakelens: Delay Here");
-    await editor().page.getByText("How late is a goroutine to be at line 26?").first().waitFor();
+    await editor()
+      .page.getByText(/runs TestBoundPodHasEvent of scheduler\. How late .* line 26/)
+      .first()
+      .waitFor();
     await editor().answer("70ms");
     await eventually(
       async () => assert.match((await editor().inlineTexts()).join("\n"), /is 70 ms late here/),
       A_LOOP.timeout,
     );
+  });
+
+  const causes: [file: string, mark: RegExp][] = [
+    ["labels/labels_test.go", /the map .*yields/],
+    ["backoff/backoff_test.go", /rand\.Int63n .*gives 0/],
+    ["conditions/conditions_test.go", /the second turns/],
+    ["stuck/stuck_test.go", /deadlock: waits for the lock taken at stuck_test\.go:10/],
+  ];
+  for (const [file, mark] of causes) {
+    it(`marks the cause of the flake in ${file}, and keeps to one tab of output`, async () => {
+      await editor().openFile(file);
+      await editor()
+        .page.locator(".editor-group-container.active .codelens-decoration a", { hasText: /^loop.until/ })
+        .first()
+        .click();
+      await showsInline(mark, A_LOOP.timeout);
+      await eventually(async () =>
+        assert.equal(
+          await editor()
+            .page.locator(".tab", { hasText: /-[\da-f]{6}\.log/ })
+            .count(),
+          1,
+        ),
+      );
+      await editor().screenshot(`loop-${file.split("/")[0]}`);
+    });
+  }
+
+  it("marks a leak where it waits and where it began", async () => {
+    await editor().openFile("leaky/leaky_test.go", 6);
+    await editor().run("Flakelens: Look for Goroutine Leaks in This Test");
+    await showsInline(/the leaked goroutine began here\nleak: 1 goroutine waits for ever in chan send/, A_LOOP.timeout);
+    await editor().screenshot("loop-leak");
   });
 
   it("names a build error, and does not call it a pass", async () => {

@@ -8,11 +8,13 @@ export function activate(app: App): void {
   const results = (): Promise<typeof import("./resultCommands")> => import("./resultCommands");
 
   app.command("loop", async (argument?: unknown) => (await search()).loop(app, argument));
+  app.command("loopAgain", async (extra?: "neighbours" | "leaks") => (await search()).loop(app, "again", extra));
+  app.command("findLeaks", async (argument?: unknown) => (await search()).loop(app, argument, "leaks"));
   app.command("loopTestItem", async (item: vscode.TestItem) => (await search()).loopTestItem(app, item));
   app.command("measureRate", async (argument?: unknown) => (await search()).measureRate(app, argument));
   app.command("delayHere", async () => (await search()).delayHere(app));
   app.command("replay", async () => (await replays()).replay(app));
-  app.command("verifyFix", async () => (await replays()).verifyFix(app));
+  app.command("verifyFix", async (extra?: unknown) => (await replays()).verifyFix(app, extra));
   app.command("exportPatch", async () => (await replays()).exportPatch(app));
   app.command("saveReplay", async (to?: unknown) => (await replays()).saveReplay(app, to));
   app.command("openReplay", async (file?: unknown) => (await import("./openReplay")).openReplay(app, file));

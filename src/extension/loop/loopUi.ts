@@ -1,14 +1,17 @@
-import { mkdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import * as vscode from "vscode";
 import { UserError } from "../../core/userError";
+import { cachePath } from "../../io/cacheDirectory";
 import { isFile } from "../../io/workspace/files";
+import type { ForcedSite } from "../../loop/results";
 import type { App } from "../app";
+import { textTabs } from "../logs/tabs";
+import { logUriOf } from "../logs/viewUri";
 import { columnForLog, showSource } from "../source/showSource";
 import { sourcesOf } from "../source/workspaceSources";
-import { LateMarks } from "./lateMarks";
+import { FlakeMarks } from "./flakeMarks";
 import { LoopSession } from "./session";
-import type { Finding, LoopState } from "./state";
+import { type LoopState, type RelatedLine, relatedLinesOf, type ShownFlake } from "./state";
 import { LoopView } from "./view";
 
 let shared: LoopUi | undefined;
@@ -22,16 +25,16 @@ export function loopUiOf(app: App): LoopUi {
 class LoopUi {
   readonly session: LoopSession;
   readonly view: LoopView;
-  private readonly marks: LateMarks;
+  private readonly marks: FlakeMarks;
 
   constructor(private readonly app: App) {
     this.session = new LoopSession(app);
     this.view = new LoopView(this.session);
-    this.marks = new LateMarks(app, this.session);
+    this.marks = new FlakeMarks(app, this.session);
     app.context.subscriptions.push(this.marks, this.view, this.session);
   }
 
-  requireFinding(): LoopState & { finding: Finding } {
+  requireFinding(): LoopState & { finding: ShownFlake } {
     const { state } = this.session;
     if (state?.finding) return { ...state, finding: state.finding };
     throw new UserError("There is no replay yet.", {
@@ -39,36 +42,55 @@ class LoopUi {
     });
   }
 
+  /** The output of one run takes the tab of the one before. */
   async showLog(file: string, preserveFocus: boolean): Promise<void> {
     if (!(await isFile(file))) throw new UserError(`${basename(file)} has been cleared from the cache.`);
     const uri = vscode.Uri.file(file);
     // A test binary prints no package, so its output alone could leave a tie.
     if (this.session.state) sourcesOf(this.app).prefer(uri.toString(), this.session.state.subject.directory);
     await this.app.logs.open(uri, { viewColumn: await columnForLog(), preserveFocus });
+    const isEarlierRun = (other: vscode.Uri): boolean =>
+      other.scheme === "file" && other.fsPath !== uri.fsPath && dirname(other.fsPath) === dirname(uri.fsPath);
+    const earlier = textTabs().filter(({ tab, uri }) => !tab.isPinned && isEarlierRun(vscode.Uri.parse(logUriOf(uri))));
+    if (dirname(file) === cachePath("logs")) {
+      await vscode.window.tabGroups.close(
+        earlier.map(({ tab }) => tab),
+        true,
+      );
+    }
   }
 
-  async showSite(index: number, preserveFocus: boolean): Promise<void> {
-    const site = this.session.state?.finding?.sites[index];
-    if (!site) return;
-    if (!(await isFile(site.file))) throw new UserError(`${site.file} no longer exists.`);
-    const document = await vscode.workspace.openTextDocument(vscode.Uri.file(site.file));
-    await showSource(document, (await this.marks.place(site, document.getText())).line, preserveFocus);
+  async showFirstLine(preserveFocus = true): Promise<void> {
+    const { state } = this.session;
+    if (state) await this.showLine(state.finding?.sites[0] ?? relatedLinesOf(state)[0], preserveFocus);
+  }
+
+  async showLine(marked: ForcedSite | RelatedLine | undefined, preserveFocus: boolean): Promise<void> {
+    if (!marked) return;
+    if (!(await isFile(marked.file))) throw new UserError(`${marked.file} no longer exists.`);
+    const document = await vscode.workspace.openTextDocument(vscode.Uri.file(marked.file));
+    await showSource(document, (await this.marks.place(marked, document.getText())).line, preserveFocus);
+  }
+
+  async showPatch(patch: string): Promise<void> {
+    const viewColumn = await columnForLog();
+    await vscode.window.showTextDocument(await this.store("replay.patch", patch), { viewColumn });
   }
 
   async showVerdict(preserveFocus: boolean): Promise<void> {
     const markdown = this.session.state?.finding?.verdict?.markdown;
     if (!markdown) return;
-    const { storageUri, globalStorageUri } = this.app.context;
-    const file = join((storageUri ?? globalStorageUri).fsPath, "Verify Fix.md");
-    await mkdir(dirname(file), { recursive: true });
-    await writeFile(file, markdown);
+    const file = await this.store("Verify Fix.md", markdown);
     const placing = { viewColumn: await columnForLog(), preserveFocus };
-    await vscode.commands.executeCommand(
-      "vscode.openWith",
-      vscode.Uri.file(file),
-      "vscode.markdown.preview.editor",
-      placing,
-    );
+    await vscode.commands.executeCommand("vscode.openWith", file, "vscode.markdown.preview.editor", placing);
+  }
+
+  /** A file of the workspace's own storage. It keeps its name, and so its tab. */
+  private async store(name: string, text: string): Promise<vscode.Uri> {
+    const { storageUri, globalStorageUri } = this.app.context;
+    const file = vscode.Uri.file(join((storageUri ?? globalStorageUri).fsPath, name));
+    await vscode.workspace.fs.writeFile(file, Buffer.from(text));
+    return file;
   }
 }
 

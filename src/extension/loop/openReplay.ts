@@ -4,13 +4,14 @@ import * as vscode from "vscode";
 import { oneLine } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
 import { causeOf } from "../../loop/choices/kinds";
-import { type Replay, readReplay } from "../../loop/replay/file";
-import { describeHere, describeReplay, provenChoices } from "../../loop/replay/sentences";
+import { type Anchor, type Replay, readReplay } from "../../loop/replay/file";
+import { describeHere, describeLimitHere, describeReplay, provenChoices } from "../../loop/replay/sentences";
 import type { ForcedSite } from "../../loop/results";
 import type { App } from "../app";
 import { pickPath } from "../source/showSource";
 import { sourcesOf, type WorkspaceSources } from "../source/workspaceSources";
 import { loopUiOf } from "./loopUi";
+import { relatedLines } from "./relatedLines";
 
 export async function openReplay(app: App, given: unknown): Promise<void> {
   const dialog = { title: "Open Replay", filters: { Replay: ["json"] } };
@@ -25,8 +26,12 @@ export async function openReplay(app: App, given: unknown): Promise<void> {
   const directory = await pickPath(folders, "In which checkout?");
   if (!directory) return;
 
-  const found = await Promise.all(provenChoices(replay).map((_, index) => siteOf(sources, replay, index, directory)));
-  const missing = provenChoices(replay).filter((_, index) => !found[index]);
+  const missing = new Set<string>();
+  const sites = await sitesOf(replay, async (place) => {
+    const file = await fileOf(sources, place, directory);
+    if (!file) missing.add(`${place.package}/${place.file}`);
+    return file;
+  });
   const ui = loopUiOf(app);
   await ui.session.stop();
   ui.session.set({
@@ -38,46 +43,48 @@ export async function openReplay(app: App, given: unknown): Promise<void> {
     },
     outcome: { tone: "neutral", title: `From ${basename(uri.fsPath)}`, detail: "It has not been run here." },
     logs: [],
-    notes: missing.map((delay) => `${delay.package}/${delay.file}, which it delays, is not in this workspace.`),
+    notes: [...missing].map((file) => `${file}, which it names, is not in this workspace.`),
     finding: {
       replayFile: uri.fsPath,
       summary: describeReplay(replay),
-      sites: found.filter((site) => site !== undefined),
+      sites,
+      related: relatedLines(sites, {}),
       failure: { ...replay.failure, package: replay.package },
     },
   });
   await ui.view.show();
-  await ui.showSite(0, false);
+  await ui.showFirstLine(false);
 }
 
-async function siteOf(
-  sources: WorkspaceSources,
-  replay: Replay,
-  index: number,
-  directory: string,
-): Promise<ForcedSite | undefined> {
-  const delay = provenChoices(replay)[index];
-  if (!delay) return undefined;
-  const { kind, line, position, func, statement, pass, micros } = delay;
-  const { candidates } = await sources.locator.locate({
-    file: `${delay.package.replace(/_test$/, "")}/${delay.file}`,
-    line,
-  });
-  const file = candidates.find((each) => dirname(each) === directory) ?? candidates[0];
-  return file
-    ? {
-        kind,
-        cause: causeOf([delay]) ?? "schedule",
-        others: [],
-        file,
-        line,
-        position,
-        func,
-        statement,
-        pass,
-        micros,
-        stack: [],
-        sentence: describeHere(replay, index),
-      }
-    : undefined;
+/** The lines that a replay names, as it recorded them. Those whose file is not found are left out. */
+async function sitesOf(replay: Replay, find: (place: Anchor) => Promise<string | undefined>): Promise<ForcedSite[]> {
+  const sites: ForcedSite[] = [];
+  const { limit } = replay;
+  const limitFile = limit && (await find(limit));
+  if (limit && limitFile) {
+    const how = {
+      kind: "limit",
+      cause: "deadline",
+      pass: "every",
+      micros: 0,
+      others: [],
+      stack: [],
+    } satisfies Partial<ForcedSite>;
+    sites.push({ ...limit, ...how, file: limitFile, sentence: describeLimitHere(replay) });
+  }
+  for (const [index, choice] of provenChoices(replay).entries()) {
+    const file = await find(choice);
+    const others = await Promise.all(
+      choice.others.map(async (other) => ({ ...other, file: (await find(other)) ?? "" })),
+    );
+    const how = { cause: causeOf([choice]) ?? "schedule", stack: [], sentence: describeHere(replay, index) };
+    if (file) sites.push({ ...choice, ...how, file, others: others.filter((other) => other.file) });
+  }
+  return sites;
+}
+
+async function fileOf(sources: WorkspaceSources, place: Anchor, directory: string): Promise<string | undefined> {
+  const file = `${place.package.replace(/_test$/, "")}/${place.file}`;
+  const { candidates } = await sources.locator.locate({ file, line: place.line });
+  return candidates.find((each) => dirname(each) === directory) ?? candidates[0];
 }

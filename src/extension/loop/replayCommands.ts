@@ -1,67 +1,49 @@
 // The commands that act on the replay of the flake that was found.
 import { basename, join } from "node:path";
 import * as vscode from "vscode";
-import { count } from "../../core/text/count";
 import { UserError } from "../../core/userError";
 import type { Answer } from "../../io/cliProcess";
 import { isFile } from "../../io/workspace/files";
 import type { ReplayResult, VerifyResult } from "../../loop/results";
 import type { App } from "../app";
-import { columnForLog } from "../source/showSource";
-import { asOpened } from "./asOpened";
 import { isUserTyping, loopUiOf } from "./loopUi";
 import { budgetOptions, workerOptions } from "./options";
 import { requireTrust } from "./session";
-import type { RunLog, Subject } from "./state";
+import { afterReplay, afterVerify } from "./shownResults";
+import type { Subject } from "./state";
+
+const VERIFY_EXTRAS = { neighbours: "--neighbours", longer: "--max-time=2m" };
 
 export async function replay(app: App): Promise<ReplayResult | undefined> {
   const ui = loopUiOf(app);
   const answer = await runOnReplay(app, "replay", workerOptions);
   if (answer?.type !== "replayResult") return undefined;
-  const { failed, runs, summary, log, notes, sites } = answer.result;
-  const { finding } = ui.requireFinding();
-  ui.session.note(notes);
-  ui.session.update({
-    outcome: {
-      tone: failed > 0 ? "failed" : "neutral",
-      title: `Replay: ${failed} of ${count(runs, "run")} failed`,
-      sentence: summary,
-    },
-    logs: logsOf(log),
-    // A failing replay outdates a verdict, and brings the stacks that a replay file lacks.
-    finding: failed > 0 ? { ...finding, sites: sites.map(asOpened), verdict: undefined } : finding,
-  });
-  if (log && !isUserTyping()) await ui.showLog(log, true);
-  return answer.result;
+  const { result } = answer;
+  ui.session.showResult(afterReplay(result, ui.requireFinding().finding), result.notes);
+  if (result.log && !isUserTyping()) await ui.showLog(result.log, true);
+  return result;
 }
 
-export async function verifyFix(app: App): Promise<VerifyResult | undefined> {
+/** `extra` comes from the buttons under a verdict. */
+export async function verifyFix(app: App, extra?: unknown): Promise<VerifyResult | undefined> {
   const ui = loopUiOf(app);
-  const answer = await runOnReplay(app, "verify", (subject) => [...workerOptions(subject), ...budgetOptions(subject)]);
+  const more = extra === "neighbours" || extra === "longer" ? [VERIFY_EXTRAS[extra]] : [];
+  const options = (subject: Subject): string[] => [...workerOptions(subject), ...budgetOptions(subject), ...more];
+  const answer = await runOnReplay(app, "verify", options);
   if (answer?.type !== "verifyResult") return undefined;
-  const { verdict, summary, steps, markdown, log, notes, sites } = answer.result;
-  const { finding } = ui.requireFinding();
-  ui.session.note(notes);
-  ui.session.update({
-    logs: logsOf(log),
-    finding: {
-      ...finding,
-      sites: sites.length > 0 ? sites.map(asOpened) : finding.sites,
-      verdict: { verdict, summary, steps, markdown },
-    },
-  });
+  const { result } = answer;
+  ui.session.showResult(afterVerify(result, ui.requireFinding().finding), result.notes);
   if (!isUserTyping()) await ui.showVerdict(true);
-  return answer.result;
+  return result;
 }
 
 export async function exportPatch(app: App): Promise<void> {
-  const { session } = loopUiOf(app);
-  const before = session.state;
+  const ui = loopUiOf(app);
+  const before = ui.session.state;
   const answer = await runOnReplay(app, "replay", () => ["--patch"]);
   if (answer?.type !== "patch") return;
-  session.set(before);
-  const document = await vscode.workspace.openTextDocument({ language: "diff", content: answer.patch });
-  await vscode.window.showTextDocument(document, await columnForLog());
+  ui.session.set(before);
+  await ui.showPatch(answer.patch);
 }
 
 export async function saveReplay(app: App, given: unknown): Promise<void> {
@@ -93,8 +75,4 @@ async function runOnReplay(
 async function requireFile(replayFile: string): Promise<void> {
   if (await isFile(replayFile)) return;
   throw new UserError(`The replay ${basename(replayFile)} no longer exists.`, { hint: "Loop the test again." });
-}
-
-function logsOf(file: string | undefined): RunLog[] {
-  return file ? [{ file, title: "Output of a failing run", detail: "" }] : [];
 }

@@ -5,7 +5,7 @@ import type { App } from "../app";
 import { showLocation } from "../source/goToSource";
 import { sourcesOf } from "../source/workspaceSources";
 import { loopUiOf } from "./loopUi";
-import type { LoopItem } from "./state";
+import { type LoopItem, relatedLinesOf } from "./state";
 
 export function stopLoop(app: App): Promise<void> {
   return loopUiOf(app).session.stop();
@@ -27,8 +27,15 @@ export async function revealLoopItem(app: App, argument: unknown): Promise<void>
   const ui = loopUiOf(app);
   const item = argument as LoopItem;
   if (item === "verdict") return ui.showVerdict(false);
-  if (item !== "failure" && "log" in item) return ui.showLog(item.log, false);
-  if (item !== "failure" && item.frame === undefined) return ui.showSite(item.site, false);
+  if (item === "go-settings") return vscode.commands.executeCommand("workbench.action.openSettings", "go.test");
+  const { state } = ui.session;
+  if (!state) return;
+  if (item !== "failure") {
+    if ("log" in item) return ui.showLog(item.log, false);
+    if ("related" in item) return ui.showLine(relatedLinesOf(state)[item.related], false);
+    if ("otherFlake" in item) return turnTo(app, item.otherFlake);
+    if (item.frame === undefined) return ui.showLine(state.finding?.sites[item.site], false);
+  }
 
   const { finding, subject, logs } = ui.requireFinding();
   const location = item === "failure" ? finding.failure.location : finding.sites[item.site]?.stack[item.frame ?? 0];
@@ -36,4 +43,16 @@ export async function revealLoopItem(app: App, argument: unknown): Promise<void>
   const log = vscode.Uri.file(logs[0]?.file ?? finding.replayFile).toString();
   sourcesOf(app).prefer(log, subject.directory);
   await showLocation(app, log, location, finding.failure);
+}
+
+/** Makes another of the test's flakes the one that is marked, replayed and verified. */
+function turnTo(app: App, index: number): Promise<void> {
+  const ui = loopUiOf(app);
+  const { finding, otherFlakes = [] } = ui.session.state ?? {};
+  const chosen = otherFlakes[index];
+  if (chosen) {
+    const rest = otherFlakes.toSpliced(index, 1, ...(finding ? [finding] : []));
+    ui.session.update({ finding: chosen, otherFlakes: rest, outcome: undefined, logs: [], offers: [] });
+  }
+  return ui.showFirstLine(false);
 }

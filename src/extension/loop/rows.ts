@@ -4,10 +4,20 @@ import { isStandardLibrary } from "../../core/failures/stacks/frames";
 import { count, grouped } from "../../core/text/count";
 import { placeOf, shortFunction } from "../../core/text/phrases";
 import { oneLine } from "../../core/text/plainText";
-import { describeMicros } from "../../loop/quantities";
 import type { ForcedSite } from "../../loop/results";
 import { VERDICT_PHRASES } from "../../loop/verify/summary";
-import type { Activity, Finding, LoopItem, LoopState } from "./state";
+import { gistOf } from "./shownResults";
+import {
+  type Activity,
+  type LoopItem,
+  type LoopState,
+  type Offer,
+  type RelatedLine,
+  relatedLinesOf,
+  type ShownFlake,
+  type ShownVerdict,
+  type TestedCode,
+} from "./state";
 
 export interface Row {
   id: string;
@@ -28,7 +38,20 @@ const ICONS = {
   error: ["warning", "testing.iconErrored"],
 } satisfies Record<string, Row["icon"]>;
 
-const PREPOSITIONS: Record<string, string> = { before: "before", after: "after", inside: "in", deferred: "at" };
+const CAUSE_ICONS: Record<ForcedSite["cause"], string> = {
+  schedule: "clock",
+  "map-order": "list-ordered",
+  random: "symbol-numeric",
+  clock: "calendar",
+  deadline: "watch",
+};
+
+const RELATED_ICONS: Record<RelatedLine["role"], Row["icon"]> = {
+  partner: ["link"],
+  blocked: ["debug-pause", "testing.iconFailed"],
+  origin: ["git-branch"],
+  suspicion: ["question"],
+};
 
 const VERDICT_TONES = {
   fixed: "passed",
@@ -39,17 +62,38 @@ const VERDICT_TONES = {
 
 const reveal = (item: LoopItem): Row["click"] => ["revealLoopItem", item];
 
-export function rowsOf({ outcome, finding, logs, notes }: LoopState, activity: Activity | undefined): Row[] {
+export function rowsOf(
+  state: LoopState,
+  activity: Activity | undefined,
+  isOutdated: (code: TestedCode | undefined) => boolean,
+): Row[] {
+  const { outcome, code, finding, otherFlakes = [], logs, notes } = state;
+  const about = (tested: TestedCode | undefined, rows: Row[]): Row[] => (isOutdated(tested) ? rows.map(greyed) : rows);
   const rows: Row[] = [];
   if (activity) {
     rows.push({ id: "status", label: activity.title, icon: ["loading~spin"] });
     if (activity.detail) rows.push({ id: "strategy", label: activity.detail, icon: ["blank"] });
-  } else if (outcome) {
-    const click: Row["click"] = outcome.tone === "error" ? ["showOutput"] : undefined;
-    rows.push({ id: "status", label: outcome.title, description: outcome.detail, icon: ICONS[outcome.tone], click });
+  } else {
+    if (outcome) {
+      const click: Row["click"] = outcome.tone === "error" ? ["showOutput"] : undefined;
+      const { title: label, detail: description, tone } = outcome;
+      rows.push(...about(code, [{ id: "status", label, description, icon: ICONS[tone], click }]));
+    }
+    if (code) rows.push(codeRow(code, isOutdated(code)));
+    if (finding?.verdict) rows.push(...about(finding.verdict.code, [verdictRow(finding.verdict)]));
   }
-  if (finding?.verdict && !activity) rows.push(verdictRow(finding.verdict));
-  if (finding) rows.push(...findingRows(finding));
+  const related = relatedLinesOf(state).map(relatedRow);
+  rows.push(...about(finding?.code ?? code, finding ? findingRows(finding, related) : related));
+  for (const [at, { failure }] of otherFlakes.entries()) {
+    const click = reveal({ otherFlake: at });
+    rows.push({
+      id: `other ${at}`,
+      label: "It also fails at",
+      description: gistOf(failure),
+      icon: ["arrow-swap"],
+      click,
+    });
+  }
   for (const [at, { file, title, detail }] of logs.entries()) {
     rows.push({ id: `log ${at}`, label: title, description: detail, icon: ["output"], click: reveal({ log: file }) });
   }
@@ -57,7 +101,7 @@ export function rowsOf({ outcome, finding, logs, notes }: LoopState, activity: A
     const children = notes.map((label, at) => ({ id: `note ${at}`, label }));
     rows.push({ id: "notes", label: count(notes.length, "note"), icon: ["info"], children, expanded: !finding });
   }
-  return [...rows, ...actionRows(finding, activity)];
+  return [...rows, ...actionRows(state, activity)];
 }
 
 /** The frames of a late goroutine that the user can do something about, with their places in its stack. */
@@ -68,13 +112,38 @@ export function callersOf({ stack }: ForcedSite): { frame: ForcedSite["stack"][n
     .slice(0, 12);
 }
 
-function findingRows({ sites, failure }: Finding): Row[] {
+function greyed(row: Row): Row {
+  return {
+    ...row,
+    icon: row.icon && [row.icon[0], "disabledForeground"],
+    children: row.children?.map((child) => (child.icon?.[1] ? greyed(child) : child)),
+  };
+}
+
+function codeRow({ time, directories }: TestedCode, isOutdated: boolean): Row {
+  const date = new Date(time);
+  const isToday = date.toDateString() === new Date().toDateString();
+  const when = date.toLocaleString(undefined, { dateStyle: isToday ? undefined : "medium", timeStyle: "short" });
+  return {
+    id: "code",
+    label: isOutdated ? `The code has changed since ${when}` : `For the code as of ${when}`,
+    description: directories.map((directory) => basename(directory)).join(", "),
+    icon: isOutdated ? ["history", "editorWarning.foreground"] : ["git-commit"],
+  };
+}
+
+function relatedRow(related: RelatedLine, at: number): Row {
+  const [icon, click] = [RELATED_ICONS[related.role], reveal({ related: at })];
+  return { id: `related ${at}`, label: placeOf(related), description: related.text, icon, click };
+}
+
+function findingRows({ sites, failure }: ShownFlake, related: Row[]): Row[] {
   const rows = sites.map(
     (site, index): Row => ({
       id: `site ${index}`,
       label: `${basename(site.file)}:${site.line}`,
-      description: `${describeMicros(site.micros)} late ${PREPOSITIONS[site.position] ?? "at"} ${site.statement}`,
-      icon: ["clock", "editorWarning.foreground"],
+      description: site.sentence.replace(/^.*? when /, ""),
+      icon: [CAUSE_ICONS[site.cause], "editorWarning.foreground"],
       click: reveal({ site: index }),
       children: callersOf(site).map(({ frame, at }) => ({
         id: `site ${index} ${at}`,
@@ -85,6 +154,7 @@ function findingRows({ sites, failure }: Finding): Row[] {
       })),
     }),
   );
+  rows.push(...related);
   if (!failure.location) return rows;
   const description = oneLine(failure.message ?? "", 200);
   return [
@@ -99,7 +169,7 @@ function findingRows({ sites, failure }: Finding): Row[] {
   ];
 }
 
-function verdictRow({ verdict, summary, steps }: NonNullable<Finding["verdict"]>): Row {
+function verdictRow({ verdict, summary, steps }: ShownVerdict): Row {
   const evidence = steps.map(
     ({ title, runs, failed }, at): Row => ({
       id: `step ${at}`,
@@ -123,17 +193,34 @@ function verdictRow({ verdict, summary, steps }: NonNullable<Finding["verdict"]>
   };
 }
 
-function actionRows(finding: Finding | undefined, activity: Activity | undefined): Row[] {
-  const action = (label: string, icon: string, ...click: NonNullable<Row["click"]>): Row => ({
-    id: click[0],
-    label,
-    icon: [icon, "textLink.foreground"],
-    click,
-  });
+function action(label: string, icon: string, ...click: NonNullable<Row["click"]>): Row {
+  return { id: click.join(" "), label, icon: [icon, "textLink.foreground"], click };
+}
+
+function offerRow(offer: Offer): Row {
+  switch (offer.kind) {
+    case "loop-with-neighbours":
+    case "verify-with-neighbours": {
+      const [verb, command] = offer.kind === "loop-with-neighbours" ? ["Loop", "loopAgain"] : ["Verify", "verifyFix"];
+      const row = action(`${verb} Beside ${count(offer.tests, "Other Test")}`, "organization", command, "neighbours");
+      return { ...row, description: "runs the whole package, if that is safe" };
+    }
+    case "leaks":
+      return action("Look for Goroutine Leaks", "search", "loopAgain", "leaks");
+    case "verify-longer":
+      return action("Verify With More Time", "watch", "verifyFix", "longer");
+    case "go-settings":
+      return action("Set go.testFlags or go.testEnvVars", "settings-gear", "revealLoopItem", "go-settings");
+  }
+}
+
+function actionRows({ finding, offers = [] }: LoopState, activity: Activity | undefined): Row[] {
   if (activity) return [action("Stop", "debug-stop", "stopLoop")];
-  if (!finding) return [action("Loop Again", "debug-rerun", "loop", "again")];
+  const offered = offers.map(offerRow);
+  if (!finding) return [action("Loop Again", "debug-rerun", "loopAgain"), ...offered];
   return [
     action("Verify Fix", "verified", "verifyFix"),
+    ...offered,
     action("Replay", "debug-start", "replay"),
     ...(finding.sites.length > 0 ? [action("Export as a Patch", "diff-added", "exportPatch")] : []),
     action("Save Replay As…", "save-as", "saveReplay"),

@@ -1,25 +1,31 @@
 // The commands that run `flakelens loop`.
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import * as vscode from "vscode";
+import { oneLine, withoutLinks } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
+import { filesIn } from "../../io/workspace/files";
 import type { LoopEvent } from "../../loop/events";
 import { parseDuration } from "../../loop/quantities";
 import type { LoopResult } from "../../loop/results";
 import type { App } from "../app";
-import { asOpened } from "./asOpened";
 import { isUserTyping, loopUiOf } from "./loopUi";
 import { budgetOptions, instrumentOptions, recordedEnvOptions, workerOptions } from "./options";
 import { requireTrust } from "./session";
-import type { RunLog } from "./state";
+import { afterRate, afterSearch, gistOf, logRow } from "./shownResults";
+import type { Subject } from "./state";
 import { activeGoEditor, type Chosen, chooseSubject, ofCursor, ofTestItem, pickTestIn } from "./subjects";
-import { essenceOf, gistOf, rateLog, rateOutcome, searchOutcome } from "./wording";
 
-export async function loop(app: App, argument: unknown): Promise<LoopResult | undefined> {
+/** `extra` comes from the buttons under a result. */
+export async function loop(
+  app: App,
+  argument: unknown,
+  extra?: "neighbours" | "leaks",
+): Promise<LoopResult | undefined> {
   requireTrust();
   const { state, hunted } = loopUiOf(app).session;
-  const chosen =
-    argument === "again" && state ? { subject: state.subject, hunt: hunted } : await chooseSubject(app, argument);
-  return chosen && findFailure(app, chosen, []);
+  const again = state && { subject: state.subject, hunt: extra === "leaks" ? undefined : hunted };
+  const chosen = argument === "again" && again ? again : await chooseSubject(app, argument);
+  return chosen && findFailure(app, chosen, extra ? [`--${extra}`] : []);
 }
 
 export async function loopTestItem(app: App, item: vscode.TestItem): Promise<LoopResult | undefined> {
@@ -32,7 +38,7 @@ export async function measureRate(app: App, argument: unknown): Promise<LoopResu
   requireTrust();
   const chosen = await chooseSubject(app, argument);
   const result = chosen && (await search(app, { subject: chosen.subject }, ["--rate", "--plain"]));
-  if (result) loopUiOf(app).session.update({ outcome: rateOutcome(result), logs: result.rates.map(rateLog) });
+  if (result) loopUiOf(app).session.showResult(afterRate(result), result.notes);
   return result;
 }
 
@@ -42,49 +48,39 @@ export async function delayHere(app: App): Promise<LoopResult | undefined> {
   if (!editor) throw new UserError("Put the cursor on a statement in a Go file first.");
   const { fsPath } = editor.document.uri;
   const line = editor.selection.active.line + 1;
-  const subject = await ofCursor(
-    editor,
-    async () => loopUiOf(app).session.state?.subject ?? pickTestIn(dirname(fsPath)),
-  );
+  const subject = await ofCursor(editor, () => testReaching(app, dirname(fsPath)));
   if (!subject) return undefined;
   const duration = await vscode.window.showInputBox({
     title: "Delay Here",
-    prompt: `How late is a goroutine to be at line ${line}?`,
+    prompt: withoutLinks(
+      `This runs ${oneLine(subject.title, 100)} of ${basename(subject.directory)}. How late is a goroutine to be at line ${line}?`,
+    ),
     value: "50ms",
     validateInput: (text) => (parseDuration(text.trim()) ? undefined : "Give a duration such as 500us, 50ms or 2s."),
   });
   return duration ? findFailure(app, { subject }, [`--delay=${fsPath}:${line}=${duration.trim()}`]) : undefined;
 }
 
+/** A test of the line's own package. Only where that has none, the test that was looped last. */
+async function testReaching(app: App, directory: string): Promise<Subject | undefined> {
+  const last = loopUiOf(app).session.state?.subject;
+  if (last?.directory === directory) return last;
+  return last && (await filesIn(directory, "_test.go")).length === 0 ? last : pickTestIn(directory);
+}
+
 async function findFailure(app: App, chosen: Chosen, options: string[]): Promise<LoopResult | undefined> {
   const ui = loopUiOf(app);
-  let shownLog: Promise<void> | undefined;
-  const showLog = (file: string): void => {
-    if (!isUserTyping()) shownLog ??= ui.showLog(file, true).catch((error) => app.output.error(error));
+  let shown = Promise.resolve();
+  const showLog = (file: string | undefined): void => {
+    if (file && !isUserTyping())
+      shown = shown.then(() => ui.showLog(file, true)).catch((error) => app.output.error(error));
   };
-  const result = await search(
-    app,
-    chosen,
-    options,
-    (event) => event.type === "found" && event.log && showLog(event.log),
-  );
+  const result = await search(app, chosen, options, (event) => event.type === "found" && showLog(event.log));
   if (!result) return undefined;
-
-  const { log, failures, replay, rates } = result;
-  const [failure] = failures;
-  const own: RunLog[] = log ? [{ file: log, title: "Output of the failing run", detail: "" }] : [];
-  const others = rates.flatMap((rate) => (rate.log && rate.log !== log ? otherLog(rate.log, rate.failure) : []));
-  ui.session.update({ outcome: searchOutcome(result), logs: [...own, ...others] });
-  if (replay) {
-    const { file: replayFile, summary, sites } = replay;
-    ui.session.update({
-      finding: { replayFile, summary, sites: sites.map(asOpened), failure: failure ? essenceOf(failure) : {} },
-    });
-  }
-
-  if (log) showLog(log);
-  await shownLog;
-  if (replay && !isUserTyping()) await ui.showSite(0, true);
+  ui.session.showResult(afterSearch(result, { leaks: options.includes("--leaks") }), result.notes);
+  showLog(result.log);
+  await shown;
+  if (result.replay && !isUserTyping()) await ui.showFirstLine();
   return result;
 }
 
@@ -110,19 +106,12 @@ async function search(
       ...["--", ...subject.goTestFlags, ...testFlags],
     ],
     onEvent: (event) => {
-      if (event.type === "otherFailure" && event.log) {
-        session.update({
-          logs: [...(session.state?.logs ?? []), otherLog(event.log, event.failure, hunt !== undefined)],
-        });
+      if (event.type === "otherFailure") {
+        const row = logRow(event.log, hunt ? "Another failure" : "A failure", gistOf(event.failure));
+        session.update({ logs: [...(session.state?.logs ?? []), ...row] });
       }
       onEvent?.(event);
     },
   });
-  if (answer?.type !== "loopResult") return undefined;
-  session.note(answer.result.notes);
-  return answer.result;
-}
-
-function otherLog(file: string, failure: Parameters<typeof gistOf>[0], isOther = true): RunLog {
-  return { file, title: isOther ? "Another failure" : "A failure", detail: gistOf(failure) };
+  return answer?.type === "loopResult" ? answer.result : undefined;
 }

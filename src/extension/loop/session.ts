@@ -5,9 +5,11 @@ import { type Answer, runCli } from "../../io/cliProcess";
 import { describeDoubt } from "../../loop/doubts";
 import type { LoopEvent } from "../../loop/events";
 import type { App } from "../app";
+import { asOpened } from "./asOpened";
+import { CodeWatch } from "./codeWatch";
 import { type GoSetup, goSetup } from "./goSettings";
+import { activityOf } from "./progress";
 import { type Activity, fromStored, type LoopState, STORAGE_KEY, type Subject, toStored } from "./state";
-import { activityOf } from "./wording";
 
 export interface Job {
   subject: Subject;
@@ -44,12 +46,18 @@ export class LoopSession implements vscode.Disposable {
   private readonly starts = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changes.event;
   readonly onDidStart = this.starts.event;
+  readonly code = new CodeWatch(() => {
+    const { code, finding } = this.current ?? {};
+    return [code, finding?.code, finding?.verdict?.code].filter((each) => each !== undefined);
+  });
   activity: Activity | undefined;
   /** The failure that the last job hunted. */
   hunted: Failure | undefined;
 
   constructor(private readonly app: App) {
     this.current = fromStored(app.context.workspaceState.get(STORAGE_KEY));
+    this.code.onDidChange(() => this.changes.fire());
+    this.code.check(0);
   }
 
   get state(): LoopState | undefined {
@@ -59,11 +67,17 @@ export class LoopSession implements vscode.Disposable {
   set(state: LoopState | undefined): void {
     this.current = state;
     void this.app.context.workspaceState.update(STORAGE_KEY, state && toStored(state));
+    this.code.check(0);
     this.changes.fire();
   }
 
   update(change: Partial<LoopState>): void {
     if (this.current) this.set({ ...this.current, ...change });
+  }
+
+  showResult(change: Partial<LoopState>, notes: string[]): void {
+    this.note(notes);
+    this.update(asOpened(change));
   }
 
   /** Stops the job before it. Undefined where this one was stopped with nothing to tell, or gave way to another. */
@@ -102,7 +116,7 @@ export class LoopSession implements vscode.Disposable {
 
   dispose(): void {
     this.running?.abort.abort();
-    vscode.Disposable.from(this.changes, this.starts).dispose();
+    vscode.Disposable.from(this.code, this.changes, this.starts).dispose();
   }
 
   private start(job: Job, setup: GoSetup, signal: AbortSignal, isLatest: () => boolean): Promise<Answer | undefined> {
@@ -113,7 +127,8 @@ export class LoopSession implements vscode.Disposable {
     const notes = unsavedSources().map(
       ({ uri }) => `${vscode.workspace.asRelativePath(uri)} has unsaved changes, which were not built.`,
     );
-    this.set({ subject, logs: [], notes, finding: isSameTest ? this.current?.finding : undefined });
+    const { finding, otherFlakes } = (isSameTest && this.current) || {};
+    this.set({ subject, logs: [], notes, finding, otherFlakes });
     this.show({ title: "Starting…", brief: "starting" });
     this.starts.fire();
 
@@ -130,7 +145,7 @@ export class LoopSession implements vscode.Disposable {
     return runCli(this.app.context.asAbsolutePath("dist/cli.js"), request);
   }
 
-  note(notes: string[]): void {
+  private note(notes: string[]): void {
     this.update({ notes: [...new Set([...(this.current?.notes ?? []), ...notes])] });
   }
 

@@ -1,9 +1,10 @@
 // What the Loop view shows, and a reloaded window shows again. Plain data.
 import type { FailureContext } from "../../core/gocode/clue";
+import type { CodeVersion } from "../../loop/codeVersion";
 import type { ForcedSite, Verdict, VerifyStep } from "../../loop/results";
 
 export const STORAGE_KEY = "loop";
-const VERSION = 1;
+const VERSION = 2;
 
 /** A test to loop. */
 export interface Subject {
@@ -15,14 +16,39 @@ export interface Subject {
   goTestFlags: string[];
 }
 
+/** The code that a result is about, and when it was run. */
+export interface TestedCode extends CodeVersion {
+  time: number;
+}
+
+/** A line that takes part in a flake without being forced: what a hold waits for, or where a goroutine is blocked. */
+export interface RelatedLine {
+  file: string;
+  line: number;
+  text: string;
+  /** A `suspicion` is no proof, and fails nothing. */
+  role: "partner" | "blocked" | "origin" | "suspicion";
+}
+
 /** A flake that can be replayed. */
-export interface Finding {
+export interface ShownFlake {
   replayFile: string;
   summary: string;
   sites: ForcedSite[];
+  related: RelatedLine[];
   /** Enough of the failure to find its line. */
   failure: FailureContext;
-  verdict?: { verdict: Verdict; summary: string; steps: VerifyStep[]; markdown: string };
+  /** Absent where it has not been run here. */
+  code?: TestedCode;
+  verdict?: ShownVerdict;
+}
+
+export interface ShownVerdict {
+  verdict: Verdict;
+  summary: string;
+  steps: VerifyStep[];
+  markdown: string;
+  code?: TestedCode;
 }
 
 /** The output of a failing run. */
@@ -32,13 +58,31 @@ export interface RunLog {
   detail: string;
 }
 
+/** A further step that a result suggests. Each is a button. */
+export type Offer =
+  | { kind: "loop-with-neighbours" | "verify-with-neighbours"; tests: number }
+  | { kind: "leaks" | "verify-longer" | "go-settings" };
+
+/** How a job ended. `sentence` is too long for a row. */
+export interface Outcome {
+  tone: "failed" | "passed" | "neutral" | "error";
+  title: string;
+  detail?: string;
+  sentence?: string;
+}
+
 export interface LoopState {
   subject: Subject;
-  /** How the last job ended. `sentence` is too long for a row. */
-  outcome?: { tone: "failed" | "passed" | "neutral" | "error"; title: string; detail?: string; sentence?: string };
+  outcome?: Outcome;
+  /** Of the last result. */
+  code?: TestedCode;
   logs: RunLog[];
   notes: string[];
-  finding?: Finding;
+  finding?: ShownFlake;
+  /** The other ways in which the test fails. */
+  otherFlakes?: ShownFlake[];
+  suspicions?: RelatedLine[];
+  offers?: Offer[];
 }
 
 /** What a running job is doing. */
@@ -50,14 +94,35 @@ export interface Activity {
 }
 
 /** The argument of `flakelens.revealLoopItem`. */
-export type LoopItem = { site: number; frame?: number } | { log: string } | "failure" | "verdict";
+export type LoopItem =
+  | { site: number; frame?: number }
+  | { related: number }
+  | { otherFlake: number }
+  | { log: string }
+  | "failure"
+  | "verdict"
+  | "go-settings";
+
+export function relatedLinesOf({ finding, suspicions = [] }: LoopState): RelatedLine[] {
+  return [...(finding?.related ?? []), ...suspicions];
+}
 
 export function toStored(state: LoopState): unknown {
   return { version: VERSION, state };
 }
 
-/** Undefined for another version's. */
+/** Undefined for a later release's. */
 export function fromStored(stored: unknown): LoopState | undefined {
   const { version, state } = (stored ?? {}) as { version?: unknown; state?: LoopState };
+  if (version === 1 && state) return fromVersion1(state);
   return version === VERSION ? state : undefined;
+}
+
+/** Version 1 knew only delays. */
+function fromVersion1(state: LoopState): LoopState {
+  if (!state.finding) return state;
+  const sites = state.finding.sites.map(
+    (site): ForcedSite => ({ ...site, kind: "delay", cause: "schedule", others: [] }),
+  );
+  return { ...state, finding: { ...state.finding, sites, related: [] } };
 }

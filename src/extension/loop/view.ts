@@ -61,11 +61,13 @@ export class LoopView implements vscode.TreeDataProvider<Row>, vscode.Disposable
     this.setKey("looping", activity !== undefined);
     this.setKey("hasReplay", state?.finding !== undefined);
 
-    this.rows = state ? rowsOf(state, activity) : [];
+    this.rows = state ? rowsOf(state, activity, (code) => this.session.code.isOutdated(code)) : [];
     this.tree.description = state && oneLine(state.subject.title, 120);
     // The message wraps, where a row would cut the sentence off.
     const sentence = state?.outcome?.sentence ?? state?.finding?.verdict?.summary ?? state?.finding?.summary;
-    this.tree.message = activity ? undefined : sentence && clip(sentence, 600);
+    const code = state?.outcome?.sentence ? state.code : (state?.finding?.verdict ?? state?.finding)?.code;
+    const lead = this.session.code.isOutdated(code) ? "Before the code changed: " : "";
+    this.tree.message = activity ? undefined : sentence && clip(lead + sentence, 600);
     this.changes.fire(undefined);
 
     if (state && activity) {

@@ -1,6 +1,6 @@
 import * as vscode from "vscode";
 
-export type Look = "failure" | "race" | "likely" | "origin" | "unsure" | "late" | "fixed";
+export type Look = "failure" | "race" | "likely" | "origin" | "unsure" | "late" | "partner" | "fixed";
 
 export interface LineMark {
   /** 1-based. */
@@ -16,6 +16,7 @@ const COLOURS: Record<Look, { text: string; band?: string }> = {
   race: { text: "editorError.foreground", band: "#e5484d1a" },
   likely: { text: "editorError.foreground" },
   late: { text: "editorWarning.foreground", band: "#d9820022" },
+  partner: { text: "editorWarning.foreground" },
   fixed: { text: "testing.iconPassed" },
   origin: { text: "editorCodeLens.foreground" },
   unsure: { text: "editorCodeLens.foreground" },
