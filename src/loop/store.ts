@@ -4,6 +4,7 @@ import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Failure } from "../core/model";
+import type { Secrets } from "../core/secrets/mask";
 import { cachePath } from "../io/cacheDirectory";
 import { OWNER_ONLY } from "../io/files";
 
@@ -13,9 +14,19 @@ const SHELVES = {
   replays: { extension: ".flakelens.json", keptDays: 90 },
 };
 
+let secretsToHide: Secrets | undefined;
+
+/** For a process whose logs will be uploaded. `secrets` learns from each of them. */
+export function maskLogs(secrets: Secrets): void {
+  secretsToHide = secrets;
+}
+
 /** Gives no path where there is no room for it anywhere. The failure is reported all the same. */
 export function keepLog({ failures, output }: { failures: Failure[]; output: string }): Promise<string | undefined> {
-  return keep("logs", failures[0]?.test ?? "failure", output);
+  secretsToHide?.learn(failures).skim(output);
+  const shown = { subject: failures[0]?.test ?? "failure", output };
+  const { subject, output: content } = secretsToHide?.hide(shown) ?? shown;
+  return keep("logs", subject, content);
 }
 
 /**

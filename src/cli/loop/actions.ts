@@ -10,6 +10,7 @@ import { readReplay } from "../../loop/replay/file";
 import { keepReplay } from "../../loop/replay/keep";
 import { exportPatch } from "../../loop/replay/patch";
 import { runReplay } from "../../loop/replay/play";
+import { maskedDocument } from "../../loop/shards/masking";
 import { merge } from "../../loop/shards/merge";
 import { readShards } from "../../loop/shards/read";
 import { verify } from "../../loop/verify/verify";
@@ -18,6 +19,7 @@ import { argumentsFor, huntedIn } from "./hunt";
 import { loopErrorJson, loopJson, repeatJson, replayJson, verifyJson } from "./json";
 import { type CommonFlags, settingsOf } from "./options";
 import { inSession, type Session } from "./session";
+import { secretsOfShard } from "./shardSecrets";
 import {
   describeLoop,
   describeMerged,
@@ -47,7 +49,9 @@ const SEED_OF_SHARDS = 1;
 export function loopAction(words: string[], flags: LoopFlags): Promise<void> {
   const { operands, goTestFlags, json } = splitWords(words, flags);
   const { shard } = flags;
-  return inSession({ json, errorJson: (message) => loopErrorJson(message, { shard }) }, async (session) => {
+  const secrets = shard && secretsOfShard(flags);
+  const shown = (document: object): object => (secrets ? maskedDocument(document, secrets) : document);
+  return inSession({ json, errorJson: (message) => shown(loopErrorJson(message, { shard })) }, async (session) => {
     const named = atMostOne(operands, "package");
     const hunted = await huntedBy(flags, session);
     const given = argumentsFor(hunted, { package: named, run: flags.run, goTestFlags });
@@ -68,7 +72,7 @@ export function loopAction(words: string[], flags: LoopFlags): Promise<void> {
     return {
       exitCode: result.outcome === "failed" ? 1 : 0,
       event: { type: "loopResult", result },
-      json: () => loopJson(result, { run: given.run, shard }),
+      json: () => shown(loopJson(result, { run: given.run, shard })),
       text: () => describeLoop(result, hunted !== undefined, screenOf()),
     };
   });

@@ -151,14 +151,14 @@ function suspicionsOf(leftovers: Leftovers | undefined): Pick<RunRecord, "suspic
 function leakingRun(run: Run, leftovers: Leftovers): RunRecord {
   const { batch, remains, index } = run;
   const { importPath } = batch.binary;
-  const { leaks, deadlock, report } = leftovers;
+  const { leaks, deadlock, report, message } = leftovers;
   const exit = { code: 1, signal: null };
   const printed = textOf(run, remains.report.runs[index + 1]?.outputOffset).replace(/(?<=[^\n])$/, "\n");
   const output = withEnding(printed + report, exit, importPath, remains.millis);
   const test = remains.watched.get(index)?.test;
   return judged(run, "leak", {
     ...{ output, leaks, ...(deadlock && { deadlock }), ...suspicionsOf(leftovers) },
-    failures: failuresIn(output, importPath, exit, false).map((failure) => ({ ...failure, test })),
+    failures: failuresIn(output, importPath, exit, false).map((failure) => ({ ...failure, test, message })),
     ...(batch.settings.verbose && { tests: testResultsIn(output) }),
   });
 }

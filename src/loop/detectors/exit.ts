@@ -11,9 +11,16 @@ const HOOK_FRAME = new RegExp(
   "gm",
 );
 
+/** The goroutine by which the hook ended a run. */
+const HOOK_GOROUTINE = new RegExp(
+  `^goroutine \\d+ .*\\n(?:.+\\n){0,4}?\\S*/${HOOK_PACKAGE}\\.endStuckRun\\(.*\\n(?:.+\\n)*\\n?`,
+  "m",
+);
+const NO_END = "the test process did not end";
+
 /** The text with the user's own paths, and no frame of the hook's. */
 export function asUsersOwn(text: string, { launch }: Pick<Binary, "launch">): string {
-  let own = text.includes("flakelens") ? text.replace(HOOK_FRAME, "") : text;
+  let own = text.includes("flakelens") ? text.replace(HOOK_GOROUTINE, "").replace(HOOK_FRAME, "") : text;
   for (const { copy, original } of launch.moduleCopies) {
     own = own.replaceAll(`${copy.replaceAll("\\", "/")}/`, () => `${original.replaceAll("\\", "/")}/`);
   }
@@ -43,5 +50,3 @@ export function failuresIn(output: string, importPath: string, exit: Exit, hung:
   const message = hung ? NO_END : lastWords;
   return [{ kind, logLine, span, package: importPath, message, messages: [], before: [], endedRun: true }];
 }
-
-const NO_END = "the test process did not end";

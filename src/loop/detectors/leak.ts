@@ -1,9 +1,10 @@
 // Goroutines that a run began and left behind. Only those that the runtime proves stuck are a failure.
+import { placeOf } from "../../core/text/phrases";
 import type { Binary } from "../build/model";
 import type { Watched } from "../exec/watchProtocol";
 import { goroutinesOf, isBlocked } from "./goroutines";
 import { cycleOf, obstaclesOf, withLockHolders } from "./locks";
-import type { BlockedGoroutine, Deadlock, Leak } from "./model";
+import type { BlockedGoroutine, Deadlock, Leak, Place } from "./model";
 
 export interface Leftovers {
   leaks: Leak[];
@@ -12,6 +13,7 @@ export interface Leftovers {
   deadlock?: Deadlock;
   /** The proven leaks as goleak would print them, so that a saved log reads as one and matches one from CI. */
   report: string;
+  message: string;
 }
 
 /** Waits that end by themselves. */
@@ -37,8 +39,16 @@ export function leftoversIn({ dump, uses }: Watched, binary: Pick<Binary, "modul
     leaks: folded(proven),
     suspicions: folded(unproven),
     ...(cycle.length > 0 && { deadlock: { certain: true, goroutines: proven, cycle } }),
+    message: describeLeaks(proven),
     report: entries.length > 0 ? `found unexpected goroutines:\n[${entries.join(" ")}]\n` : "",
   };
+}
+
+function describeLeaks(proven: BlockedGoroutine[]): string {
+  const [first] = proven;
+  const where = (word: string, place: Place | undefined): string => (place ? ` ${word} ${placeOf(place)}` : "");
+  const more = proven.length > 1 ? `; ${proven.length} are stuck in all` : "";
+  return `a goroutine${where("that began at", first?.createdAt)} waits for ever${where("at", first?.at)} (${first?.waitsFor})${more}`;
 }
 
 function folded(goroutines: BlockedGoroutine[]): Leak[] {

@@ -1,6 +1,7 @@
 // Names a site so that it can be found again after the code has changed.
 import { existsSync, readFileSync } from "node:fs";
 import { basename, isAbsolute, relative, sep } from "node:path";
+import { HIDDEN } from "../../core/secrets/span";
 import type { Site } from "../choices/model";
 import type { Anchor } from "./file";
 
@@ -65,7 +66,7 @@ export function findSite(anchor: Anchor, sites: Site[], linesOf: LinesOf): Found
   const contextOf = (site: Site): number =>
     linesAround(site, linesOf).filter((line, at) => at !== 1 && line === anchor.around[at]).length;
 
-  const equal = alike.filter((site) => inFunction(site) && site.statement === anchor.statement);
+  const equal = alike.filter((site) => inFunction(site) && readsAs(site.statement, anchor.statement));
   const [exact] = best(equal, (site) => 2 * contextOf(site) + Number(site.ordinal === anchor.ordinal));
   if (exact) return { site: exact, exact: true };
 
@@ -82,6 +83,13 @@ export function standInsFor(anchor: Anchor, sites: Site[]): Site[] {
   return sites
     .filter((site) => site.package === anchor.package && basename(site.file) === anchor.file)
     .sort((a, b) => distance(a) - distance(b));
+}
+
+/** A shard's replay has a mark in place of each secret, which may stand in the source. */
+function readsAs(statement: string, recorded: string): boolean {
+  const [start = "", ...rest] = recorded.split(HIDDEN);
+  const end = rest.at(-1);
+  return end === undefined ? statement === recorded : statement.startsWith(start) && statement.endsWith(end);
 }
 
 function linesAround({ file, line }: Site, linesOf: LinesOf): string[] {

@@ -1,7 +1,8 @@
 import { readdir, readFile, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { UserError } from "../../core/userError";
+import { decodeText } from "../../io/files";
 import { type ShardResult, shardResultsIn } from "./document";
 
 const LARGEST_FILE = 256 << 20;
@@ -13,7 +14,7 @@ export async function readShards(paths: string[]): Promise<{ results: ShardResul
   for (const path of paths) {
     try {
       for (const file of await filesAt(path)) {
-        const found = shardResultsIn(file === "-" ? await text(process.stdin) : await readFile(file, "utf8"), file);
+        const found = shardResultsIn(decodeText(await (file === "-" ? buffer(process.stdin) : readFile(file))), file);
         if (found.length === 0 && !file.endsWith(".flakelens.json")) notes.push(`${file} holds no result of a loop.`);
         results.push(...found);
       }

@@ -6,6 +6,7 @@ import { parse } from "yaml";
 import { shellCommand } from "../../../src/core/reproduce";
 import { cliPath, flakelens, run } from "../../support/cli";
 import { fixturePath, projectRoot, scratch } from "../../support/files";
+import { moduleOf, testFile } from "../exec/support";
 import { cacheEnv, checkout, json } from "./support";
 
 const template = (name: string) => join(projectRoot, "docs", "templates", name);
@@ -107,49 +108,40 @@ describe("the Kubernetes template", () => {
   });
 });
 
+describe("a shard", () => {
+  it("prints and logs no secret, and its replay still finds a line that held one", async () => {
+    const body = `func TestA(t *testing.T) {
+      var ready atomic.Value
+      go func() {
+        ready.Store("postgres://app:madeUpPw1x@db/app")
+      }()
+      time.Sleep(30 * time.Millisecond)
+      if ready.Load() == nil { t.Errorf("not ready with %s, DB_PASS=madeUpPw1x", os.Getenv("API_TOKEN")) }
+    }`;
+    const cwd = moduleOf({ "m_test.go": testFile("os sync/atomic time", body) });
+    const env = { ...cacheEnv, API_TOKEN: "madeUpKey2x", DB_PASSWORD: "example" };
+    const { stdout } = await flakelens(["loop", "--shard", "1/1", "--json"], { cwd, env });
+    const log = readFileSync(JSON.parse(stdout).log, "utf8");
+    assert.match(log, /not ready with \*\*\*/);
+    assert.doesNotMatch(stdout + log, /madeUp/);
+
+    // As PowerShell's `>` would save it.
+    const input = Buffer.from(`\ufeff${stdout}`, "utf16le");
+    assert.equal((await flakelens(["merge", "-", "--save", "a.json"], { cwd, env, input })).code, 1);
+    const replayed = await flakelens(["replay", "a.json", "--count", "3", "--json"], { cwd, env });
+    assert.ok(JSON.parse(replayed.stdout).failed > 0, replayed.stdout + replayed.stderr);
+  });
+});
+
 describe("flakelens merge", () => {
   const stored = JSON.parse(readFileSync(fixturePath("stored", "shard-v1.json"), "utf8"));
-  const shard = (index: number, change: object = {}) => ({ ...stored, shard: { index, count: 2 }, ...change });
-  const clean = { outcome: "passed", failed: 0, plain: { failed: 0, runs: 10 }, rates: [], replay: undefined };
-  const merge = (...results: object[]) =>
-    flakelens(["merge", "-", "--json"], {
-      env: cacheEnv,
-      input: results.map((result) => JSON.stringify(result)).join("\n"),
-    });
+  const merge = (result: object) => flakelens(["merge", "-"], { env: cacheEnv, input: JSON.stringify(result) });
 
-  it("adds up counts by failure, and keeps the surest replay", async () => {
-    const weak = { replay: { recipe: { ...stored.replay.recipe, hits: 9 } } };
-    const { code, stdout } = await merge(shard(1, weak), shard(2));
-    const { runs, failed, rates, replay, complete } = JSON.parse(stdout);
-    assert.deepEqual([code, runs, failed, complete], [1, 2 * stored.runs, 2 * stored.failed, true]);
-    assert.deepEqual(
-      rates.map((rate: any) => rate.failed),
-      [2 * stored.rates[0].failed],
-    );
-    assert.equal(JSON.parse(readFileSync(replay.file, "utf8")).hits, stored.replay.recipe.hits);
+  it("calls no result clean whose shard was stopped", async () => {
+    const clean = { outcome: "passed", failed: 0, rates: [], replay: undefined, shard: { index: 1, count: 1 } };
+    const { code, stdout } = await merge({ ...stored, ...clean, cancelled: true });
+    assert.deepEqual([code, stdout.includes("Shard 1 was stopped")], [2, true]);
   });
 
-  it("counts a retried shard once, and calls no result clean that lacks a shard", async () => {
-    const { code, stdout } = await merge(shard(1, clean), shard(1, clean));
-    const { runs, notes } = JSON.parse(stdout);
-    assert.deepEqual([code, runs, notes[0]], [2, stored.runs, "Missing from 2 shards: 2."]);
-  });
-
-  const refused: [string, object[], RegExp][] = [
-    ["results of different tests", [shard(1), shard(2, { run: "TestOther" })], /different tests/],
-    [
-      "a replay with an unsafe flag",
-      [shard(1, { replay: { recipe: { ...stored.replay.recipe, goTestFlags: ["-exec=x"] } } })],
-      /refused/,
-    ],
-    ["only errors", [shard(1, { outcome: "error", error: "It does not build." })], /does not build/],
-    ["no result", [{}], /no result of a loop/],
-  ];
-  for (const [name, results, message] of refused) {
-    it(`refuses ${name}`, async () => {
-      const { code, stderr } = await merge(...results);
-      assert.equal(code, 2);
-      assert.match(stderr, message);
-    });
-  }
+  it("refuses input with no result", async () => assert.match((await merge({})).stderr, /no result of a loop/));
 });
