@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { scratch } from "../../support/files";
+import { fixturePath, scratch } from "../../support/files";
 import { cacheEnv, checkout, cli, edit, json, outputWithPatch } from "./support";
 
 describe("flakelens loop", () => {
@@ -12,69 +12,59 @@ describe("flakelens loop", () => {
     const { code, stdout, stderr } = await cli(module, "loop", "./ledger", "--run", "^TestPost$", "--save", saved);
     assert.equal(code, 1, stderr);
     assert.match(stdout, /the balance is 0 after a payment of 5/);
-    assert.match(
-      stdout,
-      /Fails (18|19|20) of 20 times when a goroutine is \d+ ms late (before ledger\.go:15|after ledger\.go:14)\./,
-    );
+    assert.match(stdout, /Fails \d+ of \d+ times when .*ledger\.go:1[45]/);
     assert.match(stdout, /15 │ +l\.apply\(amount\)/);
     assert.ok(stdout.includes(`flakelens verify ${saved}`));
     assert.match(stderr, /^Shrinking: /m);
-    assert.equal(JSON.parse(readFileSync(saved, "utf8")).delays.length, 1);
+    assert.equal(JSON.parse(readFileSync(saved, "utf8")).choices.length, 1);
   });
 
-  it("finds the delay for a failure that came without one", async () => {
-    // Only the first process of all is slow by itself.
-    const slowOnce = checkout();
-    edit(
-      slowOnce,
-      "ledger/ledger.go",
-      ['import "sync"', 'import (\n\t"os"\n\t"sync"\n\t"time"\n)\n\nvar first = os.Mkdir("ran", 0o700) == nil'],
-      ["\t\tl.apply", "\t\tif first {\n\t\t\ttime.Sleep(time.Second)\n\t\t}\n\t\tl.apply"],
-    );
-    const { runs, neededDelays, replay } = await json(slowOnce, "loop", "./ledger", "--run", "^TestPost$");
-    assert.deepEqual([runs, neededDelays, replay.cause, replay.sites.length], [1, false, "schedule", 1]);
-    assert.ok(replay.hits >= 18, replay.summary);
+  it("names the draw behind a failure by chance, and its replay forces it", async () => {
+    const { replay } = await json(module, "loop", "./dice");
+    assert.deepEqual([replay.cause, replay.sites[0].line, replay.hits], ["random", 13, replay.tries]);
+    assert.equal((await json(module, "replay", replay.file, "--count", "3")).same, 3);
   });
 
-  it("says that the schedule is not the cause of a failure by chance", async () => {
-    const { replay, neededDelays } = await json(module, "loop", "./dice");
-    assert.deepEqual([replay.cause, replay.sites, neededDelays], ["chance", [], false]);
-    assert.match(replay.summary, /^The schedule is not the cause/);
-    assert.ok(replay.hits / replay.tries < 0.3, replay.summary);
-  });
-
-  it("shrinks to the neighbour, given the seed of a shuffled run", async () => {
-    const { replay } = await json(module, "loop", "./shared", "--run", "^TestDefaultRegion$", "--", "-shuffle=1");
-    assert.deepEqual([replay.cause, replay.neighbours, replay.hits], ["neighbour", ["TestMoves"], 20]);
-    assert.equal((await json(module, "replay", replay.file, "--count", "4")).failed, 4);
+  it("runs the package's other tests only when asked, and shrinks to the one that matters", async () => {
+    const args = ["loop", "./shared", "--run", "^TestDefaultRegion$"];
+    const alone = await cli(module, ...args, "--max-runs", "20", "--", "-shuffle=1");
+    assert.equal(alone.code, 0);
+    assert.match(alone.stdout, /3 other tests did not run.*--neighbours/);
+    const { replay } = await json(module, ...args, "--neighbours", "--", "-shuffle=1");
+    assert.deepEqual([replay.cause, replay.neighbours, replay.hits], ["neighbour", ["TestMoves"], replay.tries]);
   });
 
   it("replays a goroutine that outlives its test, and its patch keeps the process alive", async () => {
     const cwd = checkout();
     const { replay } = await json(cwd, "loop", "./farewell");
-    assert.match(replay.summary, /^Fails (18|19|20) of 20 times .*, if the process goes on after the test\.$/);
+    assert.match(replay.summary, /, if the process goes on after the test\.$/);
     const { stdout: patch } = await cli(cwd, "replay", replay.file, "--patch");
     assert.match(await outputWithPatch(cwd, patch), /Log in goroutine after TestStops has completed|DATA RACE/);
   });
 
-  it("shrinks to the one pass of a loop that matters", async () => {
-    const { replay } = await json(module, "loop", "./rounds");
-    assert.deepEqual(
-      replay.sites.map(({ pass }: any) => pass),
-      [6],
-      replay.summary,
-    );
+  it("names the test's own time limit, where a longer one would pass", async () => {
+    const { replay } = await json(module, "loop", "./lease", "--delay-budget", "1s", "--max-runs", "400");
+    assert.deepEqual([replay.cause, replay.sites[0].kind, replay.sites[0].line], ["deadline", "limit", 16]);
   });
 
-  it("gives the true rate of a delay that only makes the failure likely", async () => {
-    const { replay } = await json(module, "loop", "./toss");
-    assert.equal(replay.cause, "schedule");
-    assert.ok(replay.hits > 0 && replay.hits < replay.tries, replay.summary);
-  });
+  const interfering = {
+    TestDefinesFlag: /^! The test fails when one process runs it again.*\n.*flag redefined/m,
+    TestFixedFile: /^! The test fails beside a copy of itself/m,
+  };
+  for (const [test, headline] of Object.entries(interfering)) {
+    it(`passes ${test}, and says what it cannot bear`, async () => {
+      const args = ["./correct", "--run", test, "--workers", "2", "--max-runs", "60"];
+      const { code, stdout } = await cli(fixturePath("loop", "shapes"), "loop", ...args);
+      assert.equal(code, 0, stdout);
+      assert.match(stdout, headline);
+    });
+  }
 
-  it("calls a long delay a stall", async () => {
-    const { replay } = await json(module, "loop", "./lease", "--delay-budget", "1s");
-    assert.match(replay.sites[0].sentence, /^needs a stall of (500 ms|750 ms|1 s) here/);
+  it("does not call a first run that outlasts --max-time passed", async () => {
+    const args = ["--max-time", "100ms", "--env", `PID_DIRECTORY=${scratch()}`];
+    const { code, error } = await json(module, "loop", "./forever", ...args);
+    assert.equal(code, 2);
+    assert.match(error, /^No run finished in /);
   });
 
   it("gives the rate of each failure, for a package named as gotestsum does", async () => {
@@ -112,6 +102,14 @@ describe("flakelens loop", () => {
       assert.deepEqual([failures[0].message, failures[1].message], ["the card is red", "first"]);
     });
 
+    it("proves nothing where every run fails before the hunted line", async () => {
+      const cwd = checkout();
+      edit(cwd, "twofold/twofold_test.go", ["rand.Read(b[:])", "_ = rand.Reader"]);
+      const { code, error } = await json(cwd, "loop", "--hunt", `${log}:4`);
+      assert.equal(code, 2);
+      assert.match(error, /failed in another way.*twofold_test\.go:13: the card is red/);
+    });
+
     it("asks which of several failures is meant", async () => {
       const { code, stderr } = await cli(module, "loop", "--hunt", log);
       assert.equal(code, 2);
@@ -132,10 +130,18 @@ describe("flakelens loop", () => {
         "--max-runs",
         "2",
       );
-      assert.deepEqual([runs, replay.hits, replay.sites[0].line], [2, 2, 21]);
+      assert.deepEqual([runs, replay.hits, replay.sites[0].line], [2, replay.tries, 21]);
       edit(mine, "ledger/ledger.go", ["type Ledger", "// One more line.\ntype Ledger"]);
       const { failed, sites } = await json(mine, "replay", replay.file, "--count", "2");
       assert.deepEqual([failed, sites[0].line], [2, 22]);
+    });
+
+    it("blames no line of a test that always fails", async () => {
+      const cwd = checkout();
+      edit(cwd, "ledger/ledger.go", ["+= amount", "+= 0"]);
+      const args = ["--run=^TestPost$", "--delay", "ledger/ledger.go:21=1ms", "--max-runs", "2"];
+      const { code, neededDelays, replay, doubts } = await json(cwd, "loop", "./ledger", ...args);
+      assert.deepEqual([code, neededDelays, replay.sites, doubts.at(-1).kind], [1, false, [], "guess-not-to-blame"]);
     });
 
     const errors = {

@@ -72,14 +72,15 @@ describe("a forked loop", () => {
     ).failures;
     const events = await eventsOf(
       ["loop", "./twofold", "--hunt-from-parent"],
-      ({ type }, child) => type === "otherFailure" && child.send({ type: "cancel" }, () => {}),
+      (event, child) => event.type === "searching" && event.runs > 40 && child.send({ type: "cancel" }, () => {}),
       { type: "hunt", failure },
     );
     const last = events.at(-1);
-    assert.equal(events[0]?.type, "building");
+    assert.deepEqual(events[0], { type: "building", test: { package: "./twofold", run: "^TestDraw$" } });
+    assert.ok(events.some(({ type }) => type === "otherFailure"));
     assert.ok(last?.type === "loopResult");
     assert.deepEqual([last.result.outcome, last.result.cancelled], ["passed", true]);
-    assert.match(readFileSync(last.result.rates[0]!.log, "utf8"), /--- FAIL: TestDraw/);
+    assert.match(readFileSync(last.result.rates[0]!.log!, "utf8"), /--- FAIL: TestDraw/);
   });
 
   it("keeps the failure and a replay when cancelled while it shrinks", async () => {

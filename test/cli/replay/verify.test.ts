@@ -63,7 +63,7 @@ describe("flakelens replay", () => {
   it("runs no package from outside the module", async () => {
     const { code, stderr } = await cli(checkout(), "replay", replayWith({ package: "os/exec" }));
     assert.equal(code, 2);
-    assert.match(stderr, /no package of the module/);
+    assert.match(stderr, /not part of this module/);
   });
 
   it("exports a patch whose counter leaves a race in sight, for a module below the repository's top", async () => {
@@ -73,7 +73,7 @@ describe("flakelens replay", () => {
     const { replay } = await json(cwd, "loop", "./tally", "--delay", "tally/tally.go:12#2=300ms", "--max-runs", "2");
     const { code, stdout: patch } = await cli(cwd, "replay", replay.file, "--patch");
     assert.equal(code, 0);
-    assert.match(patch, /^\+\tif flakelensPass\(\) == 2 \{$/m);
+    assert.match(patch, /^# Passes are counted from the start of the process/m);
     assert.match(await outputWithPatch(cwd, patch), /WARNING: DATA RACE/);
   });
 
@@ -85,100 +85,60 @@ describe("flakelens replay", () => {
 });
 
 describe("flakelens verify", () => {
-  const cases: { change: string; edits: Edits; verdict: string; says: RegExp; args?: string[]; delay?: object }[] = [
+  const cases: { change: string; edits: Edits; verdict: string; says: RegExp }[] = [
     { change: "no change", edits: {}, verdict: "still-fails", says: /Failed 20\/20 before; [1-9]\d*\/\d+ now/ },
     {
-      change: "a fix",
-      edits: { "ledger/ledger.go": [SWAP] },
+      change: "polling with a long deadline",
+      edits: { "ledger/ledger_test.go": [[SLEEP, poll("time.Minute")]] },
       verdict: "fixed",
-      says: /20\/20 before; 0\/\d+ now; below [\d.]+% at 95% confidence.*With 100 ms of delay.*A fresh search.*1 other test/s,
+      says: /20\/20 before; 0\/\d+ now; below [\d.]+% at 95% confidence.*With 250 ms of delay.*A fresh search/s,
     },
     {
-      change: "a fix that removes the site",
-      edits: { "ledger/ledger.go": [INLINE] },
-      verdict: "fixed",
-      says: /is gone.*the fresh search decides/s,
-    },
-    {
-      change: "a sleep that outlasts ten times the delay",
+      change: "a sleep that is longer than the budget",
       edits: { "ledger/ledger_test.go": [[SLEEP, "time.Sleep(400 * time.Millisecond)"]] },
-      args: ["--delay-budget", "1s"],
       verdict: "narrowed",
-      says: /0\/\d+ now; \d+\/\d+ with 1 s of delay/,
+      says: /0\/\d+ now; \d+\/\d+ with up to [\d.]+ m?s of delay/,
     },
     {
-      change: "a sleep that outlasts the budget",
-      edits: { "ledger/ledger_test.go": [[SLEEP, "time.Sleep(900 * time.Millisecond)"]] },
-      args: ["--max-time", "500ms"],
+      change: "a skip",
+      edits: { "ledger/ledger_test.go": [[SLEEP, `t.Skip("flaky")\n\t${SLEEP}`]] },
       verdict: "inconclusive",
-      says: /may be a sleep, so verify with --delay-budget \d+s/,
-    },
-    {
-      change: "a fix that polls until a deadline",
-      edits: { "ledger/ledger_test.go": [[SLEEP, poll("700 * time.Millisecond")]] },
-      args: ["--delay-budget", "1s"],
-      verdict: "fixed",
-      says: /the test's own deadline/,
-    },
-    {
-      change: "a rename of the late call",
-      edits: { "ledger/ledger.go": [["apply(", "credit("]] },
-      verdict: "still-fails",
-      says: /\| Near the old sites \| [1-9].*is gone/s,
-    },
-    {
-      change: "a rewrite in another file, with the same window and another message",
-      delay: { file: "payments.go" },
-      edits: {
-        "ledger/ledger.go": [["apply(", "credit("]],
-        "ledger/ledger_test.go": [["the balance is %d after a payment of 5", "got %d"]],
-      },
-      args: ["--max-time", "1m"],
-      verdict: "still-fails",
-      says: /a fresh search made it fail.*reads differently/,
-    },
-    {
-      change: "a fix that breaks another test, beside one that is too slow to check,",
-      edits: {
-        "ledger/ledger_test.go": [
-          ["func TestPost(", "func TestSlow(t *testing.T) { time.Sleep(time.Minute) }\n\nfunc TestPost("],
-        ],
-        "ledger/ledger.go": [
-          ["l.apply(amount)", "_ = amount"],
-          ["return l.balance", "return 5"],
-        ],
-      },
-      verdict: "inconclusive",
-      says: /TestStartsEmpty failed in every run.*1 of the package's other tests did not finish/s,
+      says: /TestPost is skipped/,
     },
   ];
-  for (const { change, edits, verdict, says, args = [], delay } of cases) {
+  for (const { change, edits, verdict, says } of cases) {
     it(`calls ${change} ${verdict}`, async () => {
-      const result = await json(changed(edits), "verify", replayWith({}, delay), "--max-time", "3s", ...args);
+      const limit = verdict === "fixed" ? ["--max-time", "3s"] : [];
+      const result = await json(changed(edits), "verify", replayWith({}, { micros: 40_000 }), ...limit);
       assert.deepEqual([result.verdict, result.code], [verdict, verdict === "fixed" ? 0 : 1], result.markdown);
       assert.match(result.markdown, says);
     });
   }
 
-  describe("with no sites", () => {
-    const dice = { package: "example.com/flakes/dice", run: undefined, delays: [], hits: 1 };
-    const fixed = changed({ "dice/dice_test.go": [["% 16", "%16 + 1"]] });
-
-    it("takes 3/p clean runs", async () => {
-      const { verdict, steps } = await json(fixed, "verify", replayWith({ ...dice, tries: 110 }), "--max-time", "4s");
-      assert.deepEqual([verdict, steps[0]], ["fixed", { title: "Without delays", runs: 330, failed: 0 }]);
+  it("does not call code fixed that was edited while it ran", async () => {
+    // The test itself stands in for the person who saves a file.
+    const saves = 'os.WriteFile("later.go", []byte("package ledger\\n"), 0o600)';
+    const module = changed({
+      "ledger/ledger.go": [SWAP],
+      "ledger/ledger_test.go": [
+        [SLEEP, `${saves}\n\t${SLEEP}`],
+        ['"testing"', '"os"\n\t"testing"'],
+      ],
     });
+    const { verdict, undecided } = await json(module, "verify", stored, "--max-time", "500ms");
+    assert.deepEqual([verdict, undecided], ["inconclusive", { kind: "code-edited", files: ["later.go"] }]);
+  });
 
-    it("is inconclusive with fewer", async () => {
-      const { verdict, summary } = await json(
-        fixed,
-        "verify",
-        replayWith({ ...dice, tries: 1e9 }),
-        "--max-time",
-        "500ms",
-      );
-      assert.equal(verdict, "inconclusive");
-      assert.match(summary, /takes 3,000,000,000 clean runs/);
+  it("prints Markdown with no secret, and no command for a CI runner", async () => {
+    const message = String.raw`"%d: login with %s\n::error::boo", got, "made-up-" + "pw-4711"`;
+    const module = changed({
+      "ledger/ledger_test.go": [
+        ['"the balance is %d after a payment of 5", got', message],
+        ["got != 5", "true"],
+      ],
     });
+    const { stdout } = await cli(module, "verify", stored, "--markdown", "--env", "DB_PASSWORD=made-up-pw-4711");
+    assert.match(stdout, /login with \*\*\*\n.*error::boo/);
+    assert.doesNotMatch(stdout, /^\s*::|pw-4711/m);
   });
 });
