@@ -180,7 +180,7 @@ func eachNamed(t types.Type, visit func(*types.Named)) {
 		}
 	case interface{ Elem() types.Type }:
 		eachNamed(t.Elem(), visit)
-	// An alias. Go 1.19, which must compile this, has no name for that type.
+	// An alias. Go 1.21, which must compile this, has no name for that type.
 	case interface{ Rhs() types.Type }:
 		eachNamed(t.Rhs(), visit)
 	}

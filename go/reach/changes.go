@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -30,7 +31,7 @@ func (prog *program) markChanges(files []changedFile) (unseen []string) {
 		case name == "go.sum" || name == "go.work.sum" || name == "modules.txt":
 		case (name == "go.mod" || name == "go.work") && !inTestdata(changed.Path, prog.packageBelow(changed.Path)):
 			prog.markModuleFile(changed)
-		case isGo && (p == nil || contains(p.IgnoredGoFiles, name)):
+		case isGo && (p == nil || slices.Contains(p.IgnoredGoFiles, name)):
 			if _, err := os.Stat(changed.Path); err == nil {
 				unseen = append(unseen, changed.Path)
 			}
@@ -64,10 +65,6 @@ func (prog *program) packageBelow(moduleFile string) *pkg {
 		}
 	}
 	return nil
-}
-
-func contains(names []string, name string) bool {
-	return len(filter(names, func(each string) bool { return each == name })) > 0
 }
 
 // markDeclarations compares all of a package's changed files at once, so that moving code among them is no change.
@@ -195,11 +192,11 @@ func directivesIn(text string) map[directive]bool {
 func (prog *program) linkingChanges() []*pkg {
 	holdsChange := func(p *pkg, inTests bool) bool {
 		isChanged := func(d *declaration) bool { return d.change != nil && d.file.isTest() == inTests }
-		return len(filter(p.declarations(), isChanged)) > 0
+		return slices.ContainsFunc(p.declarations(), isChanged)
 	}
 	links := map[*pkg]bool{}
 	anyLinks := func(importPaths []string) bool {
-		return len(filter(prog.imported(importPaths), func(p *pkg) bool { return links[p] })) > 0
+		return slices.ContainsFunc(prog.imported(importPaths), func(p *pkg) bool { return links[p] })
 	}
 	for _, p := range prog.linkedBy(prog.matched) {
 		links[p] = p.change != nil || holdsChange(p, false) || anyLinks(p.Imports)

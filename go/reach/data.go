@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -20,14 +21,14 @@ func (prog *program) markData(paths []string) {
 		for i, changed := range paths {
 			relative, _ := filepath.Rel(p.Dir, changed)
 			fromPackage[i] = filepath.ToSlash(relative)
-			if isTestData(fromPackage[i]) && !contains(embedded, fromPackage[i]) {
+			if isTestData(fromPackage[i]) && !slices.Contains(embedded, fromPackage[i]) {
 				p.testChange = changeOfFile(changed)
 			}
 		}
 		for _, d := range p.declarations() {
 			spelt := d.spelledPaths()
 			for i, relative := range fromPackage {
-				if d.change == nil && (d.embeds && contains(embedded, relative) || anyNames(spelt, relative)) {
+				if d.change == nil && (d.embeds && slices.Contains(embedded, relative) || anyNames(spelt, relative)) {
 					d.change = changeOfFile(paths[i])
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"slices"
 )
 
 // A methodShape is as much of a method's type as its syntax shows.
@@ -60,5 +61,5 @@ func findsMethod(name string) bool { return name == "Method" || name == "MethodB
 
 func (p *pkg) reflectsAny() bool {
 	// It leaves the calls to text/template.
-	return p.ImportPath == "html/template" || len(filter(p.files, func(f *file) bool { return f.summary.reflectsAny })) > 0
+	return p.ImportPath == "html/template" || slices.ContainsFunc(p.files, func(f *file) bool { return f.summary.reflectsAny })
 }

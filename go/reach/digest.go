@@ -6,6 +6,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -81,5 +82,5 @@ func mayBeNamed(spec *ast.ImportSpec, name string) bool {
 	if len(words) > 2 {
 		words = words[len(words)-2:]
 	}
-	return len(filter(words, func(word string) bool { return word == name })) > 0
+	return slices.Contains(words, name)
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"sort"
 	"strings"
 	"testing"
@@ -221,10 +222,10 @@ func TestTakesTheTestsThatAChangeReaches(t *testing.T) {
 		}
 	}
 	answer, got := ask(t, request{Dir: dir, Changes: changes})
-	for _, name := range filter(want, func(name string) bool { return !contains(got, name) }) {
+	for _, name := range filter(want, func(name string) bool { return !slices.Contains(got, name) }) {
 		t.Errorf("%s was left out", name)
 	}
-	for _, name := range filter(got, func(name string) bool { return !contains(want, name) }) {
+	for _, name := range filter(got, func(name string) bool { return !slices.Contains(want, name) }) {
 		t.Errorf("%s was taken", name)
 	}
 	importer := filter(answer.Packages, func(p testedPackage) bool { return p.ImportPath == "m/importer" })[0].Tests[0]

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -190,5 +191,5 @@ func calleeName(call *ast.CallExpr) *ast.Ident {
 }
 
 func importsAny(syntax *ast.File, part string) bool {
-	return len(filter(syntax.Imports, func(spec *ast.ImportSpec) bool { return strings.Contains(spec.Path.Value, part) })) > 0
+	return slices.ContainsFunc(syntax.Imports, func(spec *ast.ImportSpec) bool { return strings.Contains(spec.Path.Value, part) })
 }

@@ -6,6 +6,7 @@ import (
 	"go/doc"
 	"go/types"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -24,6 +25,8 @@ type test struct {
 	Distance int     `json:"distance"`
 	// SpecsAt are the Ginkgo containers and specs that reach a change, where not all do.
 	SpecsAt []place `json:"specsAt,omitempty"`
+	// OrderedAt are the Ginkgo containers whose specs need each other.
+	OrderedAt []place `json:"orderedAt,omitempty"`
 
 	function    *declaration
 	suiteMethod types.Object
@@ -45,7 +48,7 @@ type excludedTest struct {
 const suitePackage = "github.com/stretchr/testify/suite"
 
 func (p *pkg) importsSuite() bool {
-	return p.isLocal() && len(filter(p.testImports(), func(path string) bool { return withoutVariant(path) == suitePackage })) > 0
+	return p.isLocal() && slices.ContainsFunc(p.testImports(), func(path string) bool { return withoutVariant(path) == suitePackage })
 }
 
 func (prog *program) testsOf(p *pkg) []*test {
@@ -67,20 +70,42 @@ func (prog *program) testsOf(p *pkg) []*test {
 		}
 	}
 	markGinkgoHost(files, tests)
+	for _, host := range filter(tests, func(t *test) bool { return t.Kind == "ginkgo" }) {
+		host.OrderedAt = prog.orderedContainers(files)
+	}
 	return tests
 }
 
 // markGinkgoHost covers a suite that a helper runs: where there are specs and no test names RunSpecs, any test may.
 func markGinkgoHost(files []*file, tests []*test) {
 	hasSpecs := func(f *file) bool {
-		return len(filter(f.declarations, func(d *declaration) bool { return d.kind == ginkgoNode })) > 0
+		return slices.ContainsFunc(f.declarations, func(d *declaration) bool { return d.kind == ginkgoNode })
 	}
-	if len(filter(files, hasSpecs)) == 0 || len(filter(tests, func(t *test) bool { return t.Kind == "ginkgo" })) > 0 {
+	if !slices.ContainsFunc(files, hasSpecs) || slices.ContainsFunc(tests, func(t *test) bool { return t.Kind == "ginkgo" }) {
 		return
 	}
 	for _, t := range filter(tests, func(t *test) bool { return t.Kind == "test" }) {
 		t.Kind = "ginkgo"
 	}
+}
+
+func (prog *program) orderedContainers(files []*file) (places []place) {
+	isOrdered := func(argument ast.Expr) bool { return calleeName(&ast.CallExpr{Fun: argument}).Name == "Ordered" }
+	for _, f := range files {
+		ast.Inspect(f.syntax, func(node ast.Node) bool {
+			if call, ok := node.(*ast.CallExpr); ok && slices.ContainsFunc(call.Args, isOrdered) {
+				places = append(places, prog.placeOf(call))
+			}
+			return true
+		})
+	}
+	return places
+}
+
+// placeOf is the line of the opening parenthesis, by which Ginkgo knows a node.
+func (prog *program) placeOf(call *ast.CallExpr) place {
+	at := prog.fset.PositionFor(call.Lparen, false)
+	return place{at.Filename, at.Line}
 }
 
 func testsIn(f *file) []*test {
@@ -128,7 +153,7 @@ func takesOnly(decl *ast.FuncDecl, typeName string) bool {
 func (d *declaration) callsOf(names ...string) []*ast.CallExpr {
 	var calls []*ast.CallExpr
 	d.inspect(func(node ast.Node) bool {
-		if call, ok := node.(*ast.CallExpr); ok && contains(names, calleeName(call).Name) {
+		if call, ok := node.(*ast.CallExpr); ok && slices.Contains(names, calleeName(call).Name) {
 			calls = append(calls, call)
 		}
 		return true
@@ -148,7 +173,7 @@ func (prog *program) suiteMethodsOf(p *pkg, host *test) []*test {
 		return ok && expression.X == runs[0]
 	}
 	if callee == nil || callee.Pkg() == nil || callee.Pkg().Path() != suitePackage || suite == nil || types.IsInterface(suite) ||
-		len(filter(host.function.syntax.(*ast.FuncDecl).Body.List, isStatement)) == 0 {
+		!slices.ContainsFunc(host.function.syntax.(*ast.FuncDecl).Body.List, isStatement) {
 		return nil
 	}
 	var tests []*test

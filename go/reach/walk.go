@@ -44,9 +44,7 @@ func (g *graph) findSpecs(p *pkg, host *test, shared int) {
 		if reached == nil {
 			continue
 		}
-		// Ginkgo knows a node by the line of its call's opening parenthesis.
-		at := g.prog.fset.PositionFor(d.syntax.(*ast.CallExpr).Lparen, false)
-		host.SpecsAt = append(host.SpecsAt, place{at.Filename, at.Line})
+		host.SpecsAt = append(host.SpecsAt, g.prog.placeOf(d.syntax.(*ast.CallExpr)))
 		if host.Reaches == nil || distance < host.Distance {
 			host.Reaches, host.Distance = reached, distance
 		}

@@ -1,0 +1,52 @@
+// From the tests that there are to those that a sweep runs.
+import type { SourceLocation } from "../../core/model";
+import { runPatternOf } from "../../core/reproduce";
+import type { ListedPackage, ListedTest } from "./listing";
+import { NamePattern } from "./patterns";
+
+/** What is searched as one test: a test function, an Example, a testify suite's method or a Ginkgo spec. */
+export interface SelectedTest extends Omit<ListedTest, "kind">, SourceLocation {
+  kind: ListedTest["kind"] | "spec";
+  package: string;
+  /** The `-run` pattern and the other flags that run it alone. */
+  run: string;
+  flags: string[];
+}
+
+export interface SelectedPackage extends Omit<ListedPackage, "tests" | "excluded"> {
+  tests: SelectedTest[];
+}
+
+export interface NameFilter {
+  run?: string;
+  skip?: string;
+}
+
+/** A package that cannot be listed is kept, since the test that was asked for may be in it. */
+export function selectTests(packages: ListedPackage[], filter: NameFilter): SelectedPackage[] {
+  const run = new NamePattern(filter.run ?? "");
+  const skip = filter.skip ? new NamePattern(filter.skip) : undefined;
+  return packages
+    .map(({ excluded: _, tests, ...rest }) => ({
+      ...rest,
+      tests: tests
+        .filter(({ name }) => run.touches(name) && !skip?.covers(name))
+        .map((test) => ({
+          ...test,
+          package: rest.importPath,
+          run: patternFor(test.name, run),
+          flags: skip?.touches(test.name) ? [`-test.skip=${filter.skip}`] : [],
+        })),
+    }))
+    .filter(({ tests, error }) => tests.length > 0 || error);
+}
+
+/** The test alone, with what the user's pattern asks of its subtests. */
+function patternFor(name: string, run: NamePattern): string {
+  const own = runPatternOf(name) ?? name;
+  if (run.covers(name)) return own;
+  return run
+    .restBelow(name)
+    .map((rest) => [own, ...rest].join("/"))
+    .join("|");
+}
