@@ -1,0 +1,29 @@
+// A sweep's state in words, for the terminal and the editor alike.
+import { count, grouped } from "../../core/text/count";
+import { describeSeconds } from "../quantities";
+import type { SweepEvent, SweepProgress, SweptTest } from "./result";
+
+export function describeSelection({ tests, suites, packages, base }: Extract<SweepEvent, { type: "selected" }>): string {
+  const plain = tests.length - suites;
+  const what = [(plain > 0 || suites === 0) && count(plain, "test"), suites > 0 && count(suites, "Ginkgo suite")];
+  const why = base ? `, affected by the changes since ${base.ref} (${base.commit.slice(0, 8)})` : "";
+  return `Sweeping ${what.filter(Boolean).join(" and ")} in ${count(packages, "package")}${why}`;
+}
+
+export function describeProgress(progress: SweepProgress): string {
+  const { tests, reached, finished, failed, runs, searchSeconds, maxSeconds, besides } = progress;
+  return [
+    `${Math.floor(searchSeconds)} s of ${describeSeconds(maxSeconds)}`,
+    `${grouped(reached)} of ${count(tests, "test")} run, ${grouped(finished)} done, ${grouped(failed)} failed`,
+    count(runs, "run"),
+    ...besides.slice(0, 2),
+  ].join(" · ");
+}
+
+/** How much was tried of a test that did not fail, or why nothing was. */
+export function describeEffort(test: Pick<SweptTest, "outcome" | "runs" | "choices" | "reason">): string {
+  const { outcome, runs, choices, reason = "" } = test;
+  if (outcome !== "passed") return reason;
+  if (!choices?.met) return `${count(runs, "run")}; it meets no choice`;
+  return `${count(runs, "run")}; ${count(choices.met, "choice")}, ${choices.exhausted ? "all tried" : "more to try"}`;
+}
