@@ -6,18 +6,18 @@ import { withoutIcons } from "../../core/text/plainText";
 import { readSource } from "../../io/workspace/files";
 import { parseGo } from "../../io/workspace/parseGo";
 import type { TestIdentity } from "../../loop/sweep/result";
-import { asOpened } from "../loop/asOpened";
+import { openedPath } from "../loop/asOpened";
 
 /** What an item stands for. A `result` is known only from a sweep: a Ginkgo spec, an Example, or any finding in a `folder`. */
-export type Scope =
-  | { kind: "folder" | "package"; directory: string }
-  | { kind: "file"; file: string }
-  | { kind: "test"; file: string; test: DeclaredTest }
-  | { kind: "result"; file: string; identity: TestIdentity };
+export type Scope = { path: string } & (
+  | { kind: "folder" | "package" | "file" }
+  | { kind: "test"; test: DeclaredTest }
+  | { kind: "result"; name: string }
+);
 
 const TEST_FILES = "**/*_test.go";
 /** As `./...` leaves them out. */
-const NOT_BUILT = /(?:^|\/)(?:vendor|testdata|node_modules|[._][^/]*)\//;
+export const NOT_BUILT = /(?:^|\/)(?:vendor|testdata|node_modules|[._][^/]*)\//;
 const EDIT_MILLIS = 300;
 
 export class TestTree implements vscode.Disposable {
@@ -70,7 +70,7 @@ export class TestTree implements vscode.Disposable {
 
   /** The item of a test that a sweep ran. Beside the Go extension, only a finding gets one. */
   async itemOf(swept: TestIdentity, isFinding: boolean): Promise<vscode.TestItem | undefined> {
-    const identity = asOpened(swept);
+    const identity = { ...swept, file: openedPath(swept.file) };
     const uri = vscode.Uri.file(identity.file);
     const folder = vscode.workspace.getWorkspaceFolder(uri) ?? vscode.workspace.workspaceFolders?.[0];
     if (this.isBesideGo && !(isFinding && folder)) return undefined;
@@ -83,9 +83,8 @@ export class TestTree implements vscode.Disposable {
       return suite ? identity.test.endsWith(`/${name}`) && line === identity.line : identity.test === name;
     });
     if (declared) return declared;
-    const item = this.child(parent.children, `${identity.package} ${identity.test}`, identity.test, uri, {
-      ...{ kind: "result", file: identity.file, identity },
-    });
+    const scope: Scope = { kind: "result", path: identity.file, name: identity.test };
+    const item = this.child(parent.children, `${identity.package} ${identity.test}`, identity.test, uri, scope);
     // An item with a range gets an icon in the gutter, where the Go extension has put its own.
     if (this.isBesideGo) item.description = vscode.workspace.asRelativePath(dirname(identity.file));
     else item.range = rangeOf(identity.line);
@@ -117,7 +116,7 @@ export class TestTree implements vscode.Disposable {
   }
 
   private folderItem({ uri, name }: vscode.WorkspaceFolder): vscode.TestItem {
-    const scope: Scope = { kind: "folder", directory: uri.fsPath };
+    const scope: Scope = { kind: "folder", path: uri.fsPath };
     return this.child(this.controller.items, `folder ${uri.fsPath}`, `Flakes in ${name}`, undefined, scope);
   }
 
@@ -125,8 +124,8 @@ export class TestTree implements vscode.Disposable {
     const directory = dirname(uri.fsPath);
     const relative = vscode.workspace.asRelativePath(directory);
     const label = relative === directory ? basename(directory) : relative;
-    const owner = this.child(this.controller.items, directory, label, undefined, { kind: "package", directory });
-    const item = this.child(owner.children, uri.fsPath, basename(uri.fsPath), uri, { kind: "file", file: uri.fsPath });
+    const owner = this.child(this.controller.items, directory, label, undefined, { kind: "package", path: directory });
+    const item = this.child(owner.children, uri.fsPath, basename(uri.fsPath), uri, { kind: "file", path: uri.fsPath });
     item.canResolveChildren = true;
     return item;
   }
@@ -143,7 +142,7 @@ export class TestTree implements vscode.Disposable {
       const above = name.split("/").map((_, at, parts) => parts.slice(0, at).join("/")).findLast((each) => byId.has(idOf(each, suite)));
       const parent = byId.get(idOf(above ?? "", suite)) ?? fileItem;
       const label = above ? name.slice(above.length + 1) : name;
-      const item = this.child(parent.children, idOf(name, suite), label, uri, { kind: "test", file: uri.fsPath, test });
+      const item = this.child(parent.children, idOf(name, suite), label, uri, { kind: "test", path: uri.fsPath, test });
       item.range = rangeOf(line);
       item.description = above ? undefined : suite;
       byId.set(item.id, item);
