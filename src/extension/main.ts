@@ -12,6 +12,7 @@ import { OpenLogs } from "./logs/openLogs";
 import { Recogniser } from "./logs/recogniser";
 import * as loop from "./loop";
 import * as source from "./source";
+import * as sweep from "./sweep";
 import * as welcome from "./welcome";
 
 let server: LanguageServer | undefined;
@@ -40,7 +41,7 @@ export function activate(context: vscode.ExtensionContext): App {
   };
   app.command("showOutput", () => output.show());
   addLogCommands(app, logs, failures);
-  for (const feature of [source, diff, issues, loop, ci, welcome]) feature.activate(app);
+  for (const feature of [source, diff, issues, loop, sweep, ci, welcome]) feature.activate(app);
 
   output.info(
     `Flakelens ${context.extension.packageJSON.version} activated in ${Math.round(performance.now() - began)} ms.`,

@@ -1,7 +1,7 @@
 // A sweep as JUnit XML, with a suite for each package. Give it a masked report.
 import { failsSweep } from "../../loop/sweep/result";
-import { describeEffort } from "../../loop/sweep/sentences";
-import { type SweepReport, summaryOf, type TestReport } from "./report";
+import { describeEffort, summaryOf } from "../../loop/sweep/sentences";
+import { type SweepReport, type TestReport } from "./report";
 import { evidenceOf, replayCommandOf } from "./wording";
 
 interface Case {

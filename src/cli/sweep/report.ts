@@ -5,6 +5,7 @@ import { fingerprinter } from "../../core/identity/flakeMap";
 import type { SourceLocation } from "../../core/model";
 import { blamedLineOf, failingLineOf } from "../../loop/sweep/places";
 import { failsSweep, type SweepResult, type SweptTest } from "../../loop/sweep/result";
+import { summaryOf } from "../../loop/sweep/sentences";
 import { type FailureJson, failureJson } from "../explain/json";
 
 /** Paths of source files are from `root`, with forward slashes. */
@@ -91,11 +92,6 @@ function findingsOf(tests: TestReport[]): FindingReport[] {
   }
   const rank = ({ fails, cause }: FindingReport): number => (fails ? 0 : cause === "deadline" ? 2 : 1);
   return [...findings.values()].sort((a, b) => rank(a) - rank(b) || Math.min(...a.tests) - Math.min(...b.tests));
-}
-
-export function summaryOf({ outcome, replay, runs }: Pick<SweptTest, "outcome" | "replay" | "runs">): string {
-  if (outcome === "broken") return `Fails in every plain run (${runs} of ${runs}) when it runs alone.`;
-  return replay?.summary ?? "Failed, and the sweep was stopped before it found the cause.";
 }
 
 export function testsOf(report: SweepReport, finding: FindingReport): TestReport[] {

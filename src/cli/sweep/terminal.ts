@@ -4,7 +4,8 @@ import { clip } from "../../core/text/plainText";
 import type { TestOutcome } from "../../loop/sweep/result";
 import { printable, type Screen, wrap } from "../explain/screen";
 import { type FindingReport, type SweepReport, type TestReport, testsOf } from "./report";
-import { describeCounts, detailOf, evidenceOf, headlineOf, remarksOf, replayCommandOf, sectionsOf } from "./wording";
+import { describeCounts } from "../../loop/sweep/sentences";
+import { detailOf, evidenceOf, headlineOf, remarksOf, replayCommandOf, sectionsOf } from "./wording";
 
 /** Beyond this many tests, the table has rows only for those that need a look. */
 const MOST_ROWS = 40;

@@ -1,23 +1,14 @@
 // The words that a sweep's outputs share.
 import { describeIssue } from "../../core/report/standing";
 import { shellCommand } from "../../core/reproduce";
-import { count, grouped } from "../../core/text/count";
+import { count } from "../../core/text/count";
 import { firstLineOf, placeOf } from "../../core/text/phrases";
 import { oneLine } from "../../core/text/plainText";
 import { describeSeconds } from "../../loop/quantities";
-import { TEST_OUTCOMES, type TestOutcome } from "../../loop/sweep/result";
-import { describeEffort } from "../../loop/sweep/sentences";
+import { describeCounts, describeEffort } from "../../loop/sweep/sentences";
 import type { FindingReport, SweepReport, TestReport } from "./report";
 
 const NAMED_FILES = 3;
-
-/** `2 failed, 1 not reached, 37 passed` */
-export function describeCounts(tests: { outcome: TestOutcome }[]): string {
-  return TEST_OUTCOMES.map((outcome) => [tests.filter((test) => test.outcome === outcome).length, outcome] as const)
-    .filter(([amount]) => amount > 0)
-    .map(([amount, outcome]) => (outcome === "error" ? count(amount, "error") : `${grouped(amount)} ${outcome.replace("-", " ")}`))
-    .join(", ");
-}
 
 export function headlineOf(report: SweepReport): string {
   const { tests, findings, base, seconds, cancelled, outcome } = report;

@@ -14,6 +14,7 @@ import { refIn } from "../logs/choose";
 import { pickPath } from "../source/showSource";
 import { sourcesOf } from "../source/workspaceSources";
 import type { Subject } from "./state";
+import { subtestFromRun } from "./subtests";
 import type { TestInFile } from "./testLenses";
 
 export interface Chosen {
@@ -118,11 +119,17 @@ async function ofFailure(app: App, argument: unknown): Promise<Chosen | undefine
   return { subject: subjectOf(directory, failure), hunt: failure };
 }
 
-async function ofTest({ file, name, suite }: TestInFile): Promise<Subject | undefined> {
-  const directory = dirname(file);
-  if (!suite) return subjectOf(directory, { test: name });
+async function ofTest(test: TestInFile): Promise<Subject | undefined> {
+  const directory = dirname(test.file);
+  const name = await fullNameOf(test);
+  const subtest = name && test.unnamed ? await subtestFromRun(directory, name, test.unnamed.place) : name;
+  return subtest ? subjectOf(directory, { test: subtest }) : undefined;
+}
 
-  const hosts = (await testFilesIn(directory)).flatMap((each) => suiteHostsIn(each, suite));
+/** A suite's method has the name of the test that runs the suite before its own. */
+export async function fullNameOf({ file, name, suite }: TestInFile): Promise<string | undefined> {
+  if (!suite) return name;
+  const hosts = (await testFilesIn(dirname(file))).flatMap((each) => suiteHostsIn(each, suite));
   const naming = hosts.filter(({ namesSuite }) => namesSuite);
   const names = [...new Set((naming.length > 0 ? naming : hosts).map((host) => host.name))];
   if (names.length === 0) throw new UserError(`No test in this package runs ${suite} with suite.Run.`);
@@ -130,7 +137,7 @@ async function ofTest({ file, name, suite }: TestInFile): Promise<Subject | unde
     names.length === 1
       ? names[0]
       : await vscode.window.showQuickPick(names, { placeHolder: `Under which test is ${suite} to run?` });
-  return host ? subjectOf(directory, { test: `${host}/${name}` }) : undefined;
+  return host && `${host}/${name}`;
 }
 
 function subjectOf(directory: string, named: Parameters<typeof loopArgumentsOf>[0]): Subject {

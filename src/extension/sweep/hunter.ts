@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import * as vscode from "vscode";
 import { withoutLinks } from "../../core/text/plainText";
 import { describeError, UserError } from "../../core/userError";
-import type { VerifyResult } from "../../loop/events";
+import type { VerifyResult } from "../../loop/results";
 import type { App } from "../app";
 import { requireTrust } from "../loop/session";
 import { ofTestItem } from "../loop/subjects";
@@ -87,8 +87,9 @@ export class Hunter {
 
   /** Gives what to say where nothing failed. */
   private sweep(request: vscode.TestRunRequest, name: string, jobs: SweepJob[]): Promise<string | undefined> {
-    const run = new SweepRun(this.app, this.tree, request, this.controller.createTestRun(request, name));
-    const ended = this.last.then(() => run.sweep(jobs, (item, file) => this.setReplay(item, file)));
+    const testRun = this.controller.createTestRun(request, name);
+    const run = new SweepRun(this.app, this.tree, request, testRun, (item, file) => this.setReplay(item, file));
+    const ended = this.last.then(() => run.sweep(jobs));
     this.last = ended.catch(() => {});
     return ended;
   }

@@ -21,6 +21,10 @@ export function activate(app: App): void {
   app.command("replayFinding", async (finding: unknown) => (await hunter()).actOn(finding, "replay"));
   app.command("verifyFinding", async (finding: unknown) => (await hunter()).actOn(finding, "verifyFix"));
 
+  void vscode.workspace
+    .findFiles("**/go.mod", "**/node_modules/**", 1)
+    .then((found) => vscode.commands.executeCommand("setContext", "flakelens.hasGoModule", found.length > 0));
+
   // The icons in a test file's gutter must not wait for the Testing view to be opened.
   const showGutter = (): void => {
     if (vscode.window.visibleTextEditors.some(({ document }) => document.uri.path.endsWith("_test.go"))) void hunter();

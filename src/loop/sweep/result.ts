@@ -1,7 +1,8 @@
 // What a sweep tells whoever started it. Plain data, so it survives `process.send`.
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure, SourceLocation } from "../../core/model";
-import type { ReplaySummary } from "../events";
+import type { Doubt } from "../doubts";
+import type { Interference, ReplaySummary } from "../results";
 import type { Base } from "./git";
 import type { Change } from "./listing";
 import type { Shard } from "./partition";
@@ -32,6 +33,11 @@ export interface SweptTest extends TestIdentity {
   knownIssues?: KnownIssue[];
   log?: string;
   replay?: ReplaySummary;
+  /** Ways of running that fail it, and that only a loop uses. */
+  interference?: Interference["kind"][];
+  /** The output of a run that failed beside other tests, where none failed alone. */
+  unconfirmedLog?: string;
+  doubts?: Doubt[];
   /** Absent where the base could not be tried. */
   alsoOnBase?: boolean;
 }
@@ -70,9 +76,8 @@ export interface SweepProgress {
 export type SweepEvent =
   | { type: "selecting" }
   /** A Ginkgo suite is one of `tests` until it is built. */
-  | { type: "selected"; tests: TestIdentity[]; suites: number; packages: number; base?: Base }
+  | { type: "selected"; tests: (TestIdentity & { isSuite: boolean })[]; packages: number; base?: Base }
   | ({ type: "sweeping" } & SweepProgress)
-  /** Comes again for a test once it has been tried on the base. */
   | { type: "swept"; test: SweptTest }
   | { type: "buildError"; package: string; error: string }
   | { type: "sweepResult"; result: SweepResult };

@@ -3,6 +3,7 @@ import type { SourceLocation } from "../../core/model";
 import { runPatternOf } from "../../core/reproduce";
 import type { ListedPackage, ListedTest } from "./listing";
 import { NamePattern } from "./patterns";
+import type { SweptTest, TestIdentity } from "./result";
 
 /** What is searched as one test: a test function, an Example, a testify suite's method or a Ginkgo spec. */
 export interface SelectedTest extends Omit<ListedTest, "kind">, SourceLocation {
@@ -49,4 +50,8 @@ function patternFor(name: string, run: NamePattern): string {
     .restBelow(name)
     .map((rest) => [own, ...rest].join("/"))
     .join("|");
+}
+
+export function identityOf({ package: importPath, name, file, line, reaches }: SelectedTest): TestIdentity & Pick<SweptTest, "reaches"> {
+  return { package: importPath, test: name, file, line, reaches };
 }

@@ -1,9 +1,10 @@
 // A sweep's state in words, for the terminal and the editor alike.
 import { count, grouped } from "../../core/text/count";
 import { describeSeconds } from "../quantities";
-import type { SweepEvent, SweepProgress, SweptTest } from "./result";
+import { type SweepEvent, type SweepProgress, type SweptTest, TEST_OUTCOMES, type TestOutcome } from "./result";
 
-export function describeSelection({ tests, suites, packages, base }: Extract<SweepEvent, { type: "selected" }>): string {
+export function describeSelection({ tests, packages, base }: Extract<SweepEvent, { type: "selected" }>): string {
+  const suites = tests.filter(({ isSuite }) => isSuite).length;
   const plain = tests.length - suites;
   const what = [(plain > 0 || suites === 0) && count(plain, "test"), suites > 0 && count(suites, "Ginkgo suite")];
   const why = base ? `, affected by the changes since ${base.ref} (${base.commit.slice(0, 8)})` : "";
@@ -27,3 +28,17 @@ export function describeEffort(test: Pick<SweptTest, "outcome" | "runs" | "choic
   if (!choices?.met) return `${count(runs, "run")}; it meets no choice`;
   return `${count(runs, "run")}; ${count(choices.met, "choice")}, ${choices.exhausted ? "all tried" : "more to try"}`;
 }
+
+export function summaryOf({ outcome, replay, runs }: Pick<SweptTest, "outcome" | "replay" | "runs">): string {
+  if (outcome === "broken") return `Fails in every plain run (${runs} of ${runs}) when it runs alone.`;
+  return replay?.summary ?? "Failed, and the sweep was stopped before it found the cause.";
+}
+
+/** `2 failed, 1 not reached, 37 passed` */
+export function describeCounts(tests: { outcome: TestOutcome }[]): string {
+  return TEST_OUTCOMES.map((outcome) => [tests.filter((test) => test.outcome === outcome).length, outcome] as const)
+    .filter(([amount]) => amount > 0)
+    .map(([amount, outcome]) => (outcome === "error" ? count(amount, "error") : `${grouped(amount)} ${outcome.replace("-", " ")}`))
+    .join(", ");
+}
+
