@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import * as vscode from "vscode";
 import type { App } from "../app";
 
@@ -21,14 +23,16 @@ export function activate(app: App): void {
   app.command("replayFinding", async (finding: unknown) => (await hunter()).actOn(finding, "replay"));
   app.command("verifyFinding", async (finding: unknown) => (await hunter()).actOn(finding, "verifyFix"));
 
-  void vscode.workspace
-    .findFiles("**/go.mod", "**/node_modules/**", 1)
-    .then((found) => vscode.commands.executeCommand("setContext", "flakelens.hasGoModule", found.length > 0));
-
-  // The icons in a test file's gutter must not wait for the Testing view to be opened.
-  const showGutter = (): void => {
-    if (vscode.window.visibleTextEditors.some(({ document }) => document.uri.path.endsWith("_test.go"))) void hunter();
+  const hasModule = ({ uri }: vscode.WorkspaceFolder): boolean =>
+    ["go.mod", "go.work"].some((name) => existsSync(join(uri.fsPath, name)));
+  const noticeGo = (): void => {
+    const paths = vscode.window.visibleTextEditors.map(({ document }) => document.uri.path);
+    if (paths.some((path) => path.endsWith(".go")) || vscode.workspace.workspaceFolders?.some(hasModule)) {
+      void vscode.commands.executeCommand("setContext", "flakelens.hasGoCode", true);
+    }
+    // The icons in a test file's gutter must not wait for the Testing view to be opened.
+    if (paths.some((path) => path.endsWith("_test.go"))) void hunter();
   };
-  app.context.subscriptions.push(vscode.window.onDidChangeVisibleTextEditors(showGutter));
-  showGutter();
+  app.context.subscriptions.push(vscode.window.onDidChangeVisibleTextEditors(noticeGo));
+  noticeGo();
 }

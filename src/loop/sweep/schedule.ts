@@ -19,7 +19,7 @@ export interface Listeners {
   onProgress(progress: SweepProgress): void;
 }
 
-export interface SweepPlan extends Omit<TrialContext, "searchClock" | "onTest">, Workshop, Listeners {
+export interface SweepPlan extends Omit<TrialContext, "searchClock">, Workshop, Listeners {
   /** In the order in which to begin them, as are their tests. */
   packages: SelectedPackage[];
   maxMillis: number;
@@ -53,8 +53,12 @@ class Schedule {
   private readonly unbuilt: SelectedPackage[];
   private readonly live = new Set<Built>();
   private readonly busy = new Set<Trial>();
+  /** Trials that need their package or the machine to themselves, from when they are chosen until their step ends. */
+  private readonly reserved = new Map<Trial, "package" | "machine">();
+  private readonly homes = new WeakMap<Trial, Built>();
   private readonly besides = new Set<{ text: string }>();
-  private readonly spent = { firstPasses: 0, searches: 0 };
+  /** By the stage of the trials that it went to. */
+  private readonly spent = { new: 0, searching: 0 };
   private readonly outcomes: Outcomes = { tests: [], buildErrors: [], searchMillis: 0 };
   private readonly finished = { reached: 0, failed: 0, runs: 0 };
   private tests: number;
@@ -87,7 +91,7 @@ class Schedule {
       await clock.sleep(TICK_MILLIS, wake.signal);
     }
     if (errors.length > 0) throw errors[0];
-    for (const built of this.live) this.close(built);
+    for (const built of this.live) await this.close(built);
     for (const { tests } of this.unbuilt.toReversed()) this.leaveOut(tests, "not-reached");
     return { ...this.outcomes, searchMillis: this.searchClock.millis };
   }
@@ -95,30 +99,44 @@ class Schedule {
   /** Starts the most useful work, if there is any. */
   private next(): Promise<void> | undefined {
     if (this.plan.signal.aborted) return undefined;
-    const idle = this.idleTrials();
-    const failed = idle.find(([trial]) => trial.stage === "failed");
-    if (failed) return this.judge(...failed);
-    if (this.searchClock.leftMillis === 0) return undefined;
-
-    const fresh = idle.filter(([trial]) => trial.stage === "new");
-    const searching = idle.filter(([trial]) => trial.stage === "searching");
-    const wantsBreadth = searching.length === 0 || this.spent.firstPasses <= BREADTH * this.spent.searches;
-    const { workers } = this.plan.executor;
-    // The next package is built while the last one's tests still run.
-    const runsLow = fresh.length < 4 * workers && (this.building < workers / 2 || idle.length === 0);
-    const next = wantsBreadth && runsLow && this.unbuilt.length > 0 && this.makeRoom() ? this.unbuilt.pop() : undefined;
-    if (next) return this.build(next);
-
-    const first = fresh.find(([trial]) => trial.spentMillis === 0) ?? fresh[0];
-    if (first && wantsBreadth) return this.search(...first, "firstPasses");
-    const neediest = searching.reduce((best, each) => (best && best[0].claim <= each[0].claim ? best : each), searching[0]);
-    return neediest && this.search(...neediest, "searches");
+    const hasTime = this.searchClock.leftMillis > 0;
+    for (const trial of this.reserved.keys()) {
+      if (this.busy.has(trial)) continue;
+      if (!hasTime && trial.stage !== "failed") this.reserved.delete(trial);
+      else if (![...this.busy].some((other) => this.collide(trial, other))) return this.step(trial);
+    }
+    const free = this.openTrials().filter(
+      (trial) => !this.busy.has(trial) && ![...this.reserved.keys()].some((other) => this.collide(trial, other)),
+    );
+    const chosen = free.find(({ stage }) => stage === "failed") ?? (hasTime ? this.choose(free) : undefined);
+    if (!(chosen instanceof Trial)) return chosen && this.build(chosen);
+    if (!chosen.needs) return this.step(chosen);
+    this.reserved.set(chosen, chosen.needs);
+    for (const other of this.busy) if (this.collide(chosen, other)) other.yield();
+    return this.next();
   }
 
-  private idleTrials(): [Trial, Built][] {
-    return [...this.live].flatMap((built) =>
-      [...built.trials].filter((trial) => !this.busy.has(trial)).map((trial): [Trial, Built] => [trial, built]),
-    );
+  private choose(free: Trial[]): Trial | SelectedPackage | undefined {
+    const fresh = free.filter(({ stage }) => stage === "new");
+    const searching = free.filter(({ stage }) => stage === "searching");
+    const wantsBreadth = searching.length === 0 || this.spent.new <= BREADTH * this.spent.searching;
+    const { workers } = this.plan.executor;
+    // The next package is built while the last one's tests still run.
+    const runsLow = fresh.length < 4 * workers && (this.building < workers / 2 || free.length === 0);
+    if (wantsBreadth && runsLow && this.unbuilt.length > 0 && this.makeRoom()) return this.unbuilt.pop();
+    // A first run that did not finish is made again only after the others.
+    const first = fresh.find(({ spentMillis }) => spentMillis === 0) ?? fresh[0];
+    if (first && wantsBreadth) return first;
+    return searching.reduce((best, each) => (best && best.claim <= each.claim ? best : each), searching[0]);
+  }
+
+  private openTrials(): Trial[] {
+    return [...this.live].flatMap(({ trials }) => [...trials]);
+  }
+
+  private collide(a: Trial, b: Trial): boolean {
+    const needs = [a, b].map((trial) => this.reserved.get(trial));
+    return needs.includes("machine") || (needs.includes("package") && this.homes.get(a) === this.homes.get(b));
   }
 
   private async build(selected: SelectedPackage): Promise<void> {
@@ -130,8 +148,9 @@ class Schedule {
       const company = new Company(tests);
       const built = { binary, trials: new Set(tests.map((test) => new Trial(test, binary, company, context))), spentMillis: 0 };
       this.tests += tests.length - selected.tests.length;
+      for (const trial of built.trials) this.homes.set(trial, built);
       this.live.add(built);
-      if (tests.length === 0) this.close(built);
+      if (tests.length === 0) await this.close(built);
     } catch (thrown) {
       if (this.plan.signal.aborted) return this.leaveOut(selected.tests, "not-reached");
       const error = describeError(thrown);
@@ -143,28 +162,27 @@ class Schedule {
     }
   }
 
-  private search(trial: Trial, built: Built, account: "firstPasses" | "searches"): Promise<void> {
-    const open = [...this.live].reduce((sum, { trials }) => sum + trials.size, this.unbuilt.length + this.building);
-    const workers = Math.max(1, Math.floor(this.plan.executor.workers / open));
-    return this.occupy(trial, built, async () => {
-      const before = trial.spentMillis;
-      await this.searchClock.during("searching", () => trial.advance(workers, open > this.plan.executor.workers));
-      this.spent[account] += trial.spentMillis - before;
-      built.spentMillis += trial.spentMillis - before;
-    });
-  }
-
-  private judge(trial: Trial, built: Built): Promise<void> {
-    return this.occupy(trial, built, () => this.beside(`shrinking ${trial.test.name}`, () => trial.judge()));
-  }
-
-  private async occupy(trial: Trial, built: Built, work: () => Promise<void>): Promise<void> {
+  private async step(trial: Trial): Promise<void> {
+    const { stage, spentMillis } = trial;
+    const built = this.homes.get(trial) as Built;
+    const rivals = this.openTrials().filter((other) => other !== trial && !this.collide(trial, other)).length + this.unbuilt.length;
+    const workers = Math.max(1, Math.floor(this.plan.executor.workers / (1 + rivals)));
     this.busy.add(trial);
-    await work().finally(() => this.busy.delete(trial));
+    try {
+      if (stage === "failed") await this.beside(`shrinking ${trial.test.name}`, () => trial.judge(workers));
+      else await this.searchClock.during("searching", () => trial.advance(workers, this.tests - this.outcomes.tests.length > 1));
+    } finally {
+      this.busy.delete(trial);
+      this.reserved.delete(trial);
+    }
+    if (stage === "new" || stage === "searching") {
+      this.spent[stage] += trial.spentMillis - spentMillis;
+      built.spentMillis += trial.spentMillis - spentMillis;
+    }
     if (trial.stage !== "finished") return;
     built.trials.delete(trial);
-    this.record(trial.test, trial.result());
-    if (built.trials.size === 0) this.close(built);
+    if (built.trials.size === 0) await this.close(built);
+    this.record(trial.test, await trial.result());
   }
 
   private async beside<T>(text: string, work: () => Promise<T>): Promise<T> {
@@ -180,15 +198,15 @@ class Schedule {
     if (live.length < 2 || (live.length < MOST_LIVE.binaries && sites < MOST_LIVE.sites)) return true;
     const share = (this.searchClock.leftMillis * this.plan.executor.workers) / (live.length + this.unbuilt.length);
     const spare = live.find(({ trials, spentMillis }) =>
-      [...trials].every((trial) => !this.busy.has(trial) && trial.stage === "searching" && (trial.isExhausted || spentMillis > share)),
+      [...trials].every((trial) => !this.busy.has(trial) && !this.reserved.has(trial) && trial.stage === "searching" && (trial.isExhausted || spentMillis > share)),
     );
-    if (spare) this.close(spare);
+    if (spare) void this.close(spare);
     return spare !== undefined;
   }
 
-  private close(built: Built): void {
-    for (const trial of built.trials) this.record(trial.test, trial.result());
+  private async close(built: Built): Promise<void> {
     this.live.delete(built);
+    for (const trial of built.trials) this.record(trial.test, await trial.result());
     this.plan.release(built.binary);
   }
 
@@ -205,7 +223,7 @@ class Schedule {
   }
 
   private progress(): SweepProgress {
-    const open = [...this.live].flatMap(({ trials }) => [...trials]);
+    const open = this.openTrials();
     return {
       tests: this.tests,
       reached: this.finished.reached + open.filter(({ stage }) => stage !== "new").length,

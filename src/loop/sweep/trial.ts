@@ -1,0 +1,279 @@
+// One test's way through a sweep: a first pass, slices of search, and the judging of what fails.
+import { placeOf, shortFunction } from "../../core/text/phrases";
+import { describeError, UserError } from "../../core/userError";
+import type { Binary } from "../build/model";
+import type { Executor } from "../exec/model";
+import { measure } from "../experiment";
+import type { Limits } from "../harness";
+import { describeSeconds } from "../quantities";
+import { detectorOf, failsLike, type Run } from "../scenario";
+import { type Baseline, takeBaseline } from "../search/baseline";
+import { helpOf, isAfterTests, type Sighting } from "../search/ledger";
+import { Search } from "../search/search";
+import { type Shrunk, shrink, unshrunk } from "../shrink/shrink";
+import type { Company } from "./company";
+import type { SweptTest } from "./result";
+import type { SearchClock } from "./searchClock";
+import { identityOf, type SelectedTest } from "./selection";
+
+export type Kept = Pick<SweptTest, "failures" | "log" | "replay" | "alsoOnBase" | "knownIssues">;
+
+export interface TrialContext {
+  executor: Executor;
+  signal: AbortSignal;
+  limits: Limits;
+  seed: number;
+  /** For each test. */
+  maxRuns?: number;
+  /** Set where packages must not run side by side, as with `-p 1`. */
+  serial?: boolean;
+  searchClock: SearchClock;
+  /** Stores a finding's log and replay, and looks for it on the base and among the known issues. */
+  keep(test: SelectedTest, shrunk: Shrunk, searchedMillis: number): Promise<Kept>;
+  keepLog(run: Run): Promise<string | undefined>;
+}
+
+/** A test that meets no choice gets this many runs, or as many as fit into `FEW_RUNS_MILLIS`. */
+const FEW_RUNS = 5;
+const FEW_RUNS_MILLIS = 2000;
+const SLICE_MILLIS = { least: 300, most: 5000 };
+/** Once every choice was tried alone, a search goes on to combine them, until it has had this long. */
+const OVERTIME = { factor: 3, leastMillis: 3000 };
+/** A failure that this many plain runs miss is rarer than 3 in 10,000, at 95% confidence. */
+const RUNS_FOR_CHANCE = 10_000;
+const FIRST_RUN_MILLIS = 5000;
+const CONFIRMING = { leastRuns: 3, millis: 2000 };
+const LOOKING_MILLIS = 10_000;
+/** A time limit, or a check in TestMain, may hide a flake. After this many of those the search gives up. */
+const MOST_JUDGED = 3;
+
+export class Trial {
+  stage: "new" | "searching" | "failed" | "finished" = "new";
+  /** Of searching. */
+  spentMillis = 0;
+  private search: Search | undefined;
+  /** Set once the test has failed beside others, and not alone. */
+  private collision: { with: "package" | "machine"; log: string | undefined } | undefined;
+  private earlierRuns = 0;
+  private exhaustedAt: number | undefined;
+  private readonly judged = new Set<Sighting>();
+  private found: Partial<SweptTest> = {};
+  private yielding = new AbortController();
+
+  constructor(
+    readonly test: SelectedTest,
+    private readonly binary: Binary,
+    private readonly company: Company,
+    private readonly context: TrialContext,
+  ) {}
+
+  get runs(): number {
+    return this.earlierRuns + (this.search?.ledger.counts.runs ?? 0);
+  }
+
+  get isExhausted(): boolean {
+    return this.exhaustedAt !== undefined;
+  }
+
+  /** The test with the lowest is searched next. Nearness to a change and untried choices both lower it. */
+  get claim(): number {
+    const { reaches, distance } = this.test;
+    const nearness = reaches ? 1 + 3 / (1 + distance) : 1;
+    return ((this.spentMillis + SLICE_MILLIS.least) * (this.isExhausted ? 8 : 1)) / nearness;
+  }
+
+  /** What must have no other test running while this one takes its next step. */
+  get needs(): "package" | "machine" | undefined {
+    if (this.stage !== "failed") return this.collision?.with;
+    // A port is the machine's. Whatever else packages share, they share under `go test ./...` too.
+    const usesPort = this.unjudged()?.failure.cause?.id === "port-in-use";
+    return usesPort || this.context.serial ? "machine" : (this.collision?.with ?? "package");
+  }
+
+  /** Asks the step that is going on to end soon. */
+  yield(): void {
+    this.yielding.abort();
+  }
+
+  /** The first pass, or one slice. A first run gets only a share of the time while `othersWait`. */
+  async advance(workers: number, othersWait: boolean): Promise<void> {
+    const { clock } = this.context.executor;
+    const began = clock.now();
+    this.yielding = new AbortController();
+    await this.sparingOthers(async () => {
+      if (this.search) await this.searchOn(this.search, workers);
+      else await this.begin(othersWait);
+    });
+    this.spentMillis += clock.now() - began;
+    if (this.search && this.stage !== "finished") this.takeStock(this.search);
+  }
+
+  /** Call it with what `needs` names. */
+  async judge(workers: number): Promise<void> {
+    const [{ search }, sighting] = [this, this.unjudged()];
+    if (!search || !sighting) return;
+    const baseline = { ...search.baseline, harness: { ...search.baseline.harness, workers } };
+    await this.sparingOthers(async () => {
+      const needs = this.needs ?? "package";
+      if (needs !== this.collision?.with && !(await this.failsAlone(sighting, baseline))) {
+        if (this.context.signal.aborted) return;
+        return this.beginAgain({ with: needs, log: await this.context.keepLog(sighting.run) });
+      }
+      const plainRuns = search.ledger.counts.plain.runs;
+      const shrunk = await shrink(sighting, { baseline, traces: search.traces, plainRuns, maxMillis: LOOKING_MILLIS });
+      this.judged.add(sighting);
+      await this.conclude(sighting, shrunk);
+      if (this.stage !== "finished") this.takeStock(search);
+    });
+  }
+
+  /** What is known so far. A failure that was not judged, since the sweep was stopped, is kept as it came. */
+  async result(): Promise<SweptTest> {
+    const { search, runs } = this;
+    const sighting = this.stage === "failed" ? this.unjudged() : undefined;
+    if (search && sighting) {
+      const kept = await this.context.keep(this.test, unshrunk(sighting, search.ledger.counts.plain.runs), 0);
+      this.found = { ...kept, outcome: "failed", doubts: [{ kind: "unconfirmed" }] };
+    }
+    const interference = [...new Set(search?.ledger.interference.map(({ kind }) => kind))];
+    return {
+      ...{ ...identityOf(this.test), runs, failures: [] },
+      outcome: search?.ledger.passed ? "passed" : "not-reached",
+      choices: search && { met: search.coverage().met, exhausted: this.isExhausted },
+      interference: interference.length > 0 ? interference : undefined,
+      unconfirmedLog: this.found.log ? undefined : this.collision?.log,
+      ...this.found,
+    };
+  }
+
+  private async begin(othersWait: boolean): Promise<void> {
+    const { test, binary } = this;
+    const { executor, signal, limits, seed, searchClock } = this.context;
+    const share = othersWait && this.spentMillis === 0 ? Math.max(FIRST_RUN_MILLIS, searchClock.maxMillis / 4) : Infinity;
+    const maxMillis = Math.min(share, searchClock.leftMillis);
+    // A short first run is let end, since ending it would gain nothing.
+    const stopper = new AbortController();
+    const began = executor.clock.now();
+    const ended = new AbortController();
+    const stop = (): void => stopper.abort();
+    signal.addEventListener("abort", stop);
+    void this.onceYielding(ended.signal).then((isAsked) => isAsked && stop());
+    const request = { executor, binary, limits, maxMillis, workers: 1, run: test.run, flags: test.flags };
+    const taken = await takeBaseline({ ...request, signal: stopper.signal })
+      .catch((error: unknown) => (stopper.signal.aborted ? undefined : Promise.reject(error)))
+      .finally(() => {
+        ended.abort();
+        signal.removeEventListener("abort", stop);
+      });
+
+    if (taken?.outcome === "skipped") return this.finish({ outcome: "skipped", reason: taken.reason });
+    const run = taken?.outcome === "ran" ? taken.baseline.first : taken?.run;
+    const limitMillis = limits.runTimeout ?? binary.asked.timeoutMillis ?? Infinity;
+    // Waiting for a timer looks just like hanging, so only the test's own limit or the runtime's proof makes it a hang.
+    const wasCutShort = run && detectorOf(run) === "hang" && run.millis < limitMillis && !run.deadlock?.cycle.length;
+    if (taken?.outcome !== "ran" || wasCutShort) return this.noteUnfinished(this.spentMillis + executor.clock.now() - began, run);
+
+    this.found = {};
+    this.search = new Search({ ...taken.baseline, harness: { ...taken.baseline.harness, signal } }, { seed });
+    const { met, drawsRandom } = this.search.coverage();
+    const more = Math.min(FEW_RUNS - 1, Math.floor(FEW_RUNS_MILLIS / Math.max(1, taken.baseline.millis)));
+    if (met === 0 && !drawsRandom) await this.searchOn(this.search, 1, Math.max(1, more));
+  }
+
+  private noteUnfinished(millis: number, run: Run | undefined): void {
+    if (this.context.signal.aborted) return;
+    const frame = run?.failures[0]?.stack?.find(({ file }) => file.endsWith("_test.go"));
+    const where = frame ? ` It was in ${shortFunction(frame.func)}, at ${placeOf(frame)}.` : "";
+    const outcome = millis >= this.context.searchClock.maxMillis / 2 ? "error" : "not-reached";
+    this.found = { outcome, reason: `No run finished in ${describeSeconds(millis / 1000)}.${where}` };
+  }
+
+  /** Resolves with true once this step has been asked to yield and has had a moment to end by itself. */
+  private async onceYielding(ended: AbortSignal): Promise<boolean> {
+    const { clock } = this.context.executor;
+    const { signal } = this.yielding;
+    await new Promise((resolve) => {
+      for (const each of [signal, ended]) each.addEventListener("abort", resolve);
+    });
+    if (!ended.aborted) await clock.sleep(FIRST_RUN_MILLIS, ended);
+    return !ended.aborted;
+  }
+
+  /** A slice ends after its current runs, however long they take: a flake may show only at the test's own time limit. */
+  private searchOn(search: Search, workers: number, mostRuns = Infinity): Promise<void> {
+    const { executor, searchClock, maxRuns = Infinity } = this.context;
+    const length = Math.min(SLICE_MILLIS.most, Math.max(SLICE_MILLIS.least, this.spentMillis / 2));
+    const end = mostRuns === Infinity ? executor.clock.now() + length : Infinity;
+    return search.advance({
+      workers,
+      maxMillis: searchClock.leftMillis,
+      maxRuns: Math.min(mostRuns, maxRuns - this.runs),
+      until: () => executor.clock.now() >= end || this.yielding.signal.aborted || this.unjudged() !== undefined,
+    });
+  }
+
+  private takeStock(search: Search): void {
+    const { met, untried, drawsRandom } = search.coverage();
+    const { counts, uncountedRuns } = search.ledger;
+    this.exhaustedAt = untried === 0 ? (this.exhaustedAt ?? this.spentMillis) : undefined;
+    const overtime = Math.max(OVERTIME.leastMillis, OVERTIME.factor * (this.exhaustedAt ?? Infinity));
+    const isSearched = met === 0 ? counts.runs > 1 : this.spentMillis >= overtime;
+    const isDone = (isSearched && (!drawsRandom || counts.plain.runs >= RUNS_FOR_CHANCE)) || this.runs >= (this.context.maxRuns ?? Infinity);
+    this.stage = this.unjudged() ? "failed" : isDone ? "finished" : "searching";
+    if (counts.runs === 0 && uncountedRuns >= FEW_RUNS) this.finish({ outcome: "error", reason: "Every run failed, and none counted." });
+  }
+
+  private unjudged(): Sighting | undefined {
+    if (!this.search?.ledger.found) return undefined;
+    const open = this.search.ledger.sightings.filter((sighting) => !this.judged.has(sighting));
+    return open.sort((a, b) => Number(isAfterTests(a)) - Number(isAfterTests(b)) || helpOf(a.run) - helpOf(b.run))[0];
+  }
+
+  /** The search cannot know that another test held the same port or file. A race is a fact of one process. */
+  private async failsAlone({ failure, scenario, run }: Sighting, { harness }: Baseline): Promise<boolean> {
+    if (failure.kind === "race") return true;
+    const isHit = (each: Run): boolean => failsLike(each, failure);
+    const design = { isHit, settled: ({ hits }: { hits: number }): boolean => hits > 0, alone: true, budgetMillis: run.plan.budgetMillis };
+    if ((await measure(harness, scenario, { ...design, runs: CONFIRMING.leastRuns })).hits > 0) return true;
+    const more = { runs: 5 * this.runs, shareProcesses: run.placeInProcess > 0, maxMillis: CONFIRMING.millis };
+    return (await measure(harness, scenario, { ...design, ...more })).hits > 0;
+  }
+
+  /** From now on it runs with no other test, and what fails then is believed. */
+  private beginAgain(collision: NonNullable<Trial["collision"]>): void {
+    this.earlierRuns = this.search?.ledger.passed ?? 0;
+    [this.search, this.collision, this.stage, this.spentMillis] = [undefined, collision, "new", 0];
+    this.exhaustedAt = undefined;
+  }
+
+  private async conclude(sighting: Sighting, shrunk: Shrunk): Promise<void> {
+    const doubts = [...sighting.doubts, ...shrunk.doubts];
+    const keep = (): Promise<Kept> => this.context.keep(this.test, shrunk, this.spentMillis);
+    if (shrunk.broken && (await this.company.passesTogether(this.test, shrunk.baseline.harness))) {
+      return this.finish({ outcome: "skipped", reason: "It fails alone, and passes among the package's other tests." });
+    }
+    if (shrunk.broken) return this.finish({ ...(await keep()), outcome: "broken", runs: shrunk.tries, doubts });
+    if (!shrunk.limit && !doubts.some(({ kind }) => kind === "only-when-last")) {
+      return this.finish({ ...(await keep()), outcome: "failed", doubts });
+    }
+    if (shrunk.limit && !this.found.replay) this.found = { ...(await keep()), outcome: "passed", failures: [], doubts };
+    else this.found = { doubts, ...this.found };
+    if (this.judged.size >= MOST_JUDGED) this.stage = "finished";
+  }
+
+  private finish(found: Partial<SweptTest>): void {
+    this.found = found;
+    this.stage = "finished";
+  }
+
+  /** What goes wrong with one test, such as a flag that its binary refuses, is that test's outcome. */
+  private async sparingOthers(work: () => Promise<void>): Promise<void> {
+    try {
+      await work();
+    } catch (error) {
+      if (this.context.signal.aborted) return;
+      if (!(error instanceof UserError)) throw error;
+      this.finish({ outcome: "error", reason: describeError(error) });
+    }
+  }
+}
