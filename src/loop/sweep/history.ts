@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import * as z from "zod/mini";
 import { cachePath } from "../../io/cacheDirectory";
 import { parseJson, writeAtomically } from "../../io/files";
-import type { SelectedTest } from "./selection";
+import type { SelectedPackage, SelectedTest } from "./selection";
 
 const VERSION = 1;
 const KEPT_DAYS = 90;
@@ -34,11 +34,23 @@ export class History {
     return new History(await entriesIn(path));
   }
 
-  /** Sorts a new, edited or failed test first, then one whose other code changed, each by how little it has run. */
-  rankOf(test: SelectedTest, codeDigest: string): [standing: number, runs: number] {
+  /** Each package with its tests in order, and the packages by their first tests. */
+  ordered(packages: SelectedPackage[]): SelectedPackage[] {
+    const firstRank = ({ tests: [first], digest }: SelectedPackage): number[] => (first ? this.rankOf(first, digest) : []);
+    return packages
+      .map((each) => ({ ...each, tests: this.orderedTests(each.tests, each.digest) }))
+      .sort((a, b) => compareRanks(firstRank(a), firstRank(b)));
+  }
+
+  orderedTests(tests: SelectedTest[], codeDigest: string): SelectedTest[] {
+    return tests.toSorted((a, b) => compareRanks(this.rankOf(a, codeDigest), this.rankOf(b, codeDigest)));
+  }
+
+  /** First is a new, edited or failed test, then one whose other code changed. Among equals: the nearest to a change, the least run. */
+  private rankOf(test: SelectedTest, codeDigest: string): number[] {
     const entry = this.earlier.get(keyOf(test));
-    if (!entry || entry.test !== test.digest || entry.failed) return [0, 0];
-    return [entry.code === codeDigest ? 2 : 1, entry.runs];
+    if (!entry || entry.test !== test.digest || entry.failed) return [0, test.distance, 0];
+    return [entry.code === codeDigest ? 2 : 1, test.distance, entry.runs];
   }
 
   record(test: SelectedTest, codeDigest: string, { runs, failed }: { runs: number; failed: boolean }): void {
@@ -67,6 +79,10 @@ export function historyPath(root: string): string {
 async function entriesIn(path: string): Promise<Map<string, Entry>> {
   const stored = historySchema.safeParse(parseJson(await readFile(path, "utf8").catch(() => "")));
   return new Map(Object.entries(stored.data?.tests ?? {}));
+}
+
+function compareRanks(a: number[], b: number[]): number {
+  return a.map((value, at) => value - (b[at] ?? 0)).find((difference) => difference !== 0) ?? 0;
 }
 
 function keyOf(test: SelectedTest): string {

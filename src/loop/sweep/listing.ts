@@ -1,5 +1,10 @@
 // What the Go program in go/reach says of the tests of packages. Its source documents each field.
 import type { SourceLocation } from "../../core/model";
+import { describeError, UserError } from "../../core/userError";
+import type { TestFlags } from "../build/flags";
+import { runGoTool } from "../build/goTool";
+import type { Toolchain } from "../build/toolchain";
+import type { ChangedFile } from "./git";
 
 export interface Listing {
   packages: ListedPackage[];
@@ -31,4 +36,19 @@ export interface Change {
   name: string;
   file: string;
   line?: number;
+}
+
+/** With `changes`, only the tests that reach one. No `patterns` are all of the module or workspace. */
+export async function listTests(toolchain: Toolchain, flags: TestFlags, patterns: string[], changes?: ChangedFile[]): Promise<Listing> {
+  const list = (race: boolean): Promise<Listing> => {
+    const listFlags = [...flags.build, ...(race ? ["-race"] : [])];
+    return runGoTool(toolchain, "reach", { go: toolchain.program, dir: toolchain.cwd, flags: listFlags, patterns, changes });
+  };
+  try {
+    // The race detector sets a build tag. Where there is none, the build goes without it too.
+    return await list(flags.race !== false).catch((error: Error) => (/-race/.test(error.message) ? list(false) : Promise.reject(error)));
+  } catch (cause) {
+    toolchain.signal?.throwIfAborted();
+    throw new UserError(`The tests could not be listed: ${describeError(cause)}`, { cause });
+  }
 }

@@ -86,3 +86,8 @@ export type SweepEvent =
 export function failsSweep({ outcome, alsoOnBase }: Pick<SweptTest, "outcome" | "alsoOnBase">): boolean {
   return (outcome === "failed" || outcome === "broken") && !alsoOnBase;
 }
+
+export function inSourceOrder(a: TestIdentity, b: TestIdentity): number {
+  const compare = (x: string, y: string): number => Number(x > y) - Number(x < y);
+  return compare(a.package, b.package) || compare(a.file, b.file) || a.line - b.line || compare(a.test, b.test);
+}

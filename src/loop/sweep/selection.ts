@@ -1,4 +1,5 @@
 // From the tests that there are to those that a sweep runs.
+import { dirname } from "node:path";
 import type { SourceLocation } from "../../core/model";
 import { runPatternOf } from "../../core/reproduce";
 import type { ListedPackage, ListedTest } from "./listing";
@@ -12,6 +13,8 @@ export interface SelectedTest extends Omit<ListedTest, "kind">, SourceLocation {
   /** The `-run` pattern and the other flags that run it alone. */
   run: string;
   flags: string[];
+  /** For a Ginkgo suite: only the specs of these files. */
+  specsIn?: string[];
 }
 
 export interface SelectedPackage extends Omit<ListedPackage, "tests" | "excluded"> {
@@ -21,6 +24,8 @@ export interface SelectedPackage extends Omit<ListedPackage, "tests" | "excluded
 export interface NameFilter {
   run?: string;
   skip?: string;
+  /** In a package that holds any of these, only their tests. */
+  files?: string[];
 }
 
 /** A package that cannot be listed is kept, since the test that was asked for may be in it. */
@@ -28,7 +33,8 @@ export function selectTests(packages: ListedPackage[], filter: NameFilter): Sele
   const run = new NamePattern(filter.run ?? "");
   const skip = filter.skip ? new NamePattern(filter.skip) : undefined;
   return packages
-    .map(({ excluded: _, tests, ...rest }) => ({
+    .map(({ excluded: _, ...listed }) => ({ ...listed, tests: inFiles(listed, filter.files ?? []) }))
+    .map(({ tests, ...rest }) => ({
       ...rest,
       tests: tests
         .filter(({ name }) => run.touches(name) && !skip?.covers(name))
@@ -40,6 +46,14 @@ export function selectTests(packages: ListedPackage[], filter: NameFilter): Sele
         })),
     }))
     .filter(({ tests, error }) => tests.length > 0 || error);
+}
+
+function inFiles({ dir, tests }: Omit<ListedPackage, "excluded">, files: string[]): (ListedTest & { specsIn?: string[] })[] {
+  const own = files.filter((file) => dirname(file) === dir);
+  if (own.length === 0) return tests;
+  return tests
+    .filter(({ kind, file }) => kind === "ginkgo" || own.includes(file))
+    .map((test) => (test.kind === "ginkgo" && !own.includes(test.file) ? { ...test, specsIn: own } : test));
 }
 
 /** The test alone, with what the user's pattern asks of its subtests. */

@@ -1,4 +1,5 @@
 // A Ginkgo suite's specs, from the JSON report of a dry run (onsi/ginkgo, `types/types.go`).
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { SourceLocation } from "../../core/model";
 import { quoteRegExp } from "../../core/reproduce";
@@ -32,23 +33,26 @@ export function specsOf(host: SelectedTest, report: unknown): SelectedTest[] | u
     // A dry run passes every spec that a real run would begin.
     if (spec.LeafNodeType !== "It" || spec.State !== "passed") continue;
     const places = [...(spec.ContainerHierarchyLocations ?? []), spec.LeafNodeLocation].map(
-      ({ FileName = "", LineNumber = 0 }) => ({ file: FileName, line: LineNumber }),
+      ({ FileName = "", LineNumber = 0 }) => ({ file: onDisk(FileName, host), line: LineNumber }),
     );
     if (host.specsAt && !places.some((place) => isAmong(place, host.specsAt))) continue;
+    if (host.specsIn && !places.some(({ file }) => host.specsIn?.includes(file))) continue;
     const ordered = places.findIndex((place) => isAmong(place, host.orderedAt));
     const last = ordered < 0 ? places.length - 1 : ordered;
     const texts = [...(spec.ContainerHierarchyTexts ?? []), spec.LeafNodeText].slice(0, last + 1);
     const name = texts.filter(Boolean).join(" ");
     const focus = `^${quoteRegExp(`${suite.SuiteDescription} ${name}`)}${ordered < 0 ? "$" : "( |$)"}`;
-    const { specsAt: _, orderedAt: __, ...shared } = host;
-    specs.set(name, { ...shared, ...places[last], kind: "spec", name, flags: [...host.flags, `-ginkgo.focus=${focus}`] });
+    specs.set(name, { ...host, ...places[last], kind: "spec", name, flags: [...host.flags, `-ginkgo.focus=${focus}`] });
   }
   // Ginkgo shuffles the top-level containers.
   return [...specs.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
-/** By base name: under -trimpath, Ginkgo's paths are not those on disk. */
+/** Under -trimpath, a file's name starts with its import path. */
+function onDisk(name: string, host: SelectedTest): string {
+  return isAbsolute(name) ? resolve(name) : join(dirname(host.file), basename(name));
+}
+
 function isAmong(place: SourceLocation, places: SourceLocation[] = []): boolean {
-  const baseName = (file: string): string => file.replace(/.*[\\/]/, "");
-  return places.some(({ file, line }) => line === place.line && baseName(file) === baseName(place.file));
+  return places.some(({ file, line }) => line === place.line && file === place.file);
 }

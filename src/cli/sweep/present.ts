@@ -1,0 +1,60 @@
+// Prints and saves a sweep's report. Whatever may leave the machine is made from a masked copy.
+import { join } from "node:path";
+import { Secrets } from "../../core/secrets/mask";
+import { withoutRunnerCommands } from "../../core/text/plainText";
+import { writeAtomically } from "../../io/files";
+import { formatReplay } from "../../loop/replay/file";
+import { addToJobSummary } from "../explain/github";
+import { screenOf } from "../explain/screen";
+import { sweepAnnotations } from "./github";
+import { sweepJUnit } from "./junit";
+import { sweepMarkdown } from "./markdown";
+import type { SweepReport } from "./report";
+import { describeSweep } from "./terminal";
+
+export interface OutputFlags {
+  format?: "text" | "json" | "github" | "markdown" | "junit";
+  json?: boolean;
+  all?: boolean;
+  save?: string;
+}
+
+/** `seen` is whatever else may show a secret, such as the whole failures. */
+export function maskedReport(report: SweepReport, seen: unknown): SweepReport {
+  return new Secrets().learn([process.env, seen, report]).hide(report);
+}
+
+export async function render(report: SweepReport, masked: SweepReport, flags: OutputFlags): Promise<string> {
+  const text = (shown: SweepReport): string => withoutRunnerCommands(describeSweep(shown, flags.all ?? false, screenOf()));
+  switch (flags.json ? "json" : flags.format) {
+    case "json":
+      return documentOf(masked);
+    case "markdown":
+      return `${withoutRunnerCommands(sweepMarkdown(masked))}\n`;
+    case "junit":
+      return `${sweepJUnit(masked)}\n`;
+    case "github":
+      await addToJobSummary(sweepMarkdown(masked));
+      return `${[text(masked), ...sweepAnnotations(masked)].join("\n")}\n`;
+    default:
+      return `${text(report)}\n`;
+  }
+}
+
+/** Writes the document, the JUnit report and each replay. */
+export async function saveResults(masked: SweepReport, folder: string): Promise<void> {
+  const names = new Set<string>();
+  for (const { test, package: importPath, replay } of masked.tests) {
+    if (!replay) continue;
+    const stem = `${importPath.replace(/.*\//, "")}.${test}`.replace(/[^\w.]+/g, "-").slice(0, 100);
+    const name = names.has(stem.toLowerCase()) ? `${stem}-${names.size}` : stem;
+    names.add(name.toLowerCase());
+    await writeAtomically(join(folder, `${name}.flakelens.json`), formatReplay(replay.recipe));
+  }
+  await writeAtomically(join(folder, "sweep.json"), documentOf(masked));
+  await writeAtomically(join(folder, "junit.xml"), `${sweepJUnit(masked)}\n`);
+}
+
+function documentOf(masked: SweepReport): string {
+  return `${JSON.stringify({ schema: 1, ...masked })}\n`;
+}

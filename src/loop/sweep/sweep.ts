@@ -1,0 +1,100 @@
+// A sweep from start to end: choose the tests, search them on one pool, and remember how far it got.
+import { randomInt } from "node:crypto";
+import type { KnownIssue } from "../../core/issues/model";
+import type { Failure } from "../../core/model";
+import { describeError } from "../../core/userError";
+import { openBuilder } from "../build/builder";
+import { sortFlags } from "../build/flags";
+import type { GoSetup } from "../build/model";
+import { withNotes } from "../doubts";
+import { Pool } from "../exec/pool";
+import type { Limits } from "../harness";
+import { keepLog } from "../store";
+import { BaseCheckout } from "./base";
+import { History, historyPath } from "./history";
+import { inSourceOrder, type SweepEvent, type SweepResult } from "./result";
+import { type Outcomes, runSchedule } from "./schedule";
+import { type ScopeRequest, scopeOf } from "./scope";
+import { identityOf, type SelectedPackage } from "./selection";
+import type { TrialContext } from "./trial";
+import { GoWorkshop } from "./workshop";
+
+export interface SweepOptions extends ScopeRequest {
+  setup: GoSetup;
+  instrument: string[];
+  limits: Limits;
+  maxMillis?: number;
+  /** For each test. */
+  maxRuns?: number;
+  seed?: number;
+  /** Aborting it ends the sweep, which gives what it has. */
+  signal: AbortSignal;
+  onEvent(event: SweepEvent): void;
+  knownIssuesOf(failure: Failure): Promise<KnownIssue[]>;
+}
+
+const DEFAULT_MILLIS = { changed: 60_000, all: 600_000 };
+
+export async function sweep(options: SweepOptions): Promise<SweepResult> {
+  const { setup, signal, onEvent, limits, instrument, shard, seed = randomInt(2 ** 31) } = options;
+  const began = performance.now();
+  onEvent({ type: "selecting" });
+  const builder = await openBuilder(setup, signal);
+  const pool = new Pool({ workers: limits.workers, signal });
+  let checkout: BaseCheckout | undefined;
+  try {
+    const { packages, root, comparison, unseen } = await scopeOf(options, builder.toolchain, setup.goTestFlags);
+    const { base } = comparison ?? {};
+    const tests = packages.flatMap((each) => each.tests).map((test) => ({ ...identityOf(test), isSuite: test.kind === "ginkgo" }));
+    onEvent({ type: "selected", tests, packages: packages.length, base });
+
+    const history = await History.read(historyPath(root));
+    const workshop = new GoWorkshop({ builder, pool, history, instrument, shard });
+    checkout = comparison && new BaseCheckout({ ...comparison, setup, instrument, seed, signal });
+    const keep: TrialContext["keep"] = async (test, shrunk, searchedMillis) => {
+      const kept = await keepFinding(shrunk, { setup, instrument });
+      const [failure = shrunk.failure] = kept.failures;
+      const alsoOnBase = shrunk.limit ? undefined : await checkout?.failsToo(test, shrunk, kept.replay?.recipe, searchedMillis);
+      return { ...kept, alsoOnBase, knownIssues: await options.knownIssuesOf(failure) };
+    };
+    const outcomes = await runSchedule({
+      ...{ executor: pool, signal, limits, seed, keep, keepLog, maxRuns: options.maxRuns },
+      serial: sortFlags(setup.goTestFlags, builder.toolchain.variables.GOFLAGS).build.includes("-p=1"),
+      packages: history.ordered(packages),
+      maxMillis: options.maxMillis ?? DEFAULT_MILLIS[base ? "changed" : "all"],
+      build: (selected) => workshop.build(selected),
+      release: (binary) => workshop.release(binary),
+      onTest: (test) => onEvent({ type: "swept", test }),
+      onBuildError: (importPath, error) => onEvent({ type: "buildError", package: importPath, error }),
+      onProgress: (progress) => onEvent({ type: "sweeping", ...progress }),
+    });
+
+    return {
+      ...{ root, base, unseen, shard, seed, buildErrors: outcomes.buildErrors },
+      tests: outcomes.tests.map(({ swept }) => swept).sort(inSourceOrder),
+      notes: [...withNotes(workshop.notices).notes, ...(checkout?.notes ?? []), ...(await remember(history, root, packages, outcomes))],
+      seconds: (performance.now() - began) / 1000,
+      searchSeconds: outcomes.searchMillis / 1000,
+      cancelled: signal.aborted || undefined,
+    };
+  } finally {
+    await pool.dispose();
+    checkout?.dispose();
+    builder.dispose();
+  }
+}
+
+/** Gives a note if the history cannot be written, which must not cost the findings. */
+async function remember(history: History, root: string, packages: SelectedPackage[], { tests }: Outcomes): Promise<string[]> {
+  const digests = new Map(packages.map(({ importPath, digest }) => [importPath, digest]));
+  const tried = tests.filter(({ swept }) => swept.outcome !== "not-reached" || swept.reason);
+  for (const { selected, swept } of tried) {
+    history.record(selected, digests.get(selected.package) ?? "", { runs: swept.runs, failed: swept.outcome === "failed" });
+  }
+  try {
+    if (tried.length > 0) await history.write(historyPath(root));
+    return [];
+  } catch (error) {
+    return [`The next sweep will not know what this one tried. ${describeError(error)}`];
+  }
+}
