@@ -1,14 +1,18 @@
 // A sweep from start to end: choose the tests, search them on one pool, and remember how far it got.
 import { randomInt } from "node:crypto";
+import { sameFlake } from "../../core/identity/same";
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
 import { describeError } from "../../core/userError";
 import { openBuilder } from "../build/builder";
 import { sortFlags } from "../build/flags";
 import type { GoSetup } from "../build/model";
+import { snapshotOf } from "../codeVersion";
+import { failingRunOf } from "../context";
 import { withNotes } from "../doubts";
 import { Pool } from "../exec/pool";
 import type { Limits } from "../harness";
+import { keepShrunk } from "../replay/keep";
 import { keepLog } from "../store";
 import { BaseCheckout } from "./base";
 import { History, historyPath } from "./history";
@@ -51,11 +55,16 @@ export async function sweep(options: SweepOptions): Promise<SweepResult> {
     const history = await History.read(historyPath(root));
     const workshop = new GoWorkshop({ builder, pool, history, instrument, shard });
     checkout = comparison && new BaseCheckout({ ...comparison, setup, instrument, seed, signal });
-    const keep: TrialContext["keep"] = async (test, shrunk, searchedMillis) => {
-      const kept = await keepFinding(shrunk, { setup, instrument });
-      const [failure = shrunk.failure] = kept.failures;
-      const alsoOnBase = shrunk.limit ? undefined : await checkout?.failsToo(test, shrunk, kept.replay?.recipe, searchedMillis);
-      return { ...kept, alsoOnBase, knownIssues: await options.knownIssuesOf(failure) };
+    const keep: TrialContext["keep"] = async (shrunk, { searchedMillis, failuresSeen }) => {
+      const { binary } = shrunk.baseline.harness;
+      const code = (await snapshotOf(binary.sourceDirectories)).digest;
+      const replay = await keepShrunk(shrunk, { ...setup, instrument, failuresSeen, code });
+      const { log, failures } = await failingRunOf(shrunk.samples[0], binary, (each) => sameFlake(each, shrunk.failure));
+      return {
+        ...{ log, failures, replay: shrunk.broken ? undefined : replay },
+        knownIssues: await options.knownIssuesOf(failures[0] ?? shrunk.failure),
+        alsoOnBase: shrunk.limit ? undefined : await checkout?.failsToo(shrunk, replay.recipe, searchedMillis),
+      };
     };
     const outcomes = await runSchedule({
       ...{ executor: pool, signal, limits, seed, keep, keepLog, maxRuns: options.maxRuns },

@@ -1,4 +1,5 @@
 // One test's way through a sweep: a first pass, slices of search, and the judging of what fails.
+import type { Failure } from "../../core/model";
 import { placeOf, shortFunction } from "../../core/text/phrases";
 import { describeError, UserError } from "../../core/userError";
 import type { Binary } from "../build/model";
@@ -29,7 +30,7 @@ export interface TrialContext {
   serial?: boolean;
   searchClock: SearchClock;
   /** Stores a finding's log and replay, and looks for it on the base and among the known issues. */
-  keep(test: SelectedTest, shrunk: Shrunk, searchedMillis: number): Promise<Kept>;
+  keep(shrunk: Shrunk, search: { searchedMillis: number; failuresSeen: Failure[] }): Promise<Kept>;
   keepLog(run: Run): Promise<string | undefined>;
 }
 
@@ -132,7 +133,7 @@ export class Trial {
     const { search, runs } = this;
     const sighting = this.stage === "failed" ? this.unjudged() : undefined;
     if (search && sighting) {
-      const kept = await this.context.keep(this.test, unshrunk(sighting, search.ledger.counts.plain.runs), 0);
+      const kept = await this.keep(unshrunk(sighting, search.ledger.counts.plain.runs));
       this.found = { ...kept, outcome: "failed", doubts: [{ kind: "unconfirmed" }] };
     }
     const interference = [...new Set(search?.ledger.interference.map(({ kind }) => kind))];
@@ -248,17 +249,21 @@ export class Trial {
 
   private async conclude(sighting: Sighting, shrunk: Shrunk): Promise<void> {
     const doubts = [...sighting.doubts, ...shrunk.doubts];
-    const keep = (): Promise<Kept> => this.context.keep(this.test, shrunk, this.spentMillis);
     if (shrunk.broken && (await this.company.passesTogether(this.test, shrunk.baseline.harness))) {
       return this.finish({ outcome: "skipped", reason: "It fails alone, and passes among the package's other tests." });
     }
-    if (shrunk.broken) return this.finish({ ...(await keep()), outcome: "broken", runs: shrunk.tries, doubts });
+    if (shrunk.broken) return this.finish({ ...(await this.keep(shrunk)), outcome: "broken", runs: shrunk.tries, doubts });
     if (!shrunk.limit && !doubts.some(({ kind }) => kind === "only-when-last")) {
-      return this.finish({ ...(await keep()), outcome: "failed", doubts });
+      return this.finish({ ...(await this.keep(shrunk)), outcome: "failed", doubts });
     }
-    if (shrunk.limit && !this.found.replay) this.found = { ...(await keep()), outcome: "passed", failures: [], doubts };
+    if (shrunk.limit && !this.found.replay) this.found = { ...(await this.keep(shrunk)), outcome: "passed", failures: [], doubts };
     else this.found = { doubts, ...this.found };
     if (this.judged.size >= MOST_JUDGED) this.stage = "finished";
+  }
+
+  private keep(shrunk: Shrunk): Promise<Kept> {
+    const failuresSeen = this.search?.ledger.sightings.map(({ failure }) => failure) ?? [];
+    return this.context.keep(shrunk, { searchedMillis: this.spentMillis, failuresSeen });
   }
 
   private finish(found: Partial<SweptTest>): void {
