@@ -83,7 +83,7 @@ function findingsOf(tests: TestReport[]): FindingReport[] {
     const { file, line } = test.blamed ?? test.failsAt ?? test;
     const cause = test.outcome === "broken" ? "broken" : (test.replay?.cause ?? "unconfirmed");
     const key = JSON.stringify([file, line, cause, failsSweep(test)]);
-    const finding = findings.get(key) ?? {
+    const finding: FindingReport = findings.get(key) ?? {
       ...{ cause, summary: summaryOf(test), at: { file, line } },
       ...{ fails: failsSweep(test), alsoOnBase: test.alsoOnBase, tests: [] },
     };

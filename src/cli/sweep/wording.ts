@@ -63,6 +63,10 @@ export function remarksOf({ tests, unseen, notes, shards, base, cancelled }: Swe
   const files = `${unseen.slice(0, NAMED_FILES).join(", ")}${unseen.length > NAMED_FILES ? ", …" : ""}`;
   return [
     unfinished > 0 && !cancelled && `Time ran out with more to try in ${count(unfinished, "test")}. The next sweep starts with the least tried.`,
+    ...tests
+      .filter(({ unconfirmedLog }) => unconfirmedLog)
+      .slice(0, NAMED_FILES)
+      .map(({ test, unconfirmedLog }) => `${test} failed beside other tests, but not alone: ${unconfirmedLog}`),
     uncompared > 0 && `${count(uncompared, "failed test")} could not be tried on ${base?.ref}.`,
     unseen.length > 0 && `Changed, but not in this build (another module or package, or a build tag): ${files}`,
     shards?.missing.length && `Missing from ${shards.count} shards: ${shards.missing.slice(0, 20).join(", ")}.`,

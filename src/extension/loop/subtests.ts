@@ -5,7 +5,7 @@ import type { Subtest } from "../../core/gocode/subtests";
 import { withoutIcons } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
 import type { SubtestsEvent } from "../../loop/sweep/subtests";
-import { runCli } from "./cliProcess";
+import { runCli } from "../../io/cliProcess";
 import { prepareGo } from "./session";
 
 /** Asks the user unless the run starts just the subtests that the source shows, in their order. */

@@ -6,7 +6,7 @@ import { failsSweep, type SweepEvent, type SweepResult, type SweptTest } from ".
 import { describeCounts, describeEffort, describeProgress, describeSelection, summaryOf } from "../../loop/sweep/sentences";
 import type { App } from "../app";
 import { trackerOptions } from "../issues/settings";
-import { runCli } from "../loop/cliProcess";
+import { runCli } from "../../io/cliProcess";
 import { budgetOptions, instrumentOptions, recordedEnvOptions, workerOptions } from "../loop/options";
 import { prepareGo } from "../loop/session";
 import type { SweepJob } from "./jobs";

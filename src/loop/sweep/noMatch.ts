@@ -14,6 +14,8 @@ export interface NoMatch {
   focus?: string;
 }
 
+export type Audience = "terminal" | "editor";
+
 /** Tags that the toolchain sets. `go tool dist list` has more systems; these are those that tests ask for. */
 const NOT_A_CHOICE =
   /^(?:linux|darwin|windows|unix|\w+bsd|android|ios|js|wasip1|wasm|plan9|solaris|aix|amd64|386|arm(?:64)?|s390x|ppc64(?:le)?|riscv64|cgo|race|go1\.\d+)$/;
@@ -40,8 +42,9 @@ export function whyNoMatch(packages: ListedPackage[], run = ""): NoMatch | undef
   return { reason: "ginkgo", text: `Ginkgo's specs are no tests of their own: ${host.name} runs them all.`, focus: run };
 }
 
-/** The reason, and what to type. */
-export function describeNoMatch({ text, tags, run, focus }: NoMatch): string {
+/** The reason, and what to do about it. The editor names suites and specs rightly by itself. */
+export function describeNoMatch({ text, tags, run, focus }: NoMatch, audience: Audience): string {
+  if (audience === "editor") return tags ? `${text} Add ${tags.join(",")} to the setting go.testTags.` : text;
   if (tags) return `${text} Add: -- -tags ${tags.join(",")}`;
   if (run) return `${text} Give: ${shellCommand(["--run", run])}`;
   return focus ? `${text} In place of --run, give: ${shellCommand(["--", `-ginkgo.focus=${focus}`])}` : text;

@@ -6,7 +6,7 @@ import { sortFlags } from "../build/flags";
 import type { Toolchain } from "../build/toolchain";
 import { type Base, Repository } from "./git";
 import { listTests } from "./listing";
-import { describeNoMatch, whyNoMatch } from "./noMatch";
+import { type Audience, describeNoMatch, whyNoMatch } from "./noMatch";
 import { type Shard, shareOf } from "./partition";
 import { type NameFilter, type SelectedPackage, selectTests } from "./selection";
 
@@ -16,6 +16,7 @@ export interface ScopeRequest extends NameFilter {
   /** A commit to compare with, or true for the default branch. */
   changed?: string | true;
   shard?: Shard;
+  audience: Audience;
 }
 
 export interface Scope {
@@ -45,7 +46,7 @@ export async function scopeOf(request: ScopeRequest, toolchain: Toolchain, goTes
     const why = whyNoMatch(listing.packages, filter.run);
     const what = request.patterns.join(" ") || "./...";
     const message = filter.run ? `No test in ${what} matches ${filter.run}` : `There is no test to run in ${what}`;
-    throw new UserError(`${message}, so nothing ran.`, { hint: why && describeNoMatch(why) });
+    throw new UserError(`${message}, so nothing ran.`, { hint: why && describeNoMatch(why, request.audience) });
   }
   return {
     packages: shard ? shareOf(selected, shard) : selected,

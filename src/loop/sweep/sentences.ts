@@ -21,12 +21,18 @@ export function describeProgress(progress: SweepProgress): string {
   ].join(" · ");
 }
 
+const INTERFERENCES = { "second-run": "fails when one process runs it again", "own-copy": "fails beside its own copy" };
+
 /** How much was tried of a test that did not fail, or why nothing was. */
-export function describeEffort(test: Pick<SweptTest, "outcome" | "runs" | "choices" | "reason">): string {
-  const { outcome, runs, choices, reason = "" } = test;
+export function describeEffort(test: Pick<SweptTest, "outcome" | "runs" | "choices" | "reason" | "interference" | "unconfirmedLog">): string {
+  const { outcome, runs, choices, reason = "", interference = [], unconfirmedLog } = test;
   if (outcome !== "passed") return reason;
-  if (!choices?.met) return `${count(runs, "run")}; it meets no choice`;
-  return `${count(runs, "run")}; ${count(choices.met, "choice")}, ${choices.exhausted ? "all tried" : "more to try"}`;
+  return [
+    count(runs, "run"),
+    choices?.met ? `${count(choices.met, "choice")}, ${choices.exhausted ? "all tried" : "more to try"}` : "meets no choice",
+    ...interference.map((kind) => INTERFERENCES[kind]),
+    ...(unconfirmedLog ? ["failed beside other tests, but not alone"] : []),
+  ].join("; ");
 }
 
 export function summaryOf({ outcome, replay, runs }: Pick<SweptTest, "outcome" | "replay" | "runs">): string {
