@@ -1,4 +1,4 @@
-# Loops one Go test on eight runners, and joins their results. Copy it to .github/workflows/.
+# Loops one Go test, or sweeps many, on eight runners, and joins their results. Copy it to .github/workflows/.
 # Set the repository variable FLAKELENS_PACKAGE to where npm can install Flakelens from: a git URL or a tarball.
 name: Hunt a flake
 
@@ -6,11 +6,11 @@ on:
   workflow_dispatch:
     inputs:
       package:
-        description: The package, such as ./pkg/scheduler
+        description: The package, such as ./pkg/scheduler, or for a sweep a pattern, such as ./...
         required: true
       run:
-        description: The tests, as for go test -run
-        required: true
+        description: The test to loop, as for go test -run. Leave it empty to sweep every test
+        required: false
       time:
         description: How long each runner searches
         default: 10m
@@ -51,7 +51,8 @@ jobs:
           FLAKELENS_CACHE: ${{ runner.temp }}/flakelens
         # Status 1 means that the test failed, which is what the job is for.
         run: |
-          flakelens loop "$PACKAGE" --run="$RUN" --rate --max-time "$TIME" \
+          if [ -n "$RUN" ]; then set -- loop --run="$RUN" --rate; else set -- sweep; fi
+          flakelens "$@" "$PACKAGE" --max-time "$TIME" \
             --seed "$SEED" --shard "$SHARD/$SHARDS" --json > "shard-$SHARD.json" || [ $? -eq 1 ]
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
@@ -83,11 +84,17 @@ jobs:
           pattern: shard-*
           path: shards
       - name: Merge
-        run: flakelens merge shards --save flake.flakelens.json
+        env:
+          RUN: ${{ inputs.run }}
+        run: |
+          if [ -n "$RUN" ]; then set -- --save flake.flakelens.json; else set -- --save sweep --format github; fi
+          flakelens merge shards "$@"
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
           name: replay
-          path: flake.flakelens.json
+          path: |
+            flake.flakelens.json
+            sweep
           if-no-files-found: ignore
           overwrite: true

@@ -1,6 +1,8 @@
-# Loops one Go test in eight pods. Each prints its result as the last line of its log. To join them:
+# Loops one Go test, or sweeps many, in eight pods. Each prints its result as the last line of its log. To join them:
 #
 #   kubectl logs --selector job-name=flakelens --tail=-1 | flakelens merge - --save flake.flakelens.json
+#
+# For a sweep, --save names a folder.
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -25,6 +27,7 @@ spec:
           env:
             - name: PACKAGE
               value: ./pkg/scheduler
+            # Empty, it sweeps every test of PACKAGE, which may then be a pattern such as ./...
             - name: RUN
               value: ^TestBind$
             - name: TIME
@@ -47,5 +50,6 @@ spec:
           args:
             - |
               shard=`expr "$JOB_COMPLETION_INDEX" + 1`
-              flakelens loop "$PACKAGE" --run="$RUN" --rate --max-time "$TIME" --workers "$WORKERS" \
+              if [ -n "$RUN" ]; then set -- loop --run="$RUN" --rate; else set -- sweep; fi
+              flakelens "$@" "$PACKAGE" --max-time "$TIME" --workers "$WORKERS" \
                 --seed "$SEED" --shard "$shard/$SHARDS" --json || [ $? -eq 1 ]
