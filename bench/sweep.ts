@@ -33,12 +33,17 @@ export async function run(): Promise<void> {
   const failed = swept.tests.filter(({ outcome }) => outcome === "failed");
   const isPlanted = (test: Swept["tests"][0], withCause: boolean): boolean =>
     planted.some((each) => keyOf(each) === keyOf(test) && (!withCause || each.cause === test.replay?.cause));
-  const found = (keys: Set<string>): string => `${planted.filter((each) => keys.has(keyOf(each))).length} of ${planted.length}`;
+  const found = (keys: Set<string>): string =>
+    `${planted.filter((each) => keys.has(keyOf(each))).length} of ${planted.length}`;
 
-  console.log(`| ${SIZE.packages * TESTS_PER_PACKAGE} tests in ${SIZE.packages} packages | seconds | flakes found | with their cause | false alarms | peak MB |`);
+  console.log(
+    `| ${SIZE.packages * TESTS_PER_PACKAGE} tests in ${SIZE.packages} packages | seconds | flakes found | with their cause | false alarms | peak MB |`,
+  );
   console.log("| --- | ---: | ---: | ---: | ---: | ---: |");
   console.log(`| one \`go test -race ./...\` | ${once.seconds.toFixed(0)} | ${found(once.failed)} | | | |`);
-  console.log(`| \`go test -race -count=${counted.count} ./...\` | ${counted.seconds.toFixed(0)} | ${found(counted.failed)} | | | |`);
+  console.log(
+    `| \`go test -race -count=${counted.count} ./...\` | ${counted.seconds.toFixed(0)} | ${found(counted.failed)} | | | |`,
+  );
   const figures = [
     ...[swept.seconds.toFixed(0), found(new Set(failed.map(keyOf)))],
     ...[failed.filter((test) => isPlanted(test, true)).length, failed.filter((test) => !isPlanted(test, false)).length],
@@ -55,8 +60,14 @@ async function measureGrowth(): Promise<void> {
   console.log("| tests, one run each | seconds | peak MB |");
   console.log("| ---: | ---: | ---: |");
   for (const packages of [SIZE.packages, SIZE.packages * 10]) {
-    const { tests, seconds, megabytes } = await sweep(scratch(generateModule(packages, 0).files), ["./...", "--max-runs=1", "--max-time=2h"]);
-    console.log(`| ${tests.filter(({ outcome }) => outcome === "passed").length} | ${seconds.toFixed(0)} | ${megabytes.toFixed(0)} |`);
+    const { tests, seconds, megabytes } = await sweep(scratch(generateModule(packages, 0).files), [
+      "./...",
+      "--max-runs=1",
+      "--max-time=2h",
+    ]);
+    console.log(
+      `| ${tests.filter(({ outcome }) => outcome === "passed").length} | ${seconds.toFixed(0)} | ${megabytes.toFixed(0)} |`,
+    );
   }
 }
 
@@ -100,7 +111,10 @@ async function goTest(cwd: string, count: number): Promise<{ seconds: number; fa
 }
 
 /** Finds the count that fills the time, from two smaller ones. */
-async function goTestFor(cwd: string, seconds: number): Promise<{ count: number; seconds: number; failed: Set<string> }> {
+async function goTestFor(
+  cwd: string,
+  seconds: number,
+): Promise<{ count: number; seconds: number; failed: Set<string> }> {
   const [few, more] = [await goTest(cwd, 1), await goTest(cwd, 51)];
   const secondsPerCount = Math.max((more.seconds - few.seconds) / 50, few.seconds / 200);
   const count = Math.ceil((seconds - few.seconds) / secondsPerCount);

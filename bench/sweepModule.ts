@@ -154,7 +154,10 @@ const FLAKES: (Shape & { cause: string })[] = [
 ];
 
 /** The flakes are spread evenly over the packages, and over the places in a package. */
-export function generateModule(packages: number, flakes: number): { files: Record<string, string>; planted: Planted[] } {
+export function generateModule(
+  packages: number,
+  flakes: number,
+): { files: Record<string, string>; planted: Planted[] } {
   const files: Record<string, string> = { "go.mod": "module example.com/swept\n\ngo 1.22\n" };
   const planted: Planted[] = [];
   for (let index = 0; index < packages; index++) {

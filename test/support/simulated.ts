@@ -13,7 +13,7 @@
 import { setMaxListeners } from "node:events";
 import type { Binary } from "../../src/loop/build/model";
 import type { Operation, Plan, Site } from "../../src/loop/choices/model";
-import type { Batch, BatchRecord, Cancellation, Executor, RunOutcome, RunRecord } from "../../src/loop/exec/model";
+import type { Batch, BatchRecord, Cancellation, Executor, RunOutcome, RunRecord, TestResult } from "../../src/loop/exec/model";
 import { Queue } from "../../src/loop/exec/queue";
 import type { TestRequest } from "../../src/loop/search/baseline";
 import { Random } from "../../src/loop/search/random";
@@ -155,10 +155,14 @@ export class SimulatedExecutor implements Executor {
     const names = Object.keys(tests).filter((name) => pattern.test(name) || settings.neighbours?.includes(name));
     const run = new SimulatedRun(process, plan);
     let outcome: RunOutcome & { failures?: RunRecord["failures"] } = { outcome: "passed" };
+    const ended: string[] = [];
     for (const name of names) {
       this.ran.set(name, (this.ran.get(name) ?? 0) + 1);
       const ending = run.runTest(name, tests[name]!);
-      if (ending === "ended") continue;
+      if (ending === "ended") {
+        ended.push(name);
+        continue;
+      }
       if (ending === "deadlock") run.now += 200;
       outcome = hung(name, ending === "deadlock");
       break;
@@ -173,7 +177,11 @@ export class SimulatedExecutor implements Executor {
     else if (failures.length > 0) outcome = { outcome: "failed", detector: "exit" };
     else if (run.skipped) outcome = { outcome: "skipped", test: names[0] };
     observed.busyMillis = RUN_MILLIS;
-    const results = names.map((name) => ({ name, result: run.skipped ? ("skipped" as const) : ("passed" as const) }));
+    const results = names.map((name): TestResult => {
+      if (outcome.failures && !ended.includes(name)) return { name, result: "unfinished" };
+      if (failures.some(({ test }) => test?.split("/")[0] === name)) return { name, result: "failed" };
+      return { name, result: run.skipped ? "skipped" : "passed" };
+    });
     return { plan, placeInProcess, failures, output, millis, observed, tests: results, ...outcome };
   }
 }

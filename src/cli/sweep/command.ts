@@ -16,11 +16,18 @@ export function addSweepCommands(program: Command): void {
     .description("Searches many Go tests for flakes within a time limit, and names the line of each.")
     .usage("[PACKAGE...] [--changed[=BASE]] [options] [-- GO TEST FLAGS]")
     .argument("[PACKAGE...]", "package patterns or _test.go files (default: ./..., or with --changed the whole module)")
-    .option("--changed [BASE]", "only the tests that changed since BASE, or reach a change (default: the default branch)")
+    .option(
+      "--changed [BASE]",
+      "only the tests that changed since BASE, or reach a change (default: the default branch)",
+    )
     .option("--run <REGEXP>", "only these tests, as for go test")
     .option("--skip <REGEXP>", "not these tests, as for go test")
     .option("--list", "print the tests that would run, and run none")
-    .option("--max-time <DURATION>", "how long to search; building and shrinking come on top (default: 10m, or 1m with --changed)", duration)
+    .option(
+      "--max-time <DURATION>",
+      "how long to search; building and shrinking come on top (default: 10m, or 1m with --changed)",
+      duration,
+    )
     .option("--max-runs <N>", "the most runs of one test", whole(1))
     .option("--delay-budget <DURATION>", "the most delay that one run gets (default: 100ms)", delayLength)
     .option("--seed <N>", "the seed of the search (default: random)", whole(0))
@@ -33,14 +40,18 @@ export function addSweepCommands(program: Command): void {
     (await import("./actions")).sweepAction(args[0], args[1], args[2]),
   );
 
-  addBuildOptions(program.command("subtests", { hidden: true }).argument("[FLAG...]").requiredOption("--of <TEST>")).action(
-    async (goTestFlags, flags) => (await import("./actions")).subtestsAction(goTestFlags, flags),
-  );
+  addBuildOptions(
+    program.command("subtests", { hidden: true }).argument("[FLAG...]").requiredOption("--of <TEST>"),
+  ).action(async (goTestFlags, flags) => (await import("./actions")).subtestsAction(goTestFlags, flags));
 }
 
 export function addSweepOutputOptions(command: Command): Command {
   const formats = ["text", "json", "github", "markdown", "junit"];
   return command
-    .addOption(new Option("--format <FORMAT>", "github adds annotations and a job summary to the text").choices(formats).conflicts("json"))
+    .addOption(
+      new Option("--format <FORMAT>", "github adds annotations and a job summary to the text")
+        .choices(formats)
+        .conflicts("json"),
+    )
     .option("--all", "list every test, however many there are");
 }

@@ -18,14 +18,29 @@ export function sweepAnnotations(report: SweepReport): string[] {
     const tests = testsOf(report, finding);
     const level = fails ? "error" : "warning";
     const what = cause === "broken" ? "always fails" : cause === "deadline" ? "has a tight time limit" : "is flaky";
-    const title = inertLine(`${clip(tests[0]?.test ?? "", 150)} ${what}${alsoOnBase ? `, also on ${report.base?.ref}` : ""}`);
-    const others = tests.length > 1 ? [`Also: ${tests.slice(1).map(({ test }) => test).join(", ")}`] : [];
-    written[level].push(annotation(level, { ...at, title }, [summary, ...tests.slice(0, 1).flatMap(evidenceOf), ...others]));
+    const title = inertLine(
+      `${clip(tests[0]?.test ?? "", 150)} ${what}${alsoOnBase ? `, also on ${report.base?.ref}` : ""}`,
+    );
+    const others =
+      tests.length > 1
+        ? [
+            `Also: ${tests
+              .slice(1)
+              .map(({ test }) => test)
+              .join(", ")}`,
+          ]
+        : [];
+    written[level].push(
+      annotation(level, { ...at, title }, [summary, ...tests.slice(0, 1).flatMap(evidenceOf), ...others]),
+    );
   }
-  for (const { error } of report.buildErrors) written.error.push(annotation("error", { title: "Build failed" }, error.split("\n")));
+  for (const { error } of report.buildErrors)
+    written.error.push(annotation("error", { title: "Build failed" }, error.split("\n")));
   for (const { outcome, file, line, test, reason = "", package: importPath } of report.tests) {
     if (outcome !== "error" || report.buildErrors.some((error) => error.package === importPath)) continue;
-    written.error.push(annotation("error", { file, line, title: inertLine(`${clip(test, 150)} could not be searched`) }, [reason]));
+    written.error.push(
+      annotation("error", { file, line, title: inertLine(`${clip(test, 150)} could not be searched`) }, [reason]),
+    );
   }
   return [written.error, written.warning].flatMap((lines) => lines.slice(0, MOST_OF_A_LEVEL));
 }

@@ -1,7 +1,7 @@
 // A sweep as JUnit XML, with a suite for each package. Give it a masked report.
 import { failsSweep } from "../../loop/sweep/result";
 import { describeEffort, summaryOf } from "../../loop/sweep/sentences";
-import { type SweepReport, type TestReport } from "./report";
+import type { SweepReport, TestReport } from "./report";
 import { evidenceOf, replayCommandOf } from "./wording";
 
 interface Case {
@@ -20,7 +20,12 @@ export function sweepJUnit(report: SweepReport): string {
   const cases: Case[] = [
     ...report.tests.map((test) => caseOf(test, report)),
     ...untested.map(({ package: suite, error }): Case => {
-      return { suite, attributes: { name: "build" }, result: { tag: "error", message: "It does not build." }, text: error };
+      return {
+        suite,
+        attributes: { name: "build" },
+        result: { tag: "error", message: "It does not build." },
+        text: error,
+      };
     }),
   ];
   const suites = new Map<string, Case[]>();
@@ -44,7 +49,9 @@ function caseOf(test: TestReport, { base, buildErrors }: SweepReport): Case {
     const text = [message, ...evidenceOf(test), replayCommandOf(test)].filter(Boolean).join("\n");
     if (failsSweep(test)) return { ...shared, result: { tag: "failure", message }, text };
     // JUnit has no result that is neither a pass nor a failure but this one.
-    const result = test.alsoOnBase ? { tag: "skipped" as const, message: `Also on ${base?.ref}. ${message}` } : undefined;
+    const result = test.alsoOnBase
+      ? { tag: "skipped" as const, message: `Also on ${base?.ref}. ${message}` }
+      : undefined;
     return { ...shared, result, text };
   }
   if (test.outcome === "passed") return { ...shared, text: describeEffort(test) };

@@ -23,8 +23,14 @@ export function sweepMarkdown(report: SweepReport): string {
     ...(report.tests.length > 0 ? [tableBlock(report)] : []),
   ];
   let room = MOST_CHARACTERS;
-  const kept = blocks.filter((block) => (room -= block.length + 2) > 0);
-  return [...kept, ...(kept.length < blocks.length ? ["The rest is left out for its length. The JSON has all."] : [])].join("\n\n");
+  const kept = blocks.filter((block) => {
+    room -= block.length + 2;
+    return room > 0;
+  });
+  return [
+    ...kept,
+    ...(kept.length < blocks.length ? ["The rest is left out for its length. The JSON has all."] : []),
+  ].join("\n\n");
 }
 
 function findingBlock(report: SweepReport, finding: FindingReport): string {
@@ -43,7 +49,10 @@ function tableBlock({ tests }: SweepReport): string {
   const passedLast = tests.toSorted((a, b) => Number(a.outcome === "passed") - Number(b.outcome === "passed"));
   const rows = passedLast
     .slice(0, MOST_ROWS)
-    .map((test) => `| ${[test.package, clip(test.test, 100), test.outcome, detailOf(test)].map(escapeMarkdown).join(" | ")} |`);
+    .map(
+      (test) =>
+        `| ${[test.package, clip(test.test, 100), test.outcome, detailOf(test)].map(escapeMarkdown).join(" | ")} |`,
+    );
   const shown = rows.length < tests.length ? `${rows.length} of ` : "";
   return [
     `<details><summary>${shown}${count(tests.length, "test")}</summary>\n`,

@@ -8,7 +8,9 @@ import { concluded, type SweepReport, type TestReport } from "./report";
 
 const count = z.int().min(0);
 const place = z.object({ file: z.string(), line: count });
-const shard = z.object({ index: z.int().min(1), count: z.int().min(1).max(MOST_SHARDS) }).refine(({ index, count }) => index <= count);
+const shard = z
+  .object({ index: z.int().min(1), count: z.int().min(1).max(MOST_SHARDS) })
+  .refine(({ index, count }) => index <= count);
 
 /** What the outputs read is checked, and the rest is passed on. */
 const testSchema = z.looseObject({
@@ -25,7 +27,9 @@ const testSchema = z.looseObject({
       knownIssues: z.array(z.looseObject({ id: z.string(), title: z.string(), url: z.string().optional() })),
     }),
   ),
-  replay: z.looseObject({ cause: z.string(), summary: z.string(), hits: count, tries: count, recipe: replaySchema }).optional(),
+  replay: z
+    .looseObject({ cause: z.string(), summary: z.string(), hits: count, tries: count, recipe: replaySchema })
+    .optional(),
 });
 
 const sweptSchema = z.object({
@@ -66,7 +70,9 @@ export function mergeSweeps(documents: { name: string; value: object }[]): Sweep
     if (!earlier || weightOf(test) > weightOf(earlier)) tests.set(key, test);
   }
   const ended = new Set(swept.filter(({ cancelled }) => !cancelled).map(({ shard }) => shard?.index ?? 1));
-  const distinct = <T>(part: (each: Swept) => T[]): T[] => [...new Map(swept.flatMap(part).map((each) => [JSON.stringify(each), each])).values()];
+  const distinct = <T>(part: (each: Swept) => T[]): T[] => [
+    ...new Map(swept.flatMap(part).map((each) => [JSON.stringify(each), each])).values(),
+  ];
   return concluded({
     ...{ root: first.root, base: first.base, seed: first.seed },
     tests: [...tests.values()].sort(inSourceOrder),
@@ -75,7 +81,10 @@ export function mergeSweeps(documents: { name: string; value: object }[]): Sweep
     notes: [...distinct(({ notes }) => notes), ...new Set(errors.map((error) => `A shard could not run: ${error}`))],
     seconds: swept.reduce((most, { seconds }) => Math.max(most, seconds), 0),
     searchSeconds: swept.reduce((sum, { searchSeconds }) => sum + searchSeconds, 0),
-    shards: { count: total, missing: Array.from({ length: total }, (_, at) => at + 1).filter((index) => !ended.has(index)) },
+    shards: {
+      count: total,
+      missing: Array.from({ length: total }, (_, at) => at + 1).filter((index) => !ended.has(index)),
+    },
   });
 }
 
@@ -88,6 +97,12 @@ function checked({ name, value }: { name: string; value: object }): Swept {
 
 /** A failure says more than a pass, and a pass more than no answer. Of equals, the one with more runs does. */
 function weightOf(test: TestReport): number {
-  const says = [test.outcome !== "not-reached", test.outcome === "passed", test.replay, test.failures.length > 0, failsSweep(test)];
+  const says = [
+    test.outcome !== "not-reached",
+    test.outcome === "passed",
+    test.replay,
+    test.failures.length > 0,
+    failsSweep(test),
+  ];
   return says.findLastIndex(Boolean) + test.runs / (test.runs + 1);
 }

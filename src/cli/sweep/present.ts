@@ -24,11 +24,11 @@ export function maskedReport(report: SweepReport, seen: unknown): SweepReport {
   return new Secrets().learn([process.env, seen, report]).hide(report);
 }
 
+/** Any format but JSON. */
 export async function render(report: SweepReport, masked: SweepReport, flags: OutputFlags): Promise<string> {
-  const text = (shown: SweepReport): string => withoutRunnerCommands(describeSweep(shown, flags.all ?? false, screenOf()));
-  switch (flags.json ? "json" : flags.format) {
-    case "json":
-      return documentOf(masked);
+  const text = (shown: SweepReport): string =>
+    withoutRunnerCommands(describeSweep(shown, flags.all ?? false, screenOf()));
+  switch (flags.format) {
     case "markdown":
       return `${withoutRunnerCommands(sweepMarkdown(masked))}\n`;
     case "junit":
@@ -51,10 +51,6 @@ export async function saveResults(masked: SweepReport, folder: string): Promise<
     names.add(name.toLowerCase());
     await writeAtomically(join(folder, `${name}.flakelens.json`), formatReplay(replay.recipe));
   }
-  await writeAtomically(join(folder, "sweep.json"), documentOf(masked));
+  await writeAtomically(join(folder, "sweep.json"), `${JSON.stringify({ schema: 1, ...masked })}\n`);
   await writeAtomically(join(folder, "junit.xml"), `${sweepJUnit(masked)}\n`);
-}
-
-function documentOf(masked: SweepReport): string {
-  return `${JSON.stringify({ schema: 1, ...masked })}\n`;
 }

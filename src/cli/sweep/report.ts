@@ -65,7 +65,8 @@ export function reportOf(result: SweepResult): SweepReport {
 export function concluded(report: Omit<SweepReport, "outcome" | "findings">): SweepReport {
   const { tests, buildErrors, shards } = report;
   const nothingRan = tests.length > 0 && tests.every(({ outcome }) => outcome === "not-reached");
-  const isIncomplete = buildErrors.length > 0 || tests.some(({ outcome }) => outcome === "error") || shards?.missing.length;
+  const isIncomplete =
+    buildErrors.length > 0 || tests.some(({ outcome }) => outcome === "error") || shards?.missing.length;
   const outcome = tests.some(failsSweep) ? "failed" : isIncomplete || nothingRan ? "error" : "passed";
   return { ...report, outcome, findings: findingsOf(tests) };
 }

@@ -2,9 +2,9 @@
 import { count } from "../../core/text/count";
 import { clip } from "../../core/text/plainText";
 import type { TestOutcome } from "../../loop/sweep/result";
+import { describeCounts } from "../../loop/sweep/sentences";
 import { printable, type Screen, wrap } from "../explain/screen";
 import { type FindingReport, type SweepReport, type TestReport, testsOf } from "./report";
-import { describeCounts } from "../../loop/sweep/sentences";
 import { detailOf, evidenceOf, headlineOf, remarksOf, replayCommandOf, sectionsOf } from "./wording";
 
 /** Beyond this many tests, the table has rows only for those that need a look. */
@@ -21,7 +21,11 @@ const COLOURS: Record<TestOutcome, "red" | "yellow" | "green" | "dim"> = {
 export function describeSweep(report: SweepReport, all: boolean, screen: Screen): string {
   const { paint, width } = screen;
   const isWhole = report.tests.every(({ outcome }) => outcome !== "not-reached") && !report.cancelled;
-  const marks = { failed: paint.red("✗"), error: paint.yellow("!"), passed: isWhole ? paint.green("✓") : paint.yellow("○") };
+  const marks = {
+    failed: paint.red("✗"),
+    error: paint.yellow("!"),
+    passed: isWhole ? paint.green("✓") : paint.yellow("○"),
+  };
   const blocks = [
     tableOf(report.tests, all || report.tests.length <= MOST_ROWS, screen),
     ...report.buildErrors.map(({ error }) => error.split("\n", MOST_BUILD_LINES).map(printable)),
@@ -47,7 +51,9 @@ function tableOf(tests: TestReport[], everyTest: boolean, { paint, width }: Scre
   for (const test of tests) packages.set(test.package, (packages.get(test.package) ?? []).concat(test));
   const isShown = ({ outcome, runs }: TestReport): boolean =>
     everyTest || outcome === "failed" || outcome === "broken" || (outcome === "error" && runs > 0);
-  const nameWidth = tests.filter(isShown).reduce((most, { test }) => Math.max(most, Math.min(test.length, WIDEST_NAME)), 0);
+  const nameWidth = tests
+    .filter(isShown)
+    .reduce((most, { test }) => Math.max(most, Math.min(test.length, WIDEST_NAME)), 0);
   const row = (test: TestReport): string => {
     const rest = `${clip(printable(test.test), WIDEST_NAME).padEnd(nameWidth)}  ${printable(detailOf(test))}`;
     return `  ${paint[COLOURS[test.outcome]](test.outcome.padEnd(11))}  ${clip(rest.trimEnd(), width - 15)}`;

@@ -18,7 +18,10 @@ export function headlineOf(report: SweepReport): string {
   const failing = findings.filter(({ fails }) => fails).length;
   const nothing = findings.some(({ alsoOnBase }) => alsoOnBase) ? "Nothing new failed" : "Nothing failed";
   const found = failing > 0 ? count(failing, "finding") : outcome === "error" ? "The sweep is incomplete" : nothing;
-  const runs = count(tests.reduce((sum, test) => sum + test.runs, 0), "run");
+  const runs = count(
+    tests.reduce((sum, test) => sum + test.runs, 0),
+    "run",
+  );
   const counts = tests.length > 0 ? `${describeCounts(tests)} · ${runs} · ` : "";
   return `${found}: ${counts}${describeSeconds(seconds)}${cancelled ? ", stopped early" : ""}`;
 }
@@ -28,8 +31,14 @@ export function sectionsOf({ findings, base }: SweepReport): { title?: string; f
   const passing = findings.filter(({ fails }) => !fails);
   return [
     { findings: findings.filter(({ fails }) => fails) },
-    { title: `Also on ${base?.ref}, so not from this change`, findings: passing.filter(({ cause }) => cause !== "deadline") },
-    { title: "Only a test's own time limit fails these", findings: passing.filter(({ cause }) => cause === "deadline") },
+    {
+      title: `Also on ${base?.ref}, so not from this change`,
+      findings: passing.filter(({ cause }) => cause !== "deadline"),
+    },
+    {
+      title: "Only a test's own time limit fails these",
+      findings: passing.filter(({ cause }) => cause === "deadline"),
+    },
   ].filter((section) => section.findings.length > 0);
 }
 
@@ -37,7 +46,9 @@ export function sectionsOf({ findings, base }: SweepReport): { title?: string; f
 export function detailOf(test: TestReport): string {
   const at = test.blamed ?? test.failsAt;
   if (test.outcome !== "failed" && test.outcome !== "broken") return oneLine(describeEffort(test), 200);
-  return [test.replay?.cause, at && `at ${placeOf(at)}`, test.alsoOnBase && "(also on the base)"].filter(Boolean).join(" ");
+  return [test.replay?.cause, at && `at ${placeOf(at)}`, test.alsoOnBase && "(also on the base)"]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** The failure in a line, and its known issues. */
@@ -59,10 +70,14 @@ export function remarksOf({ tests, unseen, notes, shards, base, cancelled }: Swe
   const unfinished = tests.filter(
     ({ outcome, choices }) => outcome === "not-reached" || (outcome === "passed" && choices?.exhausted === false),
   ).length;
-  const uncompared = base ? tests.filter((test) => test.failures.length > 0 && test.alsoOnBase === undefined).length : 0;
+  const uncompared = base
+    ? tests.filter((test) => test.failures.length > 0 && test.alsoOnBase === undefined).length
+    : 0;
   const files = `${unseen.slice(0, NAMED_FILES).join(", ")}${unseen.length > NAMED_FILES ? ", …" : ""}`;
   return [
-    unfinished > 0 && !cancelled && `Time ran out with more to try in ${count(unfinished, "test")}. The next sweep starts with the least tried.`,
+    unfinished > 0 &&
+      !cancelled &&
+      `Time ran out with more to try in ${count(unfinished, "test")}. The next sweep starts with the least tried.`,
     ...tests
       .filter(({ unconfirmedLog }) => unconfirmedLog)
       .slice(0, NAMED_FILES)

@@ -4,20 +4,34 @@ import * as vscode from "vscode";
 import type { Subtest } from "../../core/gocode/subtests";
 import { withoutIcons } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
-import type { SubtestsEvent } from "../../loop/sweep/subtests";
 import { runCli } from "../../io/cliProcess";
+import type { SubtestsEvent } from "../../loop/sweep/subtests";
 import { prepareGo } from "./session";
 
 /** Asks the user unless the run starts just the subtests that the source shows, in their order. */
-export async function subtestFromRun(directory: string, parent: string, place: Subtest["place"]): Promise<string | undefined> {
+export async function subtestFromRun(
+  directory: string,
+  parent: string,
+  place: Subtest["place"],
+): Promise<string | undefined> {
   const { go, env, testFlags } = await prepareGo(directory);
   const stopper = new AbortController();
   const answer = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title: "Running the test once, to learn its subtests' names", cancellable: true },
+    {
+      location: vscode.ProgressLocation.Notification,
+      title: "Running the test once, to learn its subtests' names",
+      cancellable: true,
+    },
     (_, token) => {
       token.onCancellationRequested(() => stopper.abort());
       const args = ["subtests", `--go=${go}`, `--of=${parent}`, "--", ...testFlags];
-      return runCli<SubtestsEvent>(join(__dirname, "cli.js"), { args, cwd: directory, env, signal: stopper.signal, onEvent: () => {} });
+      return runCli<SubtestsEvent>(join(__dirname, "cli.js"), {
+        args,
+        cwd: directory,
+        env,
+        signal: stopper.signal,
+        onEvent: () => {},
+      });
     },
   );
   if (!answer) return undefined;

@@ -41,7 +41,10 @@ export class Hunter {
       const { include, exclude = [] } = request;
       await this.tree.resolve(undefined);
       const items = wantedItems(include ?? [...this.controller.items].map(([, item]) => item), exclude);
-      const isEverything = exclude.length === 0 && (include ?? items).length === this.controller.items.size && items.every(({ parent }) => !parent);
+      const isEverything =
+        exclude.length === 0 &&
+        (include ?? items).length === this.controller.items.size &&
+        items.every(({ parent }) => !parent);
       const jobs = isEverything ? await inEveryFolder(["./..."]) : await jobsForItems(this.tree, items);
       await this.sweep(request, "Hunt Flakes", jobs);
     } catch (error) {
@@ -65,7 +68,8 @@ export class Hunter {
     requireTrust();
     const args = ["--changed"];
     const jobs = repository ? await jobsBelow(repository, args) : await inEveryFolder(args);
-    if (jobs.length === 0) throw new UserError("There is no branch to sweep.", { hint: "Open the folder of a Go module." });
+    if (jobs.length === 0)
+      throw new UserError("There is no branch to sweep.", { hint: "Open the folder of a Go module." });
     const said = await this.sweep(this.ownRequest(), "Sweep This Branch", jobs);
     // A failure shows itself. A pass, from the Source Control view, would go unseen.
     if (said) void vscode.window.showInformationMessage(withoutLinks(said));
@@ -79,7 +83,10 @@ export class Hunter {
     const result = await vscode.commands.executeCommand<Partial<VerifyResult> | undefined>(`flakelens.${command}`);
     const [item] = [...this.replays].find(([, each]) => each === file) ?? [];
     if (!item || result?.verdict !== "fixed") return;
-    const run = this.controller.createTestRun(new vscode.TestRunRequest([item], undefined, this.profile, false, true), "Verify Fix");
+    const run = this.controller.createTestRun(
+      new vscode.TestRunRequest([item], undefined, this.profile, false, true),
+      "Verify Fix",
+    );
     run.passed(item);
     run.end();
     this.setReplay(item, undefined);

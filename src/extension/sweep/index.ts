@@ -6,7 +6,8 @@ import type { App } from "../app";
 export function activate(app: App): void {
   const controller = vscode.tests.createTestController("flakelens", "Flakelens");
   app.context.subscriptions.push(controller);
-  const hunter = async (): Promise<import("./hunter").Hunter> => (await import("./hunter")).hunterOf(app, controller, profile);
+  const hunter = async (): Promise<import("./hunter").Hunter> =>
+    (await import("./hunter")).hunterOf(app, controller, profile);
 
   // No default: beside the Go extension, Run All Tests must not start a sweep.
   const profile: vscode.TestRunProfile = controller.createRunProfile(

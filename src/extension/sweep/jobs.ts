@@ -15,7 +15,10 @@ export interface SweepJob {
 }
 
 /** The items that are wanted whole: one that holds an excluded item gives way to its other children. */
-export function wantedItems(items: readonly vscode.TestItem[], excluded: readonly vscode.TestItem[]): vscode.TestItem[] {
+export function wantedItems(
+  items: readonly vscode.TestItem[],
+  excluded: readonly vscode.TestItem[],
+): vscode.TestItem[] {
   const holdsExcluded = (item: vscode.TestItem): boolean =>
     childrenOf(item).some((child) => excluded.includes(child) || holdsExcluded(child));
   return items
@@ -56,8 +59,13 @@ export async function jobsBelow(folder: vscode.Uri, args: string[]): Promise<Swe
   const isAround = (name: string): boolean => rootWith(name, folder.fsPath) !== undefined;
   if (isAround("go.work")) return [{ cwd: folder.fsPath, args }];
   const found = await vscode.workspace.findFiles(new vscode.RelativePattern(folder, "*/**/go.mod"));
-  const inner = found.filter(({ path }) => !NOT_BUILT.test(path.slice(folder.path.length))).map(({ fsPath }) => dirname(fsPath));
-  return [...(isAround("go.mod") || inner.length === 0 ? [folder.fsPath] : []), ...inner.sort()].map((cwd) => ({ cwd, args }));
+  const inner = found
+    .filter(({ path }) => !NOT_BUILT.test(path.slice(folder.path.length)))
+    .map(({ fsPath }) => dirname(fsPath));
+  return [...(isAround("go.mod") || inner.length === 0 ? [folder.fsPath] : []), ...inner.sort()].map((cwd) => ({
+    cwd,
+    args,
+  }));
 }
 
 function moduleRootOf(path: string): string {

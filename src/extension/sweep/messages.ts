@@ -17,11 +17,17 @@ export function messagesOf(test: SweptTest): vscode.TestMessage[] {
   const [blamed, failing] = [blamedLineOf(test), failingLineOf(test)];
   const [failure] = failures;
   const actions = [
-    ...(replay ? [commandLink("Replay", "replayFinding", replay.file), commandLink("Verify Fix", "verifyFinding", replay.file)] : []),
+    ...(replay
+      ? [commandLink("Replay", "replayFinding", replay.file), commandLink("Verify Fix", "verifyFinding", replay.file)]
+      : []),
     ...(log ? [commandLink("Open the failing run", "openLog", vscode.Uri.file(log))] : []),
   ].join(" · ");
   const summary = escapeMarkdown(`${alsoOnBase ? "Also on the base. " : ""}${summaryOf(test)}`);
-  const said = failure ? codeBlock(clip(`${failure.location ? `${placeOf(failure.location)}: ` : ""}${failure.message}`, MOST_OF_A_MESSAGE)) : "";
+  const said = failure
+    ? codeBlock(
+        clip(`${failure.location ? `${placeOf(failure.location)}: ` : ""}${failure.message}`, MOST_OF_A_MESSAGE),
+      )
+    : "";
   const issues = knownIssues.slice(0, 2).map((issue) => escapeMarkdown(describeIssue(issue)));
   const main = messageAt(blamed ?? failing ?? test, [summary, actions, said, ...issues]);
   if (!failure || !blamed || !failing || (blamed.file === failing.file && blamed.line === failing.line)) return [main];

@@ -2,11 +2,17 @@
 import { resolve } from "node:path";
 import * as vscode from "vscode";
 import { describeError } from "../../core/userError";
+import { runCli } from "../../io/cliProcess";
 import { failsSweep, type SweepEvent, type SweepResult, type SweptTest } from "../../loop/sweep/result";
-import { describeCounts, describeEffort, describeProgress, describeSelection, summaryOf } from "../../loop/sweep/sentences";
+import {
+  describeCounts,
+  describeEffort,
+  describeProgress,
+  describeSelection,
+  summaryOf,
+} from "../../loop/sweep/sentences";
 import type { App } from "../app";
 import { trackerOptions } from "../issues/settings";
-import { runCli } from "../../io/cliProcess";
 import { budgetOptions, instrumentOptions, recordedEnvOptions, workerOptions } from "../loop/options";
 import { prepareGo } from "../loop/session";
 import type { SweepJob } from "./jobs";
@@ -52,11 +58,22 @@ export class SweepRun {
     return stopper.signal.aborted ? undefined : closing;
   }
 
-  private async sweepOne(job: SweepJob, signal: AbortSignal, progress: vscode.Progress<{ message: string }>): Promise<void> {
+  private async sweepOne(
+    job: SweepJob,
+    signal: AbortSignal,
+    progress: vscode.Progress<{ message: string }>,
+  ): Promise<void> {
     const { go, env, testEnv, testFlags } = await prepareGo(job.cwd);
     const located = { directory: job.cwd };
     const args = [
-      ...["sweep", ...job.args, `--go=${go}`, ...timeOptions(job), ...issueOptions(job), ...recordedEnvOptions(testEnv)],
+      ...[
+        "sweep",
+        ...job.args,
+        `--go=${go}`,
+        ...timeOptions(job),
+        ...issueOptions(job),
+        ...recordedEnvOptions(testEnv),
+      ],
       ...[workerOptions, budgetOptions, instrumentOptions].flatMap((options) => options(located)),
       // The user's come last, since they may end in `-args`.
       ...["--", ...(job.goTestFlags ?? []), ...testFlags],
@@ -66,7 +83,13 @@ export class SweepRun {
       if (event.type === "sweeping") progress.report({ message: describeProgress(event) });
       else this.shown = this.shown.then(() => this.show(event)).catch((error) => this.app.output.error(error));
     };
-    const answer = await runCli(this.app.context.asAbsolutePath("dist/cli.js"), { args, cwd: job.cwd, env, signal, onEvent });
+    const answer = await runCli(this.app.context.asAbsolutePath("dist/cli.js"), {
+      args,
+      cwd: job.cwd,
+      env,
+      signal,
+      onEvent,
+    });
     if (answer) this.results.push(answer.result);
   }
 
@@ -97,7 +120,8 @@ export class SweepRun {
       this.onReplay(each, replay?.file);
       if (failsSweep(test)) this.run.failed(each, messagesOf(test));
       else if (outcome === "passed") this.run.passed(each);
-      else if (outcome === "error") this.run.errored(each, new vscode.TestMessage(this.buildErrors.get(test.package) ?? said));
+      else if (outcome === "error")
+        this.run.errored(each, new vscode.TestMessage(this.buildErrors.get(test.package) ?? said));
       else this.run.skipped(each);
     }
   }
@@ -110,7 +134,10 @@ export class SweepRun {
 
   private names(item: vscode.TestItem, printed = ""): boolean {
     const scope = this.tree.scopeOf(item);
-    return scope?.kind === "test" && (scope.test.suite ? printed.endsWith(`/${scope.test.name}`) : printed === scope.test.name);
+    return (
+      scope?.kind === "test" &&
+      (scope.test.suite ? printed.endsWith(`/${scope.test.name}`) : printed === scope.test.name)
+    );
   }
 
   private close(): string | undefined {
@@ -118,7 +145,8 @@ export class SweepRun {
     const base = this.results.find((result) => result.base)?.base;
     for (const note of new Set(this.results.flatMap(({ notes }) => notes))) this.print(note);
     const onBase = tests.some(({ alsoOnBase }) => alsoOnBase) ? ` What failed does so on ${base?.ref} too.` : "";
-    const closing = tests.length > 0 ? `Swept: ${describeCounts(tests)}.` : `No test is affected by the changes since ${base?.ref}.`;
+    const closing =
+      tests.length > 0 ? `Swept: ${describeCounts(tests)}.` : `No test is affected by the changes since ${base?.ref}.`;
     if (tests.length > 0 || base) this.print(closing);
     this.run.end();
     return tests.some(failsSweep) || (tests.length === 0 && !base) ? undefined : closing + onBase;
@@ -143,5 +171,8 @@ function timeOptions({ cwd }: SweepJob): string[] {
 function issueOptions({ cwd }: SweepJob): string[] {
   const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(cwd))?.uri.fsPath;
   const { path, repositories = [] } = trackerOptions().find(({ directory }) => directory === folder) ?? {};
-  return [...(path ? [`--issues=${resolve(folder ?? cwd, path)}`] : []), ...repositories.map((name) => `--repo=${name}`)];
+  return [
+    ...(path ? [`--issues=${resolve(folder ?? cwd, path)}`] : []),
+    ...repositories.map((name) => `--repo=${name}`),
+  ];
 }

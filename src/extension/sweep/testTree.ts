@@ -100,7 +100,9 @@ export class TestTree implements vscode.Disposable {
     const watcher = vscode.workspace.createFileSystemWatcher(TEST_FILES);
     this.watcher = watcher;
     watcher.onDidCreate((uri) => isTestFile(uri) && this.fileItem(uri));
-    watcher.onDidChange((uri) => isTestFile(uri) && this.fileItem(uri).children.size > 0 && this.resolve(this.fileItem(uri)));
+    watcher.onDidChange(
+      (uri) => isTestFile(uri) && this.fileItem(uri).children.size > 0 && this.resolve(this.fileItem(uri)),
+    );
     watcher.onDidDelete((uri) => {
       const owner = this.controller.items.get(dirname(uri.fsPath));
       owner?.children.delete(uri.fsPath);
@@ -139,7 +141,10 @@ export class TestTree implements vscode.Disposable {
     const named = subtestsIn(file).filter(({ unnamed }) => !unnamed);
     for (const test of [...testsIn(file), ...named.sort((a, b) => a.name.length - b.name.length)]) {
       const { name, suite, line } = test;
-      const above = name.split("/").map((_, at, parts) => parts.slice(0, at).join("/")).findLast((each) => byId.has(idOf(each, suite)));
+      const above = name
+        .split("/")
+        .map((_, at, parts) => parts.slice(0, at).join("/"))
+        .findLast((each) => byId.has(idOf(each, suite)));
       const parent = byId.get(idOf(above ?? "", suite)) ?? fileItem;
       const label = above ? name.slice(above.length + 1) : name;
       const item = this.child(parent.children, idOf(name, suite), label, uri, { kind: "test", path: uri.fsPath, test });
@@ -156,7 +161,13 @@ export class TestTree implements vscode.Disposable {
     prune(fileItem);
   }
 
-  private child(items: vscode.TestItemCollection, id: string, label: string, uri: vscode.Uri | undefined, scope: Scope): vscode.TestItem {
+  private child(
+    items: vscode.TestItemCollection,
+    id: string,
+    label: string,
+    uri: vscode.Uri | undefined,
+    scope: Scope,
+  ): vscode.TestItem {
     const item = items.get(id) ?? this.controller.createTestItem(id, withoutIcons(label), uri);
     if (!items.get(id)) items.add(item);
     this.scopes.set(item, scope);

@@ -39,7 +39,9 @@ export class BaseCheckout {
       const built = this.binaries.get(directory) ?? this.build(directory);
       this.binaries.set(directory, built);
       const binary = await built;
-      return binary ? await failsOnBase(shrunk, { binary, scenario: place(replay, binary.sites).scenario, searchedMillis, seed }) : false;
+      return binary
+        ? await failsOnBase(shrunk, { binary, scenario: place(replay, binary.sites).scenario, searchedMillis, seed })
+        : false;
     } catch (error) {
       const note = `${importPath} could not be tried on ${base.ref}: ${oneLine(describeError(error), 300)}`;
       if (!signal.aborted && !this.notes.includes(note)) this.notes.push(note);

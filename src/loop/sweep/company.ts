@@ -12,7 +12,7 @@ const LONGEST_SELECTION = 24_000;
 export class Company {
   private together: Promise<Run | undefined> | undefined;
 
-  constructor(private readonly tests: SelectedTest[]) {}
+  constructor(private readonly tests: SelectedTest[], private readonly sweepMillis: number) {}
 
   /** Whether the test passes when they all run in one process. They are run so at most once. */
   async passesTogether({ name, kind }: SelectedTest, harness: Harness): Promise<boolean> {
@@ -29,8 +29,14 @@ export class Company {
     const run = [...new Set(this.tests.map((test) => test.run))].join("|");
     const flags = [...new Set(this.tests.flatMap((test) => test.flags))];
     if (run.length + flags.join(" ").length > LONGEST_SELECTION) return undefined;
-    const settings = { ...harness.settings, run, flags, limitMillis: MOST_MILLIS };
-    const { samples } = await measure({ ...harness, settings }, PLAIN, { runs: 1, verbose: true, maxMillis: MOST_MILLIS });
+    // One of them may hang.
+    const limitMillis = Math.max(harness.settings.limitMillis, this.sweepMillis / 10);
+    const settings = { ...harness.settings, run, flags, limitMillis };
+    const { samples } = await measure({ ...harness, settings }, PLAIN, {
+      runs: 1,
+      verbose: true,
+      maxMillis: MOST_MILLIS,
+    });
     return samples.passes[0] ?? samples.hits[0];
   }
 }

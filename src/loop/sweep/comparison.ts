@@ -24,17 +24,23 @@ const SEARCH = { factor: 4, leastMillis: 3000, mostMillis: 60_000 };
 const LEAST_RUNS = 5;
 
 /** Undefined where no run of the base finished. A test that always fails now must always fail there. */
-export async function failsOnBase(shrunk: Shrunk, { binary, scenario, searchedMillis, seed }: OnBase): Promise<boolean | undefined> {
+export async function failsOnBase(
+  shrunk: Shrunk,
+  { binary, scenario, searchedMillis, seed }: OnBase,
+): Promise<boolean | undefined> {
   const { failure, broken, baseline } = shrunk;
-  const { executor, signal, settings, workers, budgetMillis, runsAlone, sharesProcesses, patienceMillis } = baseline.harness;
+  const { executor, signal, settings, workers, budgetMillis, runsAlone, sharesProcesses, patienceMillis } =
+    baseline.harness;
   const maxMillis = Math.min(SEARCH.mostMillis, Math.max(SEARCH.leastMillis, SEARCH.factor * searchedMillis));
   const { run, flags, leaks, ignore } = settings;
   const limits = { budgetMillis, ignore, runTimeout: patienceMillis };
-  const taken = await takeBaseline({ executor, binary, signal, workers, run, flags, leaks, limits }).catch((error: unknown) => {
-    // The base has no such test.
-    if (error instanceof UserError && !signal.aborted) return undefined;
-    throw error;
-  });
+  const taken = await takeBaseline({ executor, binary, signal, workers, run, flags, leaks, limits }).catch(
+    (error: unknown) => {
+      // The base has no such test.
+      if (error instanceof UserError && !signal.aborted) return undefined;
+      throw error;
+    },
+  );
   if (taken?.outcome !== "ran") return taken?.outcome === "unfinished" ? undefined : false;
 
   const own = taken.baseline.harness;
@@ -46,7 +52,13 @@ export async function failsOnBase(shrunk: Shrunk, { binary, scenario, searchedMi
     return hits === tries;
   }
   const runs = Math.max(LEAST_RUNS, cleanRunsNeeded(shrunk));
-  const replayed = await measure(harness, scenario, { runs, isHit, settled: ({ hits }) => hits > 0, maxMillis, shareProcesses: !shrunk.control });
+  const replayed = await measure(harness, scenario, {
+    runs,
+    isHit,
+    settled: ({ hits }) => hits > 0,
+    maxMillis,
+    shareProcesses: !shrunk.control,
+  });
   if (replayed.hits > 0) return true;
 
   const ledger = new Ledger({ wanted: (each) => sameFlake(each, failure) });

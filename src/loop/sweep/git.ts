@@ -52,9 +52,12 @@ export class Repository {
         hint: FETCH_HINT,
       });
     }
-    throw new UserError(named ? `${named} is no commit that shares history with HEAD.` : "No default branch was found.", {
-      hint: "Name the base, as in --changed=origin/develop.",
-    });
+    throw new UserError(
+      named ? `${named} is no commit that shares history with HEAD.` : "No default branch was found.",
+      {
+        hint: "Name the base, as in --changed=origin/develop.",
+      },
+    );
   }
 
   /** Compares the working tree, with its untracked files. */
@@ -66,7 +69,8 @@ export class Repository {
     const queue = [...new Set([...tracked, ...untracked])];
     const changes: ChangedFile[] = [];
     const read = async (): Promise<void> => {
-      for (let name = queue.pop(); name !== undefined; name = queue.pop()) changes.push(...(await this.changeOf(name, commit)));
+      for (let name = queue.pop(); name !== undefined; name = queue.pop())
+        changes.push(...(await this.changeOf(name, commit)));
     };
     await Promise.all(Array.from({ length: FILES_AT_ONCE }, read));
     return changes.sort((a, b) => (a.path < b.path ? -1 : 1));
@@ -120,4 +124,3 @@ export class Repository {
     return capture("git", args, { cwd: this.root, env: { ...process.env, ...quiet, ...env }, signal: this.signal });
   }
 }
-

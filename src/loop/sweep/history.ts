@@ -36,7 +36,8 @@ export class History {
 
   /** Each package with its tests in order, and the packages by their first tests. */
   ordered(packages: SelectedPackage[]): SelectedPackage[] {
-    const firstRank = ({ tests: [first], digest }: SelectedPackage): number[] => (first ? this.rankOf(first, digest) : []);
+    const firstRank = ({ tests: [first], digest }: SelectedPackage): number[] =>
+      first ? this.rankOf(first, digest) : [];
     return packages
       .map((each) => ({ ...each, tests: this.orderedTests(each.tests, each.digest) }))
       .sort((a, b) => compareRanks(firstRank(a), firstRank(b)));

@@ -39,14 +39,27 @@ export interface Change {
 }
 
 /** With `changes`, only the tests that reach one. No `patterns` are all of the module or workspace. */
-export async function listTests(toolchain: Toolchain, flags: TestFlags, patterns: string[], changes?: ChangedFile[]): Promise<Listing> {
+export async function listTests(
+  toolchain: Toolchain,
+  flags: TestFlags,
+  patterns: string[],
+  changes?: ChangedFile[],
+): Promise<Listing> {
   const list = (race: boolean): Promise<Listing> => {
     const listFlags = [...flags.build, ...(race ? ["-race"] : [])];
-    return runGoTool(toolchain, "reach", { go: toolchain.program, dir: toolchain.cwd, flags: listFlags, patterns, changes });
+    return runGoTool(toolchain, "reach", {
+      go: toolchain.program,
+      dir: toolchain.cwd,
+      flags: listFlags,
+      patterns,
+      changes,
+    });
   };
   try {
     // The race detector sets a build tag. Where there is none, the build goes without it too.
-    return await list(flags.race !== false).catch((error: Error) => (/-race/.test(error.message) ? list(false) : Promise.reject(error)));
+    return await list(flags.race !== false).catch((error: Error) =>
+      /-race/.test(error.message) ? list(false) : Promise.reject(error),
+    );
   } catch (cause) {
     toolchain.signal?.throwIfAborted();
     throw new UserError(`The tests could not be listed: ${describeError(cause)}`, { cause });

@@ -35,11 +35,19 @@ export function whyNoMatch(packages: ListedPackage[], run = ""): NoMatch | undef
   const method = tests.find(({ kind, name }) => kind === "suite-method" && pattern.touches(name.replace(/.*\//, "")));
   if (method) {
     const [host, own] = method.name.split("/");
-    return { reason: "suite", text: `${own} is a method of the suite that ${host} runs.`, run: runPatternOf(method.name) };
+    return {
+      reason: "suite",
+      text: `${own} is a method of the suite that ${host} runs.`,
+      run: runPatternOf(method.name),
+    };
   }
   const host = tests.find(({ kind }) => kind === "ginkgo");
   if (!host || /^\^?(?:Test|Example|Fuzz)/.test(run)) return undefined;
-  return { reason: "ginkgo", text: `Ginkgo's specs are no tests of their own: ${host.name} runs them all.`, focus: run };
+  return {
+    reason: "ginkgo",
+    text: `Ginkgo's specs are no tests of their own: ${host.name} runs them all.`,
+    focus: run,
+  };
 }
 
 /** The reason, and what to do about it. The editor names suites and specs rightly by itself. */

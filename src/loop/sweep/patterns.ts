@@ -7,7 +7,9 @@ export class NamePattern {
   private readonly alternatives: { source: string; regExp: RE2JS }[][];
 
   constructor(text: string) {
-    this.alternatives = split(text).map((levels) => levels.map((source) => ({ source, regExp: compile(source, text) })));
+    this.alternatives = split(text).map((levels) =>
+      levels.map((source) => ({ source, regExp: compile(source, text) })),
+    );
   }
 
   /** Whether it names the test, or something above or below it. */

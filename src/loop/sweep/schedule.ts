@@ -1,11 +1,11 @@
 // Which piece of work each worker takes next: a build, a test's first pass, a slice of its search, or a failure to judge.
 import { describeError } from "../../core/userError";
 import type { Binary } from "../build/model";
+import { Company } from "./company";
 import type { SweepProgress, SweptTest } from "./result";
 import { SearchClock } from "./searchClock";
 import { identityOf, type SelectedPackage, type SelectedTest } from "./selection";
 import { Trial, type TrialContext } from "./trial";
-import { Company } from "./company";
 
 export interface Workshop {
   /** Throws with the compiler's words. `tests` are the package's, with a Ginkgo suite's specs in its place. */
@@ -121,13 +121,17 @@ class Schedule {
     const searching = free.filter(({ stage }) => stage === "searching");
     const wantsBreadth = searching.length === 0 || this.spent.new <= BREADTH * this.spent.searching;
     const { workers } = this.plan.executor;
-    // The next package is built while the last one's tests still run.
-    const runsLow = fresh.length < 4 * workers && (this.building < workers / 2 || free.length === 0);
+    // The next package is built while the last one's tests still run. Until then, none takes more than its share.
+    const share = (this.plan.maxMillis * workers) / this.plan.packages.length / 2;
+    const withinShare = searching.filter((trial) => (this.homes.get(trial)?.spentMillis ?? 0) < share);
+    const isIdle = fresh.length + withinShare.length === 0;
+    const runsLow = isIdle || (fresh.length < 4 * workers && this.building < workers / 2);
     if (wantsBreadth && runsLow && this.unbuilt.length > 0 && this.makeRoom()) return this.unbuilt.pop();
     // A first run that did not finish is made again only after the others.
     const first = fresh.find(({ spentMillis }) => spentMillis === 0) ?? fresh[0];
     if (first && wantsBreadth) return first;
-    return searching.reduce((best, each) => (best && best.claim <= each.claim ? best : each), searching[0]);
+    const open = wantsBreadth && this.unbuilt.length > 0 && !isIdle ? withinShare : searching;
+    return open.reduce((best, each) => (best && best.claim <= each.claim ? best : each), open[0]);
   }
 
   private openTrials(): Trial[] {
@@ -145,8 +149,12 @@ class Schedule {
     try {
       const { binary, tests } = await this.beside(`building ${importPath}`, () => this.plan.build(selected));
       const context = { ...this.plan, searchClock: this.searchClock };
-      const company = new Company(tests);
-      const built = { binary, trials: new Set(tests.map((test) => new Trial(test, binary, company, context))), spentMillis: 0 };
+      const company = new Company(tests, this.plan.maxMillis);
+      const built = {
+        binary,
+        trials: new Set(tests.map((test) => new Trial(test, binary, company, context))),
+        spentMillis: 0,
+      };
       this.tests += tests.length - selected.tests.length;
       for (const trial of built.trials) this.homes.set(trial, built);
       this.live.add(built);
@@ -165,12 +173,16 @@ class Schedule {
   private async step(trial: Trial): Promise<void> {
     const { stage, spentMillis } = trial;
     const built = this.homes.get(trial) as Built;
-    const rivals = this.openTrials().filter((other) => other !== trial && !this.collide(trial, other)).length + this.unbuilt.length;
+    const rivals =
+      this.openTrials().filter((other) => other !== trial && !this.collide(trial, other)).length + this.unbuilt.length;
     const workers = Math.max(1, Math.floor(this.plan.executor.workers / (1 + rivals)));
     this.busy.add(trial);
     try {
       if (stage === "failed") await this.beside(`shrinking ${trial.test.name}`, () => trial.judge(workers));
-      else await this.searchClock.during("searching", () => trial.advance(workers, this.tests - this.outcomes.tests.length > 1));
+      else
+        await this.searchClock.during("searching", () =>
+          trial.advance(workers, this.tests - this.outcomes.tests.length > 1),
+        );
     } finally {
       this.busy.delete(trial);
       this.reserved.delete(trial);
@@ -198,7 +210,13 @@ class Schedule {
     if (live.length < 2 || (live.length < MOST_LIVE.binaries && sites < MOST_LIVE.sites)) return true;
     const share = (this.searchClock.leftMillis * this.plan.executor.workers) / (live.length + this.unbuilt.length);
     const spare = live.find(({ trials, spentMillis }) =>
-      [...trials].every((trial) => !this.busy.has(trial) && !this.reserved.has(trial) && trial.stage === "searching" && (trial.isExhausted || spentMillis > share)),
+      [...trials].every(
+        (trial) =>
+          !this.busy.has(trial) &&
+          !this.reserved.has(trial) &&
+          trial.stage === "searching" &&
+          (trial.isExhausted || spentMillis > share),
+      ),
     );
     if (spare) void this.close(spare);
     return spare !== undefined;

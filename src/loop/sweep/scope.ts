@@ -33,7 +33,9 @@ export async function scopeOf(request: ScopeRequest, toolchain: Toolchain, goTes
   const skipFlag = flags.binary.findLast((flag) => flag.startsWith("-test.skip="))?.replace("-test.skip=", "");
   const filter = { run: request.run ?? flags.run, skip: request.skip ?? skipFlag };
   const files = request.patterns.filter((pattern) => pattern.endsWith(".go")).map((file) => testFile(cwd, file));
-  const patterns = [...new Set([...request.patterns.filter((pattern) => !pattern.endsWith(".go")), ...files.map(dirname)])];
+  const patterns = [
+    ...new Set([...request.patterns.filter((pattern) => !pattern.endsWith(".go")), ...files.map(dirname)]),
+  ];
 
   const repository = await Repository.around(cwd, signal);
   if (changed && !repository) throw new UserError(`${cwd} is not in a git checkout, so nothing says what has changed.`);
@@ -58,7 +60,8 @@ export async function scopeOf(request: ScopeRequest, toolchain: Toolchain, goTes
 
 function testFile(cwd: string, name: string): string {
   const path = resolve(cwd, name);
-  if (!name.endsWith("_test.go")) throw new UserError(`${name} is no test file.`, { hint: "Give its package, or use --changed." });
+  if (!name.endsWith("_test.go"))
+    throw new UserError(`${name} is no test file.`, { hint: "Give its package, or use --changed." });
   if (!existsSync(path)) throw new UserError(`There is no file ${name}.`);
   return realpathSync.native(path);
 }

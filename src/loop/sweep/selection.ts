@@ -48,7 +48,10 @@ export function selectTests(packages: ListedPackage[], filter: NameFilter): Sele
     .filter(({ tests, error }) => tests.length > 0 || error);
 }
 
-function inFiles({ dir, tests }: Omit<ListedPackage, "excluded">, files: string[]): (ListedTest & { specsIn?: string[] })[] {
+function inFiles(
+  { dir, tests }: Omit<ListedPackage, "excluded">,
+  files: string[],
+): (ListedTest & { specsIn?: string[] })[] {
   const own = files.filter((file) => dirname(file) === dir);
   if (own.length === 0) return tests;
   return tests
@@ -66,6 +69,12 @@ function patternFor(name: string, run: NamePattern): string {
     .join("|");
 }
 
-export function identityOf({ package: importPath, name, file, line, reaches }: SelectedTest): TestIdentity & Pick<SweptTest, "reaches"> {
+export function identityOf({
+  package: importPath,
+  name,
+  file,
+  line,
+  reaches,
+}: SelectedTest): TestIdentity & Pick<SweptTest, "reaches"> {
   return { package: importPath, test: name, file, line, reaches };
 }

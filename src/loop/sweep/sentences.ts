@@ -24,12 +24,16 @@ export function describeProgress(progress: SweepProgress): string {
 const INTERFERENCES = { "second-run": "fails when one process runs it again", "own-copy": "fails beside its own copy" };
 
 /** How much was tried of a test that did not fail, or why nothing was. */
-export function describeEffort(test: Pick<SweptTest, "outcome" | "runs" | "choices" | "reason" | "interference" | "unconfirmedLog">): string {
+export function describeEffort(
+  test: Pick<SweptTest, "outcome" | "runs" | "choices" | "reason" | "interference" | "unconfirmedLog">,
+): string {
   const { outcome, runs, choices, reason = "", interference = [], unconfirmedLog } = test;
   if (outcome !== "passed") return reason;
   return [
     count(runs, "run"),
-    choices?.met ? `${count(choices.met, "choice")}, ${choices.exhausted ? "all tried" : "more to try"}` : "meets no choice",
+    choices?.met
+      ? `${count(choices.met, "choice")}, ${choices.exhausted ? "all tried" : "more to try"}`
+      : "meets no choice",
     ...interference.map((kind) => INTERFERENCES[kind]),
     ...(unconfirmedLog ? ["failed beside other tests, but not alone"] : []),
   ].join("; ");
@@ -44,7 +48,8 @@ export function summaryOf({ outcome, replay, runs }: Pick<SweptTest, "outcome" |
 export function describeCounts(tests: { outcome: TestOutcome }[]): string {
   return TEST_OUTCOMES.map((outcome) => [tests.filter((test) => test.outcome === outcome).length, outcome] as const)
     .filter(([amount]) => amount > 0)
-    .map(([amount, outcome]) => (outcome === "error" ? count(amount, "error") : `${grouped(amount)} ${outcome.replace("-", " ")}`))
+    .map(([amount, outcome]) =>
+      outcome === "error" ? count(amount, "error") : `${grouped(amount)} ${outcome.replace("-", " ")}`,
+    )
     .join(", ");
 }
-

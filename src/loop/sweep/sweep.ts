@@ -49,7 +49,9 @@ export async function sweep(options: SweepOptions): Promise<SweepResult> {
   try {
     const { packages, root, comparison, unseen } = await scopeOf(options, builder.toolchain, setup.goTestFlags);
     const { base } = comparison ?? {};
-    const tests = packages.flatMap((each) => each.tests).map((test) => ({ ...identityOf(test), isSuite: test.kind === "ginkgo" }));
+    const tests = packages
+      .flatMap((each) => each.tests)
+      .map((test) => ({ ...identityOf(test), isSuite: test.kind === "ginkgo" }));
     onEvent({ type: "selected", tests, packages: packages.length, base });
 
     const history = await History.read(historyPath(root));
@@ -59,7 +61,9 @@ export async function sweep(options: SweepOptions): Promise<SweepResult> {
       const { binary } = shrunk.baseline.harness;
       const code = (await snapshotOf(binary.sourceDirectories)).digest;
       const replay = await keepShrunk(shrunk, { ...setup, instrument, failuresSeen, code });
-      const { log, failures } = await failingRunOf(shrunk.samples[0], binary, (each) => sameFlake(each, shrunk.failure));
+      const { log, failures } = await failingRunOf(shrunk.samples[0], binary, (each) =>
+        sameFlake(each, shrunk.failure),
+      );
       return {
         ...{ log, failures, replay: shrunk.broken ? undefined : replay },
         knownIssues: await options.knownIssuesOf(failures[0] ?? shrunk.failure),
@@ -81,7 +85,11 @@ export async function sweep(options: SweepOptions): Promise<SweepResult> {
     return {
       ...{ root, base, unseen, shard, seed, buildErrors: outcomes.buildErrors },
       tests: outcomes.tests.map(({ swept }) => swept).sort(inSourceOrder),
-      notes: [...withNotes(workshop.notices).notes, ...(checkout?.notes ?? []), ...(await remember(history, root, packages, outcomes))],
+      notes: [
+        ...withNotes(workshop.notices).notes,
+        ...(checkout?.notes ?? []),
+        ...(await remember(history, root, packages, outcomes)),
+      ],
       seconds: (performance.now() - began) / 1000,
       searchSeconds: outcomes.searchMillis / 1000,
       cancelled: signal.aborted || undefined,
@@ -94,11 +102,19 @@ export async function sweep(options: SweepOptions): Promise<SweepResult> {
 }
 
 /** Gives a note if the history cannot be written, which must not cost the findings. */
-async function remember(history: History, root: string, packages: SelectedPackage[], { tests }: Outcomes): Promise<string[]> {
+async function remember(
+  history: History,
+  root: string,
+  packages: SelectedPackage[],
+  { tests }: Outcomes,
+): Promise<string[]> {
   const digests = new Map(packages.map(({ importPath, digest }) => [importPath, digest]));
   const tried = tests.filter(({ swept }) => swept.outcome !== "not-reached" || swept.reason);
   for (const { selected, swept } of tried) {
-    history.record(selected, digests.get(selected.package) ?? "", { runs: swept.runs, failed: swept.outcome === "failed" });
+    history.record(selected, digests.get(selected.package) ?? "", {
+      runs: swept.runs,
+      failed: swept.outcome === "failed",
+    });
   }
   try {
     if (tried.length > 0) await history.write(historyPath(root));

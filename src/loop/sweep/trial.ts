@@ -150,7 +150,8 @@ export class Trial {
   private async begin(othersWait: boolean): Promise<void> {
     const { test, binary } = this;
     const { executor, signal, limits, seed, searchClock } = this.context;
-    const share = othersWait && this.spentMillis === 0 ? Math.max(FIRST_RUN_MILLIS, searchClock.maxMillis / 4) : Infinity;
+    const share =
+      othersWait && this.spentMillis === 0 ? Math.max(FIRST_RUN_MILLIS, searchClock.maxMillis / 4) : Infinity;
     const maxMillis = Math.min(share, searchClock.leftMillis);
     // A short first run is let end, since ending it would gain nothing.
     const stopper = new AbortController();
@@ -172,7 +173,8 @@ export class Trial {
     const limitMillis = limits.runTimeout ?? binary.asked.timeoutMillis ?? Infinity;
     // Waiting for a timer looks just like hanging, so only the test's own limit or the runtime's proof makes it a hang.
     const wasCutShort = run && detectorOf(run) === "hang" && run.millis < limitMillis && !run.deadlock?.cycle.length;
-    if (taken?.outcome !== "ran" || wasCutShort) return this.noteUnfinished(this.spentMillis + executor.clock.now() - began, run);
+    if (taken?.outcome !== "ran" || wasCutShort)
+      return this.noteUnfinished(this.spentMillis + executor.clock.now() - began, run);
 
     this.found = {};
     this.search = new Search({ ...taken.baseline, harness: { ...taken.baseline.harness, signal } }, { seed });
@@ -219,9 +221,12 @@ export class Trial {
     this.exhaustedAt = untried === 0 ? (this.exhaustedAt ?? this.spentMillis) : undefined;
     const overtime = Math.max(OVERTIME.leastMillis, OVERTIME.factor * (this.exhaustedAt ?? Infinity));
     const isSearched = met === 0 ? counts.runs > 1 : this.spentMillis >= overtime;
-    const isDone = (isSearched && (!drawsRandom || counts.plain.runs >= RUNS_FOR_CHANCE)) || this.runs >= (this.context.maxRuns ?? Infinity);
+    const isDone =
+      (isSearched && (!drawsRandom || counts.plain.runs >= RUNS_FOR_CHANCE)) ||
+      this.runs >= (this.context.maxRuns ?? Infinity);
     this.stage = this.unjudged() ? "failed" : isDone ? "finished" : "searching";
-    if (counts.runs === 0 && uncountedRuns >= FEW_RUNS) this.finish({ outcome: "error", reason: "Every run failed, and none counted." });
+    if (counts.runs === 0 && uncountedRuns >= FEW_RUNS)
+      this.finish({ outcome: "error", reason: "Every run failed, and none counted." });
   }
 
   private unjudged(): Sighting | undefined {
@@ -234,7 +239,12 @@ export class Trial {
   private async failsAlone({ failure, scenario, run }: Sighting, { harness }: Baseline): Promise<boolean> {
     if (failure.kind === "race") return true;
     const isHit = (each: Run): boolean => failsLike(each, failure);
-    const design = { isHit, settled: ({ hits }: { hits: number }): boolean => hits > 0, alone: true, budgetMillis: run.plan.budgetMillis };
+    const design = {
+      isHit,
+      settled: ({ hits }: { hits: number }): boolean => hits > 0,
+      alone: true,
+      budgetMillis: run.plan.budgetMillis,
+    };
     if ((await measure(harness, scenario, { ...design, runs: CONFIRMING.leastRuns })).hits > 0) return true;
     const more = { runs: 5 * this.runs, shareProcesses: run.placeInProcess > 0, maxMillis: CONFIRMING.millis };
     return (await measure(harness, scenario, { ...design, ...more })).hits > 0;
@@ -252,11 +262,13 @@ export class Trial {
     if (shrunk.broken && (await this.company.passesTogether(this.test, shrunk.baseline.harness))) {
       return this.finish({ outcome: "skipped", reason: "It fails alone, and passes among the package's other tests." });
     }
-    if (shrunk.broken) return this.finish({ ...(await this.keep(shrunk)), outcome: "broken", runs: shrunk.tries, doubts });
+    if (shrunk.broken)
+      return this.finish({ ...(await this.keep(shrunk)), outcome: "broken", runs: shrunk.tries, doubts });
     if (!shrunk.limit && !doubts.some(({ kind }) => kind === "only-when-last")) {
       return this.finish({ ...(await this.keep(shrunk)), outcome: "failed", doubts });
     }
-    if (shrunk.limit && !this.found.replay) this.found = { ...(await this.keep(shrunk)), outcome: "passed", failures: [], doubts };
+    if (shrunk.limit && !this.found.replay)
+      this.found = { ...(await this.keep(shrunk)), outcome: "passed", failures: [], doubts };
     else this.found = { doubts, ...this.found };
     if (this.judged.size >= MOST_JUDGED) this.stage = "finished";
   }

@@ -26,8 +26,16 @@ describe("what a branch has changed", () => {
 
     const repo = (await Repository.around(join(root, "sub")))!;
     const base = await repo.baseOf(undefined, {});
-    const changes = (await repo.changesSince(base)).map(({ path, before }) => [relative(root, path).replaceAll("\\", "/"), before]);
-    assert.deepEqual(changes, [["a.go", "a"], ["gone.go", "gone"], ["sub/new.go", ""], ["sub/é b.go", "b"]]);
+    const changes = (await repo.changesSince(base)).map(({ path, before }) => [
+      relative(root, path).replaceAll("\\", "/"),
+      before,
+    ]);
+    assert.deepEqual(changes, [
+      ["a.go", "a"],
+      ["gone.go", "gone"],
+      ["sub/new.go", ""],
+      ["sub/é b.go", "b"],
+    ]);
     assert.equal(readFileSync(join(await repo.checkOut(base, scratch()), "gone.go"), "utf8"), "gone");
     assert.deepEqual(readFileSync(join(root, ".git", "index")), index);
   });

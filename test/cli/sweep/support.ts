@@ -6,7 +6,10 @@ import { scratch } from "../../support/files";
 export const cacheEnv = { FLAKELENS_CACHE: scratch(), GITHUB_BASE_REF: undefined, GITHUB_STEP_SUMMARY: undefined };
 
 export const git = (cwd: string, ...args: string[]) =>
-  execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], { cwd, encoding: "utf8" });
+  execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], {
+    cwd,
+    encoding: "utf8",
+  });
 
 /** A repository whose branch main holds `files`. */
 export function repository(files: Record<string, string>): string {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { UserError } from "../../../../src/core/userError";
-import { recordReplay, summarise } from "../../../../src/loop/replay/record";
 import { place } from "../../../../src/loop/replay/place";
+import { recordReplay, summarise } from "../../../../src/loop/replay/record";
 import { failsOnBase } from "../../../../src/loop/sweep/comparison";
 import type { SweptTest } from "../../../../src/loop/sweep/result";
 import { runSchedule, type SweepPlan } from "../../../../src/loop/sweep/schedule";
@@ -20,7 +20,8 @@ const failing: SimulatedTest = function* (t) {
   yield* t.sleep(0);
   t.fail("wrong sum");
 };
-const many = (amount: number, test: SimulatedTest): Tests => Object.fromEntries(numbered(amount).map((name) => [name, test]));
+const many = (amount: number, test: SimulatedTest): Tests =>
+  Object.fromEntries(numbered(amount).map((name) => [name, test]));
 const BUILD_MILLIS = 1000;
 
 interface Setup extends Partial<SweepPlan> {
@@ -32,11 +33,18 @@ interface Setup extends Partial<SweepPlan> {
 /** A package that is a string does not build. */
 async function sweep(packages: Record<string, Tests | string>, { base, distances, ...plan }: Setup = {}) {
   const executor = new SimulatedExecutor();
+  const busyMillis: Record<string, number> = {};
+  const execute = executor.execute.bind(executor);
+  executor.execute = async (batch, cancellation) => {
+    const record = await execute(batch, cancellation);
+    busyMillis[batch.settings.run!] = (busyMillis[batch.settings.run!] ?? 0) + record.millis;
+    return record;
+  };
   const reported: { test: SweptTest; at: number }[] = [];
   const binaries = { built: 0, live: 0, mostLive: 0 };
   const testsOf = (tests: Tests | string) =>
     Object.keys(typeof tests === "string" ? { TestUnbuilt: pure } : tests).map((name) =>
-      distances ? { name, distance: distances[name], reaches: { name: "F", file: "f.go" } } : name,
+      distances ? { name, distance: distances[name] ?? 1000, reaches: { name: "F", file: "f.go" } } : name,
     );
   const outcomes = await runSchedule({
     ...{ executor, signal: new AbortController().signal, limits: {}, seed: 1, maxMillis: 60_000 },
@@ -53,7 +61,14 @@ async function sweep(packages: Record<string, Tests | string>, { base, distances
     async keep(shrunk, { searchedMillis }) {
       const recipe = recordReplay(shrunk, { goTestFlags: [], env: {}, instrument: [] });
       const binary = base && executor.build(base, { importPath: recipe.package });
-      const alsoOnBase = binary && (await failsOnBase(shrunk, { binary, scenario: place(recipe, binary.sites).scenario, searchedMillis, seed: 1 }));
+      const alsoOnBase =
+        binary &&
+        (await failsOnBase(shrunk, {
+          binary,
+          scenario: place(recipe, binary.sites).scenario,
+          searchedMillis,
+          seed: 1,
+        }));
       return { failures: [shrunk.failure], log: "log", replay: summarise(recipe, "replay", shrunk), alsoOnBase };
     },
     keepLog: async () => "log",
@@ -65,7 +80,7 @@ async function sweep(packages: Record<string, Tests | string>, { base, distances
   const tests = Object.fromEntries(outcomes.tests.map(({ swept }) => [swept.test, swept]));
   const all = outcomes.tests.map(({ swept }) => swept);
   const table = Object.fromEntries(all.map(({ test, outcome }) => [test, outcome]));
-  return { ...outcomes, tests, all, table, reported, binaries, executor };
+  return { ...outcomes, tests, all, table, reported, binaries, executor, busyMillis };
 }
 
 describe("a sweep", () => {
@@ -90,25 +105,37 @@ describe("a sweep", () => {
       ...{ TestUnbuilt: "error", TestHangs: "error", TestDeadlocks: "broken", TestSkips: "skipped" },
       ...{ TestFlaky: "failed", TestCorrect: "passed", TestPure: "passed", TestFailing: "broken" },
     });
-    assert.deepEqual(tests.TestFlaky!.replay!.sites.map(({ line }) => line), [15]);
+    assert.deepEqual(
+      tests.TestFlaky!.replay!.sites.map(({ line }) => line),
+      [15],
+    );
     assert.deepEqual([tests.TestPure!.runs, tests.TestPure!.choices], [5, { met: 0, exhausted: true }]);
     assert.equal(tests.TestCorrect!.choices!.exhausted, true);
     assert.match(tests.TestHangs!.reason!, /^No run finished in/);
-    assert.deepEqual([buildErrors, binaries.built, binaries.live], [[{ package: "unbuilt", error: "undefined: x" }], 1, 0]);
+    assert.deepEqual(
+      [buildErrors, binaries.built, binaries.live],
+      [[{ package: "unbuilt", error: "undefined: x" }], 1, 0],
+    );
     assert.ok(searchMillis < 63_000, `It searched for ${searchMillis} ms.`);
   });
 
   it("ends early once every choice is tried, and reports a flake long before that", async () => {
     const { reported, executor } = await sweep({ a: { TestFlaky: flaky, ...many(10, correct) } });
     const foundAt = reported.find(({ test }) => test.outcome === "failed")!.at;
-    assert.ok(foundAt < executor.clock.now() / 2 && executor.clock.now() < 40_000, `${foundAt}, ${executor.clock.now()}`);
+    assert.ok(
+      foundAt < executor.clock.now() / 2 && executor.clock.now() < 40_000,
+      `${foundAt}, ${executor.clock.now()}`,
+    );
   });
 
   it("does not count builds against its time, and builds nothing once that is up", async () => {
     const packages = Object.fromEntries(numbered(40).map((name) => [name, many(5, pure)]));
     const { all, binaries, executor } = await sweep(packages, { maxMillis: 1000 });
     const passed = all.filter(({ outcome }) => outcome === "passed").length;
-    assert.ok(passed > 40 && executor.clock.now() > 5000 && binaries.built < 25, `${passed} passed of ${binaries.built} packages`);
+    assert.ok(
+      passed > 40 && executor.clock.now() > 5000 && binaries.built < 25,
+      `${passed} passed of ${binaries.built} packages`,
+    );
     assert.deepEqual([...new Set(all.map(({ outcome }) => outcome))], ["passed", "not-reached"]);
     assert.equal(all.length, 200);
   });
@@ -121,9 +148,10 @@ describe("a sweep", () => {
   });
 
   it("gives more of its time to a test that is nearer to the change", async () => {
-    const distances = { Test0: 1000, Test1: 1000, Test2: 0, Test3: 1000, Test4: 1000 };
-    const { tests } = await sweep({ a: many(5, correct) }, { distances, maxMillis: 3000 });
-    assert.ok(tests.Test2!.runs > 1.5 * tests.Test1!.runs, `${tests.Test2!.runs} runs against ${tests.Test1!.runs}`);
+    const distances = { Test2: 0 };
+    const { busyMillis } = await sweep({ a: many(9, correct) }, { distances, maxMillis: 2000 });
+    const median = Object.values(busyMillis).sort((a, b) => a - b)[4]!;
+    assert.ok(busyMillis["^Test2$"]! > 1.5 * median, JSON.stringify(busyMillis));
   });
 
   it("lists a deadline, which fails nothing", async () => {
@@ -157,7 +185,10 @@ describe("a sweep", () => {
       yield* correct(t);
     };
     const { all } = await sweep({ a: { ...many(3, listens), TestOther: correct } });
-    assert.deepEqual(all.map(({ outcome }) => outcome), Array(4).fill("passed"));
+    assert.deepEqual(
+      all.map(({ outcome }) => outcome),
+      Array(4).fill("passed"),
+    );
   });
 
   it("does not call a test broken that passes after another", async () => {
@@ -200,11 +231,18 @@ describe("a finding is also on the base", () => {
     ["where the same failure comes from code that has since been rewritten", flaky, { TestA: movedFlake }, true],
     ["where the test always failed", failing, { TestA: failing }, true],
     ["not where the base is correct", flaky, { TestA: correct }, false],
-    ["not where the base has another flake", flaky, { TestA: ledger((t) => t.sleep(5), "the journal was empty") }, false],
+    [
+      "not where the base has another flake",
+      flaky,
+      { TestA: ledger((t) => t.sleep(5), "the journal was empty") },
+      false,
+    ],
     ["not for a new test", flaky, { TestB: flaky }, false],
     ["not where a rare failure has become certain", ledger((t) => t.until(() => true)), { TestA: flaky }, false],
   ];
   for (const [behaviour, test, base, expected] of cases) {
-    it(behaviour, async () => assert.equal((await sweep({ a: { TestA: test } }, { base })).tests.TestA!.alsoOnBase, expected));
+    it(behaviour, async () =>
+      assert.equal((await sweep({ a: { TestA: test } }, { base })).tests.TestA!.alsoOnBase, expected),
+    );
   }
 });

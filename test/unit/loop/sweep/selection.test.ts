@@ -8,7 +8,8 @@ import { type NameFilter, type SelectedPackage, selectTests } from "../../../../
 import { fixturePath, scratch } from "../../../support/files";
 import { listed, numbered, selected } from "./support";
 
-const namesIn = (packages: SelectedPackage[]) => packages.flatMap(({ tests }) => tests.map((test) => `${test.package}.${test.name}`));
+const namesIn = (packages: SelectedPackage[]) =>
+  packages.flatMap(({ tests }) => tests.map((test) => `${test.package}.${test.name}`));
 
 describe("a sweep's selection", () => {
   const pool = listed("pool", [
@@ -28,11 +29,15 @@ describe("a sweep's selection", () => {
   for (const [behaviour, filter, expected] of cases) {
     it(behaviour, () => {
       const tests = selectTests([pool], filter).flatMap((each) => each.tests);
-      assert.deepEqual(tests.map(({ run, flags }) => [run, ...flags].join(" ")), expected);
+      assert.deepEqual(
+        tests.map(({ run, flags }) => [run, ...flags].join(" ")),
+        expected,
+      );
     });
   }
 
-  it("refuses a pattern that Go would refuse", () => assert.throws(() => selectTests([pool], { run: "(?=a)" }), /no Go regexp/));
+  it("refuses a pattern that Go would refuse", () =>
+    assert.throws(() => selectTests([pool], { run: "(?=a)" }), /no Go regexp/));
 
   it("keeps a package that cannot be read, whatever the pattern", () => {
     assert.equal(selectTests([listed("broken", [], { error: "expected }" })], { run: "Get" }).length, 1);
@@ -44,12 +49,21 @@ describe("no test matches", () => {
     { name: "TestSlow", file: "/src/p/slow_test.go", constraint: "linux && e2e && !race" },
     { name: "TestPipe", file: "/src/p/pipe_windows_test.go" },
   ];
-  const tests = [{ name: "TestSuite/TestPut", kind: "suite-method" as const }, { name: "TestSpecs", kind: "ginkgo" as const }];
+  const tests = [
+    { name: "TestSuite/TestPut", kind: "suite-method" as const },
+    { name: "TestSpecs", kind: "ginkgo" as const },
+  ];
   const cases = [
-    ["TestSlow", "TestSlow is in slow_test.go, which is built only with //go:build linux && e2e && !race. Add: -- -tags e2e"],
+    [
+      "TestSlow",
+      "TestSlow is in slow_test.go, which is built only with //go:build linux && e2e && !race. Add: -- -tags e2e",
+    ],
     ["TestPipe", "TestPipe is in pipe_windows_test.go, which is built only for another system."],
     ["^TestPut$", "TestPut is a method of the suite that TestSuite runs. Give: --run '^TestSuite$/^TestPut$'"],
-    ["frees a slot", "Ginkgo's specs are no tests of their own: TestSpecs runs them all. In place of --run, give: -- '-ginkgo.focus=frees a slot'"],
+    [
+      "frees a slot",
+      "Ginkgo's specs are no tests of their own: TestSpecs runs them all. In place of --run, give: -- '-ginkgo.focus=frees a slot'",
+    ],
     ["TestTypo", undefined],
   ];
   for (const [run, expected] of cases) {
@@ -75,7 +89,10 @@ describe("shards", () => {
   }
 
   it("build a small package on one shard only, also one that cannot be read", () => {
-    const packages = selected(...numbered(50).map((name) => listed(name, numbered(40))), listed("bad", [], { error: "x" }));
+    const packages = selected(
+      ...numbered(50).map((name) => listed(name, numbered(40))),
+      listed("bad", [], { error: "x" }),
+    );
     assert.equal(sharesOf(packages, 4).flat().length, 51);
   });
 
@@ -93,7 +110,15 @@ describe("the history of sweeps", () => {
     listed("rebuilt", ["TestSame"], { digest: "other code" }),
     listed("edited", ["TestOften", { name: "TestEdited", digest: "other" }, "TestNew", "TestFailed"]),
   );
-  const order = ["edited.TestEdited", "edited.TestNew", "edited.TestFailed", "edited.TestOften", "rebuilt.TestSame", "old.TestSeldom", "old.TestOften"];
+  const order = [
+    "edited.TestEdited",
+    "edited.TestNew",
+    "edited.TestFailed",
+    "edited.TestOften",
+    "rebuilt.TestSame",
+    "old.TestSeldom",
+    "old.TestOften",
+  ];
   const stored = fixturePath("stored", "sweep-history-v1.json");
 
   it("of version 1 puts what changed first, then what was least tried", async () => {
