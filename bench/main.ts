@@ -11,8 +11,19 @@ import * as match from "./match";
 import * as page from "./page";
 import * as read from "./read";
 import * as source from "./source";
+import * as sweep from "./sweep";
 
-const BENCHMARKS: Record<string, { run(): Promise<void> }> = { read, diff, match, many, source, page, editor, loop };
+const BENCHMARKS: Record<string, { run(): Promise<void> }> = {
+  read,
+  diff,
+  match,
+  many,
+  source,
+  page,
+  editor,
+  loop,
+  sweep,
+};
 
 runScript(async () => {
   const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

@@ -18,6 +18,8 @@ type request struct {
 	Flags []string `json:"flags"`
 	// Patterns are as for `go test`. None means every package of the module or workspace.
 	Patterns []string `json:"patterns"`
+	// WithExcluded lets ... match a folder whose every file the build leaves out.
+	WithExcluded bool `json:"withExcluded"`
 	// Changes is nil where every test is wanted.
 	Changes []changedFile `json:"changes"`
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -110,6 +111,9 @@ func expandPatterns(asked request) ([]string, error) {
 		if !filepath.IsAbs(dir) {
 			dir = filepath.Join(asked.Dir, dir)
 		}
+		if asked.WithExcluded {
+			patterns = append(patterns, testFoldersIn(dir)...)
+		}
 		below := filter(modules, func(m *module) bool { return isInside(m.Dir, dir) })
 		around := filter(modules, func(m *module) bool { return isInside(dir, m.Dir) })
 		if len(around) > 0 || len(below) == 0 {
@@ -120,6 +124,22 @@ func expandPatterns(asked request) ([]string, error) {
 		}
 	}
 	return patterns, nil
+}
+
+// testFoldersIn leaves out what ... does: testdata, vendor, hidden folders and other modules.
+func testFoldersIn(dir string) (folders []string) {
+	entries, _ := os.ReadDir(dir)
+	if slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return strings.HasSuffix(entry.Name(), "_test.go") }) {
+		folders = append(folders, dir)
+	}
+	for _, entry := range filter(entries, os.DirEntry.IsDir) {
+		name := entry.Name()
+		_, err := os.Stat(filepath.Join(dir, name, "go.mod"))
+		if err != nil && name != "testdata" && name != "vendor" && name[0] != '.' && name[0] != '_' {
+			folders = append(folders, testFoldersIn(filepath.Join(dir, name))...)
+		}
+	}
+	return folders
 }
 
 func goList[T any](asked request, args []string) ([]*T, error) {

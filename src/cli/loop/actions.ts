@@ -15,9 +15,10 @@ import { merge } from "../../loop/shards/merge";
 import { readShards } from "../../loop/shards/read";
 import { verify } from "../../loop/verify/verify";
 import { screenOf } from "../explain/screen";
+import type { OutputFlags } from "../sweep/present";
 import { argumentsFor, huntedIn } from "./hunt";
 import { loopErrorJson, loopJson, repeatJson, replayJson, verifyJson } from "./json";
-import { type CommonFlags, settingsOf } from "./options";
+import { type CommonFlags, settingsOf, splitWords } from "./options";
 import { inSession, type Session } from "./session";
 import { secretsOfShard } from "./shardSecrets";
 import {
@@ -68,7 +69,11 @@ export function loopAction(words: string[], flags: LoopFlags): Promise<void> {
     };
     const result = await (flags.delay
       ? tryGuesses(test, flags.delay.map(atRealPath), options, context)
-      : loop(test, options, context));
+      : loop(test, options, context)
+    ).catch(async (error: unknown) => {
+      const { withWhyNoMatch } = await import("../../loop/sweep/scope");
+      throw await withWhyNoMatch(error, test, context, process.send ? "editor" : "terminal");
+    });
     return {
       exitCode: result.outcome === "failed" ? 1 : 0,
       event: { type: "loopResult", result },
@@ -142,10 +147,13 @@ export function repeatAction(command: string[], flags: LimitFlags): Promise<void
   });
 }
 
-export async function mergeAction(paths: string[], flags: { save?: string; json?: boolean }): Promise<void> {
+export async function mergeAction(paths: string[], flags: OutputFlags): Promise<void> {
   // Outside the session, which would hold Ctrl-C back while standard input is awaited.
-  const { results, notes } = await readShards(paths);
-  return inSession(flags, async () => {
+  const { results, sweeps, notes } = await readShards(paths);
+  if (sweeps.length > 0) return (await import("../sweep/actions")).mergeSweepsAction(sweeps, notes, flags);
+  const { format = "text" } = flags;
+  if (format !== "text" && format !== "json") throw new UserError(`--format ${format} is for the results of a sweep.`);
+  return inSession({ json: flags.json || format === "json" }, async () => {
     const merged = merge(results);
     merged.notes.push(...notes);
     const { replay: recipe, outcome, complete } = merged;
@@ -156,19 +164,6 @@ export async function mergeAction(paths: string[], flags: { save?: string; json?
       text: () => describeMerged(merged, file, screenOf()),
     };
   });
-}
-
-/** Only `--` lets a word with a dash through, so the first such word begins the flags of `go test`. */
-function splitWords(words: string[], flags: CommonFlags): { operands: string[]; goTestFlags: string[]; json: boolean } {
-  const first = words.findIndex((word) => word.startsWith("-"));
-  const passed = first < 0 ? [] : words.slice(first);
-  // Scripts append --json to a whole command, and `go test -json` would mean nothing here.
-  const trailing = passed.at(-1) === "--json";
-  return {
-    operands: first < 0 ? words : words.slice(0, first),
-    goTestFlags: trailing ? passed.slice(0, -1) : passed,
-    json: trailing || flags.json === true,
-  };
 }
 
 function atMostOne(operands: string[], noun: string): string | undefined {

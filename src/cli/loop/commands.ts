@@ -1,5 +1,6 @@
 // The flags of `loop`, `replay`, `verify`, `repeat` and `merge`.
 import { type Command, Option } from "commander";
+import { addSweepOutputOptions } from "../sweep/command";
 import { loopAction, mergeAction, repeatAction, replayAction, verifyAction } from "./actions";
 import { addBuildOptions, addRunOptions, delayLength, duration, guess, repeated, shard, whole } from "./options";
 
@@ -76,12 +77,14 @@ export function addLoopCommands(program: Command): void {
     .option("--max-runs <N>", "how many runs to make", whole(1));
   addRunOptions(repeat, "1").action(repeatAction);
 
-  program
+  const merge = program
     .command("merge")
-    .summary("join the results of loops on many machines")
-    .description("Joins what `flakelens loop --shard I/N --json` printed into one rate and the best replay.")
+    .summary("join the results of loops or sweeps on many machines")
+    .description(
+      "Joins what `flakelens loop --shard I/N --json` printed into one rate and the best replay, or a sweep's shards into one result.",
+    )
     .argument("<RESULT...>", "files, folders of them, or - for standard input")
-    .option("--save <FILE>", "write the best replay here")
-    .option("--json", "print one JSON document")
-    .action(mergeAction);
+    .option("--save <PATH>", "write the best replay to this file, or a sweep's results to this folder")
+    .option("--json", "print one JSON document");
+  addSweepOutputOptions(merge).action(mergeAction);
 }

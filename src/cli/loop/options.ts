@@ -51,6 +51,22 @@ export function settingsOf(flags: CommonFlags, goTestFlags: string[]): Omit<Cont
   };
 }
 
+/** Only `--` lets a word with a dash through, so the first such word begins the flags of `go test`. */
+export function splitWords(
+  words: string[],
+  flags: CommonFlags,
+): { operands: string[]; goTestFlags: string[]; json: boolean } {
+  const first = words.findIndex((word) => word.startsWith("-"));
+  const passed = first < 0 ? [] : words.slice(first);
+  // Scripts append --json to a whole command, and `go test -json` would mean nothing here.
+  const trailing = passed.at(-1) === "--json";
+  return {
+    operands: first < 0 ? words : words.slice(0, first),
+    goTestFlags: trailing ? passed.slice(0, -1) : passed,
+    json: trailing || flags.json === true,
+  };
+}
+
 export function duration(text: string): number {
   const millis = parseDuration(text);
   if (!millis || millis > LONGEST_MILLIS)

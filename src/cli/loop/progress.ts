@@ -10,22 +10,27 @@ import { printable, withoutRunnerCommands } from "../explain/screen";
 const ERASE_LINE = "\r\x1b[K";
 const LOG_LINE_MILLIS = 10_000;
 
+export interface ProgressLines {
+  /** It stays on the screen. */
+  lasting?: string;
+  /** The next one replaces it. */
+  live?: string;
+}
+
 export class Progress {
   private drawn = false;
   private last = { type: "", at: 0 };
 
   constructor(private readonly stream: NodeJS.WriteStream) {}
 
-  show(event: LoopEvent): void {
-    const lasting = lastingLine(event);
-    const live = liveLine(event);
+  show(type: string, { lasting, live }: ProgressLines): void {
     if (lasting) this.print(lasting);
     if (!live) return;
     if (this.stream.isTTY && process.env.TERM !== "dumb") {
       this.stream.write(ERASE_LINE + clip(printable(live), (this.stream.columns || 80) - 1));
       this.drawn = true;
-    } else if (event.type !== this.last.type || performance.now() - this.last.at > LOG_LINE_MILLIS) {
-      this.last = { type: event.type, at: performance.now() };
+    } else if (type !== this.last.type || performance.now() - this.last.at > LOG_LINE_MILLIS) {
+      this.last = { type, at: performance.now() };
       this.print(live);
     }
   }
@@ -39,6 +44,10 @@ export class Progress {
     this.clear();
     this.stream.write(`${withoutRunnerCommands(printable(line))}\n`);
   }
+}
+
+export function loopLines(event: LoopEvent): ProgressLines {
+  return { lasting: lastingLine(event), live: liveLine(event) };
 }
 
 function liveLine(event: LoopEvent): string | undefined {

@@ -1,20 +1,24 @@
 // The life of one command: who hears its events, and what stops it.
 import type { Failure } from "../../core/model";
 import { UserError } from "../../core/userError";
-import type { LoopEvent, LoopRequest, OnEvent } from "../../loop/events";
-import { Progress } from "./progress";
+import type { LoopEvent, LoopRequest } from "../../loop/events";
+import { loopLines, Progress, type ProgressLines } from "./progress";
 
-export interface Session {
+interface AnyEvent {
+  type: string;
+}
+
+export interface Session<Event = LoopEvent> {
   signal: AbortSignal;
-  onEvent: OnEvent;
+  onEvent(event: Event): void;
   /** The failure that a forking parent sends. */
   hunted: Promise<Failure>;
 }
 
-export interface Answer {
+export interface Answer<Event = LoopEvent> {
   exitCode: 0 | 1 | 2;
   /** For a forking parent. */
-  event?: LoopEvent;
+  event?: Event;
   json: () => object;
   text: () => string;
 }
@@ -28,18 +32,25 @@ interface Options {
 const STOPPING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const PARENT_CHECK_MILLIS = 500;
 const EVENT_MILLIS = 100;
-const LIVE_EVENTS = new Set<LoopEvent["type"]>(["searching", "shrinking", "replaying", "verifying"]);
+const LIVE_EVENTS = new Set<string>(["searching", "shrinking", "replaying", "verifying"]);
 
-export async function inSession(
-  { json, errorJson }: Options,
-  work: (session: Session) => Promise<Answer>,
+export function inSession(options: Options, work: (session: Session) => Promise<Answer>): Promise<void> {
+  return inSessionOf({ ...options, linesOf: loopLines }, work);
+}
+
+/** For a command with events of its own. */
+export async function inSessionOf<Event extends AnyEvent>(
+  { json, errorJson, linesOf = () => ({}) }: Options & { linesOf?(event: Event): ProgressLines },
+  work: (session: Session<Event>) => Promise<Answer<Event>>,
 ): Promise<void> {
   const stopper = new AbortController();
   const { signal } = stopper;
   const stop = (): void => stopper.abort(new UserError("Stopped before there was a result."));
   const unwatch = watchForTheEnd(stop);
   const progress = process.send ? undefined : new Progress(process.stderr);
-  const onEvent = throttled((event) => (progress ? progress.show(event) : void send(event)));
+  const onEvent = throttled<Event>((event) =>
+    progress ? progress.show(event.type, linesOf(event)) : void send(event),
+  );
   const hunted = new Promise<Failure>((resolve) => {
     if (!process.send) return;
     process.on("message", (request: LoopRequest) => (request.type === "hunt" ? resolve(request.failure) : stop()));
@@ -90,7 +101,7 @@ function isParent(pid: number): boolean {
 }
 
 /** Lets through each new step, and its counts a few times a second. */
-function throttled(onEvent: OnEvent): OnEvent {
+function throttled<Event extends AnyEvent>(onEvent: (event: Event) => void): (event: Event) => void {
   let last = { key: "", at: 0 };
   return (event) => {
     const now = { key: `${event.type} ${"step" in event ? event.step : ""}`, at: performance.now() };
@@ -101,7 +112,7 @@ function throttled(onEvent: OnEvent): OnEvent {
 }
 
 /** A parent that has gone is no error: it has stopped the work. */
-function send(event: LoopEvent): Promise<void> {
+function send<Event extends AnyEvent>(event: Event): Promise<void> {
   return new Promise((resolve) => {
     if (process.connected) process.send?.(event, () => resolve());
     else resolve();

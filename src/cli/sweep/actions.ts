@@ -12,7 +12,7 @@ import { type SubtestsEvent, subtestsOf } from "../../loop/sweep/subtests";
 import { sweep } from "../../loop/sweep/sweep";
 import { warn } from "../explain/screen";
 import { type CommonFlags, settingsOf, splitWords } from "../loop/options";
-import { type Answer, inSession } from "../loop/session";
+import { type Answer, inSessionOf } from "../loop/session";
 import { mergeSweeps } from "./merge";
 import { maskedReport, type OutputFlags, render, saveResults } from "./present";
 import { sweepLines } from "./progress";
@@ -43,14 +43,23 @@ export function sweepAction(words: string[], flags: SweepFlags): Promise<void> {
   };
   const errorJson = (error: string): object => ({ outcome: "error", error, shard, tests: [], findings: [] });
 
-  return inSession<SweepEvent>({ json, errorJson, linesOf: sweepLines }, async ({ signal, onEvent }) => {
+  return inSessionOf<SweepEvent>({ json, errorJson, linesOf: sweepLines }, async ({ signal, onEvent }) => {
     const settings = settingsOf(flags, goTestFlags);
     if (flags.list) return list(request, settings, signal);
-    const open = (): Promise<Tracker> => openTracker({ path: flags.issues, repositories: flags.repo, directory: process.cwd() });
+    const open = (): Promise<Tracker> =>
+      openTracker({ path: flags.issues, repositories: flags.repo, directory: process.cwd() });
     // A wrong path is an error now, and not after the search.
     let tracker = flags.issues || flags.repo ? await open() : undefined;
     const result = await sweep({
-      ...{ ...request, ...settings, signal, onEvent, maxMillis: flags.maxTime, maxRuns: flags.maxRuns, seed: flags.seed },
+      ...{
+        ...request,
+        ...settings,
+        signal,
+        onEvent,
+        maxMillis: flags.maxTime,
+        maxRuns: flags.maxRuns,
+        seed: flags.seed,
+      },
       async knownIssuesOf(failure) {
         tracker ??= await open().catch(() => undefined);
         return tracker?.match(failure) ?? [];
@@ -63,9 +72,13 @@ export function sweepAction(words: string[], flags: SweepFlags): Promise<void> {
 }
 
 /** The replays are in the documents, and get files on this machine. */
-export function mergeSweepsAction(documents: Parameters<typeof mergeSweeps>[0], notes: string[], flags: OutputFlags): Promise<void> {
+export function mergeSweepsAction(
+  documents: Parameters<typeof mergeSweeps>[0],
+  notes: string[],
+  flags: OutputFlags,
+): Promise<void> {
   const json = flags.json || flags.format === "json";
-  return inSession<never>({ json }, async () => {
+  return inSessionOf<never>({ json }, async () => {
     const report = mergeSweeps(documents);
     report.notes.push(...notes);
     for (const { replay } of report.tests) if (replay) replay.file = await keepReplay(replay.recipe, undefined);
@@ -74,7 +87,7 @@ export function mergeSweepsAction(documents: Parameters<typeof mergeSweeps>[0], 
 }
 
 export function subtestsAction(goTestFlags: string[], flags: CommonFlags & { of: string }): Promise<void> {
-  return inSession<SubtestsEvent>({ json: flags.json }, async ({ signal }) => {
+  return inSessionOf<SubtestsEvent>({ json: flags.json }, async ({ signal }) => {
     const result = await subtestsOf(flags.of, settingsOf(flags, goTestFlags).setup, signal);
     return { exitCode: 0, event: { type: "subtests", result }, json: () => result, text: () => linesOf(result.all) };
   });
@@ -93,7 +106,11 @@ async function answerOf(report: SweepReport, seen: unknown, flags: OutputFlags):
   return { exitCode, json: () => masked, text: () => text };
 }
 
-async function list(request: ScopeRequest, { setup }: Pick<Context, "setup">, signal: AbortSignal): Promise<Answer<never>> {
+async function list(
+  request: ScopeRequest,
+  { setup }: Pick<Context, "setup">,
+  signal: AbortSignal,
+): Promise<Answer<never>> {
   const { packages, comparison } = await scopeOf(request, await openToolchain(setup, signal), setup.goTestFlags);
   const tests = packages.flatMap((each) => each.tests);
   const unread = packages.filter(({ error }) => error);

@@ -30,14 +30,15 @@ export function addSweepCommands(program: Command): void {
     )
     .option("--max-runs <N>", "the most runs of one test", whole(1))
     .option("--delay-budget <DURATION>", "the most delay that one run gets (default: 100ms)", delayLength)
+    .option("--leaks", "fail a run that leaves a goroutine which can never go on")
     .option("--seed <N>", "the seed of the search (default: random)", whole(0))
     .option("--shard <I/N>", "sweep part I of N of the tests, for `flakelens merge`", shard)
     .option("--issues <PATH>", "a folder of issues, or the JSON that `gh issue list` exports")
     .option("--repo <OWNER/NAME>", "a synced repository whose issues to check; may be repeated", repeated(String))
     .option("--save <FOLDER>", "also write sweep.json, junit.xml and each replay here")
     .addHelpText("after", EXAMPLES);
-  addBuildOptions(addSweepOutputOptions(sweep)).action(async (...args) =>
-    (await import("./actions")).sweepAction(args[0], args[1], args[2]),
+  addBuildOptions(addSweepOutputOptions(sweep)).action(async (words, flags) =>
+    (await import("./actions")).sweepAction(words, flags),
   );
 
   addBuildOptions(

@@ -46,10 +46,6 @@ const unsweptSchema = z.object({ schema: z.literal(1), error: z.string(), shard:
 
 type Swept = Omit<SweepReport, "outcome" | "findings">;
 
-export function isSweepDocument(value: object): boolean {
-  return "tests" in value && Array.isArray(value.tests);
-}
-
 export function mergeSweeps(documents: { name: string; value: object }[]): SweepReport {
   const errors = documents.flatMap(({ value }) => unsweptSchema.safeParse(value).data?.error ?? []);
   const swept = documents.filter(({ value }) => !("error" in value)).map(checked);

@@ -22,8 +22,14 @@ export function sweepLines(event: SweepEvent): ProgressLines {
       const { test, outcome, replay, alsoOnBase, failures } = event.test;
       if (failures.length === 0) return {};
       const at = blamedLineOf(event.test) ?? failingLineOf(event.test);
-      const what = [outcome === "broken" ? "always fails" : "is flaky", at && `at ${placeOf(at)}`, replay && `(${replay.cause})`];
-      return { lasting: `${maskSecrets(oneLine(test, 120))} ${what.filter(Boolean).join(" ")}${alsoOnBase ? ", also on the base" : ""}` };
+      const what = [
+        outcome === "broken" ? "always fails" : "is flaky",
+        at && `at ${placeOf(at)}`,
+        replay && `(${replay.cause})`,
+      ];
+      return {
+        lasting: `${maskSecrets(oneLine(test, 120))} ${what.filter(Boolean).join(" ")}${alsoOnBase ? ", also on the base" : ""}`,
+      };
     }
     default:
       return {};

@@ -42,18 +42,18 @@ const shardSchema = z
 export type ShardResult = Omit<z.output<typeof shardSchema>, "schema">;
 
 /** A pod's log mixes progress with the result, and may hold several pods', so results are looked for line by line. */
-export function shardResultsIn(content: string, name: string): ShardResult[] {
+export function documentsIn(content: string): object[] {
   const whole = parsed(content);
   const values = whole
     ? [whole]
     : content.split("\n").flatMap((line) => parsed(line.slice(line.indexOf('{"schema":'))) ?? []);
-  return values
-    .filter((value) => "outcome" in value)
-    .map((value) => {
-      const { data, error } = shardSchema.safeParse(value);
-      if (data) return data;
-      throw new UserError(`The result in ${name} was refused: ${complaintOf(error)}.`, { cause: error });
-    });
+  return values.filter((value) => "outcome" in value);
+}
+
+export function shardResultOf(value: object, name: string): ShardResult {
+  const { data, error } = shardSchema.safeParse(value);
+  if (data) return data;
+  throw new UserError(`The result in ${name} was refused: ${complaintOf(error)}.`, { cause: error });
 }
 
 function parsed(text: string): object | undefined {

@@ -3,20 +3,32 @@ import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { UserError } from "../../core/userError";
 import { decodeText } from "../../io/files";
-import { type ShardResult, shardResultsIn } from "./document";
+import { documentsIn, type ShardResult, shardResultOf } from "./document";
 
 const LARGEST_FILE = 256 << 20;
 
+export interface Shards {
+  results: ShardResult[];
+  /** The documents of a sweep, unchecked. They never come with `results`. */
+  sweeps: { name: string; value: object }[];
+  notes: string[];
+}
+
 /** Each path is a file, a folder of them, or `-`. `notes` names the files that hold no result. */
-export async function readShards(paths: string[]): Promise<{ results: ShardResult[]; notes: string[] }> {
+export async function readShards(paths: string[]): Promise<Shards> {
+  const sweeps: Shards["sweeps"] = [];
   const results: ShardResult[] = [];
   const notes: string[] = [];
   for (const path of paths) {
     try {
       for (const file of await filesAt(path)) {
-        const found = shardResultsIn(decodeText(await (file === "-" ? buffer(process.stdin) : readFile(file))), file);
-        if (found.length === 0 && !file.endsWith(".flakelens.json")) notes.push(`${file} holds no result of a loop.`);
-        results.push(...found);
+        const found = documentsIn(decodeText(await (file === "-" ? buffer(process.stdin) : readFile(file))));
+        if (found.length === 0 && !/(?:\.flakelens\.json|junit\.xml)$/.test(file))
+          notes.push(`${file} holds no result of a loop.`);
+        for (const value of found) {
+          if ("tests" in value) sweeps.push({ name: file, value });
+          else results.push(shardResultOf(value, file));
+        }
       }
     } catch (cause) {
       if (cause instanceof UserError) throw cause;
@@ -26,9 +38,12 @@ export async function readShards(paths: string[]): Promise<{ results: ShardResul
       });
     }
   }
-  if (results.length > 0) return { results, notes };
+  if (results.length > 0 && sweeps.length > 0) {
+    throw new UserError("These are results of both a loop and a sweep.", { hint: "Merge one at a time." });
+  }
+  if (results.length + sweeps.length > 0) return { results, sweeps, notes };
   throw new UserError(`There is no result of a loop in ${paths.join(", ")}.`, {
-    hint: "Give it what `flakelens loop --json` printed.",
+    hint: "Give it what `flakelens loop --json` or `flakelens sweep --json` printed.",
   });
 }
 

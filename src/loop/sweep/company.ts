@@ -12,7 +12,10 @@ const LONGEST_SELECTION = 24_000;
 export class Company {
   private together: Promise<Run | undefined> | undefined;
 
-  constructor(private readonly tests: SelectedTest[], private readonly sweepMillis: number) {}
+  constructor(
+    private readonly tests: SelectedTest[],
+    private readonly sweepMillis: number,
+  ) {}
 
   /** Whether the test passes when they all run in one process. They are run so at most once. */
   async passesTogether({ name, kind }: SelectedTest, harness: Harness): Promise<boolean> {

@@ -38,21 +38,23 @@ export interface Change {
   line?: number;
 }
 
-/** With `changes`, only the tests that reach one. No `patterns` are all of the module or workspace. */
-export async function listTests(
-  toolchain: Toolchain,
-  flags: TestFlags,
-  patterns: string[],
-  changes?: ChangedFile[],
-): Promise<Listing> {
+export interface ListRequest {
+  /** None are all of the module or workspace. */
+  patterns: string[];
+  /** Lists only the tests that reach one. */
+  changes?: ChangedFile[];
+  /** Lets `...` match a folder whose every file the build leaves out. */
+  withExcluded?: boolean;
+}
+
+export async function listTests(toolchain: Toolchain, flags: TestFlags, request: ListRequest): Promise<Listing> {
   const list = (race: boolean): Promise<Listing> => {
     const listFlags = [...flags.build, ...(race ? ["-race"] : [])];
     return runGoTool(toolchain, "reach", {
       go: toolchain.program,
       dir: toolchain.cwd,
       flags: listFlags,
-      patterns,
-      changes,
+      ...request,
     });
   };
   try {

@@ -3,7 +3,9 @@ import { existsSync, realpathSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { UserError } from "../../core/userError";
 import { sortFlags } from "../build/flags";
-import type { Toolchain } from "../build/toolchain";
+import { openToolchain, type Toolchain } from "../build/toolchain";
+import type { Context } from "../context";
+import type { TestId } from "../events";
 import { type Base, Repository } from "./git";
 import { listTests } from "./listing";
 import { type Audience, describeNoMatch, whyNoMatch } from "./noMatch";
@@ -41,11 +43,12 @@ export async function scopeOf(request: ScopeRequest, toolchain: Toolchain, goTes
   if (changed && !repository) throw new UserError(`${cwd} is not in a git checkout, so nothing says what has changed.`);
   const base = changed ? await repository?.baseOf(changed === true ? undefined : changed) : undefined;
   const changes = base && (await repository?.changesSince(base));
-  const listing = await listTests(toolchain, flags, patterns.length > 0 || changed ? patterns : ["./..."], changes);
+  if (patterns.length === 0 && !changed) patterns.push("./...");
+  const listing = await listTests(toolchain, flags, { patterns, changes });
 
   const selected = selectTests(listing.packages, { ...filter, files });
   if (selected.length === 0 && !changed) {
-    const why = whyNoMatch(listing.packages, filter.run);
+    const why = whyNoMatch((await listTests(toolchain, flags, { patterns, withExcluded: true })).packages, filter.run);
     const what = request.patterns.join(" ") || "./...";
     const message = filter.run ? `No test in ${what} matches ${filter.run}` : `There is no test to run in ${what}`;
     throw new UserError(`${message}, so nothing ran.`, { hint: why && describeNoMatch(why, request.audience) });
@@ -56,6 +59,28 @@ export async function scopeOf(request: ScopeRequest, toolchain: Toolchain, goTes
     comparison: repository && base && { repository, base },
     unseen: listing.unseen,
   };
+}
+
+/** The loop's error, with a better hint where the cause is that its pattern names no test of this build. */
+export async function withWhyNoMatch(
+  error: unknown,
+  test: TestId,
+  { setup, signal }: Pick<Context, "setup" | "signal">,
+  audience: Audience,
+): Promise<unknown> {
+  if (!(error instanceof UserError) || signal.aborted) return error;
+  try {
+    const toolchain = await openToolchain(setup, signal);
+    const flags = sortFlags(setup.goTestFlags, toolchain.variables.GOFLAGS);
+    const { packages } = await listTests(toolchain, flags, { patterns: [test.package] });
+    const run = test.run ?? flags.run;
+    const why = selectTests(packages, { run }).length === 0 && whyNoMatch(packages, run);
+    if (!why) return error;
+    const message = `No test in ${test.package}${run ? ` matches ${run}` : " is in this build"}, so nothing ran.`;
+    return new UserError(message, { hint: describeNoMatch(why, audience), cause: error });
+  } catch {
+    return error;
+  }
 }
 
 function testFile(cwd: string, name: string): string {

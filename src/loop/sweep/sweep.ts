@@ -6,12 +6,10 @@ import type { Failure } from "../../core/model";
 import { describeError } from "../../core/userError";
 import { openBuilder } from "../build/builder";
 import { sortFlags } from "../build/flags";
-import type { GoSetup } from "../build/model";
 import { snapshotOf } from "../codeVersion";
-import { failingRunOf } from "../context";
+import { type Context, failingRunOf } from "../context";
 import { withNotes } from "../doubts";
 import { Pool } from "../exec/pool";
-import type { Limits } from "../harness";
 import { keepShrunk } from "../replay/keep";
 import { keepLog } from "../store";
 import { BaseCheckout } from "./base";
@@ -23,16 +21,11 @@ import { identityOf, type SelectedPackage } from "./selection";
 import type { TrialContext } from "./trial";
 import { GoWorkshop } from "./workshop";
 
-export interface SweepOptions extends ScopeRequest {
-  setup: GoSetup;
-  instrument: string[];
-  limits: Limits;
+export interface SweepOptions extends ScopeRequest, Omit<Context, "onEvent"> {
   maxMillis?: number;
   /** For each test. */
   maxRuns?: number;
   seed?: number;
-  /** Aborting it ends the sweep, which gives what it has. */
-  signal: AbortSignal;
   onEvent(event: SweepEvent): void;
   knownIssuesOf(failure: Failure): Promise<KnownIssue[]>;
 }
@@ -71,7 +64,7 @@ export async function sweep(options: SweepOptions): Promise<SweepResult> {
       };
     };
     const outcomes = await runSchedule({
-      ...{ executor: pool, signal, limits, seed, keep, keepLog, maxRuns: options.maxRuns },
+      ...{ executor: pool, signal, limits, seed, keep, keepLog, maxRuns: options.maxRuns, leaks: options.leaks },
       serial: sortFlags(setup.goTestFlags, builder.toolchain.variables.GOFLAGS).build.includes("-p=1"),
       packages: history.ordered(packages),
       maxMillis: options.maxMillis ?? DEFAULT_MILLIS[base ? "changed" : "all"],

@@ -24,6 +24,7 @@ export interface TrialContext {
   signal: AbortSignal;
   limits: Limits;
   seed: number;
+  leaks?: boolean;
   /** For each test. */
   maxRuns?: number;
   /** Set where packages must not run side by side, as with `-p 1`. */
@@ -160,7 +161,16 @@ export class Trial {
     const stop = (): void => stopper.abort();
     signal.addEventListener("abort", stop);
     void this.onceYielding(ended.signal).then((isAsked) => isAsked && stop());
-    const request = { executor, binary, limits, maxMillis, workers: 1, run: test.run, flags: test.flags };
+    const request = {
+      executor,
+      binary,
+      limits,
+      maxMillis,
+      workers: 1,
+      run: test.run,
+      flags: test.flags,
+      leaks: this.context.leaks,
+    };
     const taken = await takeBaseline({ ...request, signal: stopper.signal })
       .catch((error: unknown) => (stopper.signal.aborted ? undefined : Promise.reject(error)))
       .finally(() => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { shardResultsIn } from "../../../../src/loop/shards/document";
+import { documentsIn, shardResultOf } from "../../../../src/loop/shards/document";
 import { merge } from "../../../../src/loop/shards/merge";
 import { fixturePath } from "../../../support/files";
 
@@ -8,7 +8,11 @@ const stored = JSON.parse(readFileSync(fixturePath("stored", "shard-v1.json"), "
 const shard = (index: number, change: object = {}) => ({ ...stored, shard: { index, count: 2 }, ...change });
 const clean = { outcome: "passed", failed: 0, plain: { failed: 0, runs: 10 }, rates: [], replay: undefined };
 const merged = (...results: object[]) =>
-  merge(shardResultsIn(results.map((result) => `pod/a ${JSON.stringify(result)}`).join("\n"), "log"));
+  merge(
+    documentsIn(results.map((result) => `pod/a ${JSON.stringify(result)}`).join("\n")).map((each) =>
+      shardResultOf(each, "log"),
+    ),
+  );
 
 describe("merging shards of version 1", () => {
   it("adds up counts by failure, and keeps the surest replay", () => {
