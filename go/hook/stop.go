@@ -4,7 +4,7 @@ package hook
 
 import "runtime"
 
-// A stop hands a goroutine to the debugger. It works only at the site for which a debug build calls AtStop.
+// A stop hands a goroutine to the debugger. It works only in a debug build, which calls AtStop.
 type stop struct{}
 
 func parseStop(fields) kind { return stop{} }

@@ -148,7 +148,7 @@ func (f *finder) addPoint(a *anchor, position, operation string, at token.Pos) *
 	s := f.add(a, position, operation)
 	s.Operand, s.offset = a.operand, f.file.offset(at)
 	call := fmt.Sprintf("%s.At(%d)", f.hook, s.Key)
-	if f.isStop(s) {
+	if f.unit.Debug != nil && position != "deferred" {
 		call = fmt.Sprintf("%s.AtStop(%d)()", f.hook, s.Key)
 	}
 	switch position {

@@ -15,7 +15,7 @@ const RELEASES = {
 
 export type EditorProgram = { kind: "code-server"; prefix: string } | { kind: "desktop"; executable: string };
 
-const toolsDirectory = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "flakelens-tools");
+export const toolsDirectory = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "flakelens-tools");
 
 export const codeServerEntry = (prefix: string): string => join(prefix, "share/code-server/out/node/entry.js");
 

@@ -6,8 +6,10 @@
 // To stop, send `cancel`: a result with what is known so far still comes, where there is one. A parent that
 // disconnects or dies stops the process too. Either way it ends its process tree and removes its temporary files.
 import type { Failure } from "../core/model";
+import type { DebugLaunch } from "./debug/launch";
 import type { Doubt } from "./doubts";
 import type { LoopResult, ReplayResult, VerifyResult } from "./results";
+import type { WhyResult } from "./why/command";
 
 export type LoopRequest = { type: "cancel" } | { type: "hunt"; failure: Failure };
 
@@ -30,6 +32,8 @@ export type Step =
   /** Each further kind of failure, once; in a hunt, also those that come first. The search goes on. */
   | { type: "otherFailure"; log?: string; failure: Failure }
   | { type: "shrinking"; step: string; runs: number }
+  /** Looking for the pair of operations whose order decides the test. */
+  | { type: "explaining" }
   | { type: "replaying"; runs: number; failed: number; count: number }
   | { type: "verifying"; step: string; runs: number; failed: number };
 
@@ -38,6 +42,9 @@ export type LoopEvent =
   | { type: "loopResult"; result: LoopResult }
   | { type: "replayResult"; result: ReplayResult }
   | { type: "verifyResult"; result: VerifyResult }
+  | { type: "whyResult"; result: WhyResult }
+  /** The answer to `replay --debug`. */
+  | { type: "debugLaunch"; result: DebugLaunch }
   /** The answer to `replay --patch`. */
   | { type: "patch"; patch: string; moduleRoot: string }
   | { type: "error"; message: string; hint?: string };

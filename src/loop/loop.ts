@@ -18,6 +18,7 @@ import type { Origin } from "./replay/record";
 import type { Finding, LoopResult } from "./results";
 import { type Baseline, requireBaseline } from "./search/baseline";
 import { type Counts, isAfterTests, type Ledger, type Sighting } from "./search/ledger";
+import { answerBriefly, portableOrder } from "./why/answer";
 
 export interface LoopOptions extends Omit<InvestigationOptions, "seed" | "onStep" | "onSighting" | "rebuild"> {
   /** Random by default. */
@@ -64,13 +65,17 @@ export function loop(test: TestId, options: LoopOptions, context: Context): Prom
     const { ledger, ranked, dependencies } = investigated;
     requireAnAnswer(ledger, signal);
 
+    const { shrunk, sighting } = ranked[0] ?? {};
+    const explains = shrunk?.control && !signal.aborted;
+    if (explains) onStep({ type: "explaining" });
+    const why = explains ? await answerBriefly(shrunk) : undefined;
     const findings = await findingsOf(investigated, options.save, {
+      order: why?.order && portableOrder(why.order, binary.module.root),
       ...context.setup,
       instrument: [...context.instrument, ...dependencies],
       failuresSeen: [...ledger.sightings.map(({ failure }) => failure), ...ledger.neighbourFailures],
       code: (await code).digest,
     });
-    const { shrunk, sighting } = ranked[0] ?? {};
     const { runs, failed, millis, plain: plainCounts } = (!options.rate && ledger.found?.counts) || ledger.counts;
     const doubts = [
       // A failure that has since come alone in a fresh process is in no doubt.
@@ -88,6 +93,7 @@ export function loop(test: TestId, options: LoopOptions, context: Context): Prom
       ...(await failingRunOf(shrunk?.samples[0], binary, (each) => !!shrunk && sameFlake(each, shrunk.failure))),
       neededDelays: shrunk && shrunk.scenario.choices.length > 0 && sighting?.plainCount === 0,
       replay: findings[0]?.replay,
+      why,
       findings,
       rates: rated.map(({ wanted: _, afterTests: __, replay: ___, ...rate }) => rate),
       interference: await interferenceOf(ledger),
@@ -156,7 +162,11 @@ async function findingsOf(
       ...{ fingerprint, failure, wanted, log: await logOf(shrunk?.samples[0] ?? sighting.run) },
       ...rateOf({ hits, tries: runs }, { hits: plainCount, tries: plain.runs }),
       afterTests: isAfterTests(sighting) || undefined,
-      replay: shrunk && (await keepShrunk(shrunk, origin, findings.length === 0 ? save : undefined)),
+      replay:
+        shrunk &&
+        (await (findings.length === 0
+          ? keepShrunk(shrunk, origin, save)
+          : keepShrunk(shrunk, { ...origin, order: undefined }))),
     });
   }
   return findings;

@@ -6,6 +6,7 @@ import type { Deadlock, Leak } from "./detectors/model";
 import type { Doubt } from "./doubts";
 import type { Replay } from "./replay/file";
 import type { Tally } from "./statistics";
+import type { Why } from "./why/answer";
 
 /** `neighbour` needs other tests to run first. For `chance`, nothing that was forced is shown to matter. */
 export type FlakeCause = Cause | "neighbour" | "chance";
@@ -118,6 +119,8 @@ export interface LoopResult extends AboutTest, FailingRun {
   /** Whether the failure came with forced choices, and shrinking did not find them needless. */
   neededDelays?: boolean;
   replay?: ReplaySummary;
+  /** What decides the first finding, where its lines are proven. */
+  why?: Why;
   /** Every kind of failure. First is the wanted one that needs least help; a deadline and a check in TestMain are last. */
   findings: Finding[];
   /** With `--rate`, and for the failures that a hunt went past. Most frequent first. */

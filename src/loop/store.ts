@@ -10,6 +10,7 @@ import { OWNER_ONLY } from "../io/files";
 
 const DAY = 24 * 60 * 60 * 1000;
 const SHELVES = {
+  timelines: { extension: ".json", keptDays: 14 },
   logs: { extension: ".log", keptDays: 14 },
   replays: { extension: ".flakelens.json", keptDays: 90 },
 };

@@ -169,6 +169,7 @@ export class SimulatedExecutor implements Executor {
     }
     const millis = run.now + RUN_MILLIS;
     if (settings.lingers) run.linger();
+    run.end();
     const { failures, observed } = run;
     const output = failures.map(({ test, message }) => `--- FAIL: ${test}\n    ${message}\n`).join("");
     if (names.length === 0) outcome = { outcome: "never-started", why: "no-match", error: "No test matches." };

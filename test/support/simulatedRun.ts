@@ -1,6 +1,6 @@
 // One run of a made-up Go test, whose goroutines are generators, in virtual time. It obeys a plan as the hook does.
 import type { Failure, FailureKind } from "../../src/core/model";
-import type { Choice, Observed, Plan, Site, Trace } from "../../src/loop/choices/model";
+import type { Choice, Observed, Plan, Point, Site, Trace, TraceEvent } from "../../src/loop/choices/model";
 import { nothingObserved } from "../../src/loop/exec/hookProtocol";
 import type { RunSettings } from "../../src/loop/exec/model";
 import type { Random } from "../../src/loop/search/random";
@@ -44,6 +44,10 @@ export class SimulatedRun {
   private current = 0;
   private started = 0;
   private readonly stalling = new Set<number>();
+  /** The events of goroutines that have not gone on yet. */
+  private readonly arrivals = new Set<TraceEvent>();
+  private readonly reached = new Set<Point>();
+  private readonly counted = new Map<Point, number>();
   private readonly trace: Trace = {
     events: [],
     goroutines: new Map(),
@@ -62,13 +66,15 @@ export class SimulatedRun {
 
   /** Passes a site, such as `"pool.go:18"` or `"pool.go:18 lock"`. It must stand in the test's own text, in quotes. */
   *at(place: string): Steps {
-    const { site, pass } = this.pass(place);
+    const { site, pass, forced } = this.pass(place);
     const arrived = this.now;
-    for (const [index, choice] of this.choicesAt(site, pass)) {
+    const event = { goroutine: this.current, site, pass, micros: arrived * 1000 };
+    this.arrivals.add(event);
+    for (const [index, choice] of forced) {
       const millis = Math.min(choice.micros / 1000, this.plan.budgetMillis - this.observed.stalledMillis);
       if (millis < 0 || (millis === 0 && choice.micros > 0)) continue;
       const [effect, began, [other]] = [this.observed.effects[index]!, this.now, choice.others];
-      const until = other && (() => this.passesOf(other.site) >= (other.pass === "every" ? 1 : other.pass));
+      const until = other && (() => this.reached.has(other));
       effect.times++;
       effect.stack = [{ func: site.func, file: site.file, line: site.line }];
       this.observed.stalledMillis += millis;
@@ -80,8 +86,8 @@ export class SimulatedRun {
       this.observed.stalledMillis -= millis - Math.min(millis, this.now - began);
     }
     const stalledMicros = (this.now - arrived) * 1000 || undefined;
-    if (this.plan.trace)
-      this.trace.events.push({ goroutine: this.current, site, pass, micros: this.now * 1000, stalledMicros });
+    this.arrivals.delete(event);
+    if (this.plan.trace) this.trace.events.push({ ...event, micros: this.now * 1000, stalledMicros });
     yield { millis: 0 };
   }
 
@@ -93,7 +99,7 @@ export class SimulatedRun {
   *until(until: () => boolean, limitMillis = Infinity, limitAt?: string): Steps<boolean> {
     const limit = limitAt === undefined ? undefined : this.pass(limitAt);
     let millis = limitMillis;
-    for (const [index, { settings }] of limit ? this.choicesAt(limit.site, limit.pass) : []) {
+    for (const [index, { settings }] of limit?.forced ?? []) {
       millis += Number(settings.extraMicros) / 1000;
       this.observed.effects[index]!.times++;
     }
@@ -137,6 +143,13 @@ export class SimulatedRun {
     return ending;
   }
 
+  /** As the hook's report does, the trace ends with the goroutines that are still stalled. */
+  end(): void {
+    const micros = this.now * 1000;
+    for (const event of this.arrivals)
+      this.trace.events.push({ ...event, micros, stalledMicros: micros - event.micros, unfinished: true });
+  }
+
   /** Lets stalled goroutines go on after the test, and gives them a moment to act. */
   linger(): void {
     this.runWhile(() => this.stalling.size > 0);
@@ -168,7 +181,7 @@ export class SimulatedRun {
     return goroutine;
   }
 
-  private pass(place: string): { site: Site; pass: number } {
+  private pass(place: string): { site: Site; pass: number; forced: [number, Choice][] } {
     const site = this.process.sites.get(place);
     if (!site) throw new Error(`"${place}" does not stand in the text of a simulated test.`);
     const pass = this.passesOf(site) + 1;
@@ -176,17 +189,24 @@ export class SimulatedRun {
     for (const [index, choice] of this.plan.choices.entries()) {
       if (choice.site === site) this.observed.effects[index]!.passes = pass;
     }
-    return { site, pass };
+    const forced = [...this.plan.choices.entries()].filter(([, choice]) => {
+      for (const other of choice.others) this.matches(other, site, pass);
+      return this.matches(choice, site, pass);
+    });
+    return { site, pass, forced };
   }
 
   private passesOf(site: Site): number {
     return this.observed.passes.get(site.id) ?? 0;
   }
 
-  private choicesAt(site: Site, pass: number): [number, Choice][] {
-    return [...this.plan.choices.entries()].filter(
-      ([, each]) => each.site === site && [pass, "every"].includes(each.pass),
-    );
+  private matches(point: Point, site: Site, pass: number): boolean {
+    const since = point.since === undefined ? undefined : this.plan.choices[point.since]!;
+    if (point.site !== site || (since && !this.reached.has(since))) return false;
+    this.counted.set(point, since ? (this.counted.get(point) ?? 0) + 1 : pass);
+    const matches = point.pass === "every" || point.pass === this.counted.get(point);
+    if (matches) this.reached.add(point);
+    return matches;
   }
 
   private jitter(): number {

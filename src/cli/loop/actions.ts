@@ -16,8 +16,10 @@ import { readShards } from "../../loop/shards/read";
 import { verify } from "../../loop/verify/verify";
 import { screenOf } from "../explain/screen";
 import type { OutputFlags } from "../sweep/present";
+import { debugAction } from "../why/debug";
 import { argumentsFor, huntedIn } from "./hunt";
 import { loopErrorJson, loopJson, repeatJson, replayJson, verifyJson } from "./json";
+import { atMostOne, theReplay } from "./operands";
 import { type CommonFlags, settingsOf, splitWords } from "./options";
 import { inSession, type Session } from "./session";
 import { secretsOfShard } from "./shardSecrets";
@@ -83,7 +85,11 @@ export function loopAction(words: string[], flags: LoopFlags): Promise<void> {
   });
 }
 
-export function replayAction(words: string[], flags: CommonFlags & { count: number; patch?: boolean }): Promise<void> {
+export function replayAction(
+  words: string[],
+  flags: CommonFlags & { count: number; patch?: boolean; debug?: boolean },
+): Promise<void> {
+  if (flags.debug) return debugAction(words, flags);
   const { operands, goTestFlags, json } = splitWords(words, flags);
   return inSession({ json }, async (session) => {
     const replay = await readReplay(theReplay(operands));
@@ -164,17 +170,6 @@ export async function mergeAction(paths: string[], flags: OutputFlags): Promise<
       text: () => describeMerged(merged, file, screenOf()),
     };
   });
-}
-
-function atMostOne(operands: string[], noun: string): string | undefined {
-  if (operands.length > 1) throw new UserError(`Give one ${noun}, not ${operands.length}: ${operands.join(" ")}.`);
-  return operands[0];
-}
-
-function theReplay(operands: string[]): string {
-  const path = atMostOne(operands, "replay");
-  if (path === undefined) throw new UserError("Give the replay before the flags of go test.");
-  return path;
 }
 
 function atRealPath(guess: Guess): Guess {

@@ -1,6 +1,7 @@
 // The flags of `loop`, `replay`, `verify`, `repeat` and `merge`.
 import { type Command, Option } from "commander";
 import { addSweepOutputOptions } from "../sweep/command";
+import { addWhyCommand } from "../why/command";
 import { loopAction, mergeAction, repeatAction, replayAction, verifyAction } from "./actions";
 import { addBuildOptions, addRunOptions, delayLength, duration, guess, repeated, shard, whole } from "./options";
 
@@ -50,8 +51,13 @@ export function addLoopCommands(program: Command): void {
     .argument("<FILE...>", "a replay that `flakelens loop` wrote")
     .option("--count <N>", "how many runs to make", whole(1), 20)
     .option("--leaks", LEAKS)
-    .option("--patch", "run nothing: print what it forces as a patch for git apply");
+    .option("--patch", "run nothing: print what it forces as a patch for git apply")
+    .addOption(
+      new Option("--debug", "start Delve on it, stopped where the flake happens").conflicts(["patch", "count"]),
+    );
   addBuildOptions(replay).action(replayAction);
+
+  addWhyCommand(program);
 
   const verify = program
     .command("verify")

@@ -21,6 +21,8 @@ export function loopJson(result: LoopResult, identity: LoopIdentity): object {
   return {
     ...{ outcome, package: result.package, ...identity, seed, runs, failed, plain, seconds, buildSeconds },
     ...{ ...commonJson(result), neededDelays, cancelled, replay, suspicions, untried, dependencies },
+    order: result.why?.order,
+    noOrder: result.why?.noOrder,
     findings: result.findings.map(withFailureInBrief),
     rates: result.rates.map(withFailureInBrief),
     interference: result.interference.map(withFailureInBrief),

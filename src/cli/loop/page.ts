@@ -48,6 +48,12 @@ export function nextSteps(file: string, replay: Replay, { paint }: Screen): stri
   const path = shown(file);
   const steps = [
     ["Replay it", command("replay", path)],
+    ...(replay.choices.length > 0
+      ? [
+          ["Both runs", command("why", path)],
+          ["In Delve", command("replay", path, "--debug")],
+        ]
+      : []),
     replay.choices.length > 0
       ? ["As a patch", command("replay", path, "--patch")]
       : ["With Go alone", goTestCommand(replay)],

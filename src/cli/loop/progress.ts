@@ -63,6 +63,8 @@ function liveLine(event: LoopEvent): string | undefined {
     }
     case "shrinking":
       return `Shrinking: ${event.step} · ${count(event.runs, "run")}`;
+    case "explaining":
+      return "Looking for the order that matters";
     case "replaying":
       return `Replaying: ${grouped(event.runs)} of ${count(event.count, "run")}, ${grouped(event.failed)} failed`;
     case "verifying":

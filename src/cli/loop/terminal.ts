@@ -12,6 +12,7 @@ import type { Merged } from "../../loop/shards/merge";
 import { ASIDE_PHRASES } from "../../loop/verify/markdown";
 import { VERDICT_PHRASES } from "../../loop/verify/summary";
 import type { Screen } from "../explain/screen";
+import { describeWhyBriefly } from "../why/terminal";
 import { adviceFor, noteOn } from "./advice";
 import { describeSites, shown } from "./excerpt";
 import { describeDeadlock, describeSuspicions } from "./goroutines";
@@ -47,6 +48,7 @@ export function describeLoop(result: LoopResult, hunting: boolean, screen: Scree
     ...others.slice(0, MOST_ROWS).map((finding) => describeOtherFinding(finding, screen)),
     ...interference,
     ...aside,
+    result.why && describeWhyBriefly(result.why, screen),
     replay && nextSteps(replay.file, replay.recipe, screen),
   ]);
 }

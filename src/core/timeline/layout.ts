@@ -54,14 +54,14 @@ export function layOut({ runs }: Timeline, folding: Folding): Layout {
   return { rowCount: Math.max(columns.passing.cells.length, columns.failing.cells.length), columns };
 }
 
-/** The stretches between the events that matter. A fold of one event would save no row. */
+/** The stretches between the events that matter. */
 export function foldsOf({ events }: Run): Fold[] {
   const folds: Fold[] = [];
   let start = 0;
   for (let at = 0; at <= events.length; at++) {
     const event = events[at];
     if (event && !event.matters && !event.mark) continue;
-    if (at - start > 1) folds.push({ start, size: at - start });
+    if (at > start) folds.push({ start, size: at - start });
     start = at + 1;
   }
   return folds;

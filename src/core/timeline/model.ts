@@ -60,6 +60,8 @@ export interface Explanation {
   noOrder?: NoOrder;
   choices: ChoiceShown[];
   cycle: CycleStep[];
+  /** The two accesses, where the failure is a data race. */
+  race?: [SourceLocation, SourceLocation];
 }
 
 export const TIMELINE_VERSION = 1;

@@ -1,4 +1,5 @@
 // An explanation in words, for the terminal, the editor and the page alike.
+import type { SourceLocation } from "../model";
 import { placeOf } from "../text/phrases";
 import type { ChoiceShown, CycleStep, NoOrder, Order, OrderedOperation, Tally } from "./model";
 
@@ -7,11 +8,17 @@ export function describeOperation(operation: OrderedOperation): string {
 }
 
 export function describeOrder({ first, second }: Order): string {
-  return `Passes when ${describeOperation(first)} runs before ${describeOperation(second)}; fails the other way round.`;
+  const whose = first.file === second.file && first.line === second.line ? "another goroutine's " : "";
+  return `Passes when ${describeOperation(first)} runs before ${whose}${describeOperation(second)}; fails the other way round.`;
 }
 
 export function describeConfirmation({ confirmed: { passing, failing } }: Order): string {
   return `Forced that way, ${describeTally(passing, "passed")}. Forced the other way, ${describeTally(failing, "failed")}.`;
+}
+
+/** The race detector objects to two accesses in either order, so for a race the pair is what orders them by accident. */
+export function describeRace([one, other]: [SourceLocation, SourceLocation]): string {
+  return `Only that order keeps ${placeOf(one)} and ${placeOf(other)} from a data race: synchronise those two.`;
 }
 
 export function describeTally({ runs, failed }: Tally, outcome: "passed" | "failed"): string {

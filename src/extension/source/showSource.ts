@@ -7,14 +7,29 @@ const ROWS = 1;
 
 /** Shows a 1-based line, without covering the log. */
 export async function showSource(document: vscode.TextDocument, line: number, preserveFocus = false): Promise<void> {
+  await showLine(document, line, { viewColumn: await columnFor(document), preserveFocus });
+}
+
+async function showLine(
+  document: vscode.TextDocument,
+  line: number,
+  placing: vscode.TextDocumentShowOptions,
+): Promise<void> {
   const text = document.lineAt(Math.max(0, Math.min(line, document.lineCount) - 1));
   const start = new vscode.Position(text.lineNumber, text.firstNonWhitespaceCharacterIndex);
-  const editor = await vscode.window.showTextDocument(document, {
-    viewColumn: await columnFor(document),
-    preserveFocus,
-  });
+  const editor = await vscode.window.showTextDocument(document, placing);
   editor.selection = new vscode.Selection(start, start);
   editor.revealRange(editor.selection, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+}
+
+/** The same, for a page in `column`. The page keeps the focus, so that its keys go on working. */
+export async function showSourceBeside(
+  document: vscode.TextDocument,
+  line: number,
+  column: vscode.ViewColumn | undefined,
+): Promise<void> {
+  const shown = vscode.window.visibleTextEditors.find(({ document }) => document.languageId === "go")?.viewColumn;
+  await showLine(document, line, { viewColumn: shown ?? (column && (await otherColumn(column))), preserveFocus: true });
 }
 
 /** Where a new log goes, so that it does not cover the source. */

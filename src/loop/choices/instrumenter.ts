@@ -11,10 +11,9 @@ export const HOOK_PACKAGE = "flakelenshook";
 /** Which statements get sites: those that synchronise, also those that call anything, or all. */
 export type Depth = "none" | "sync" | "calls" | "statements";
 
-/** By key: the only sites that call the hook, so that a debugger steps into the user's code, and the one to stop at. */
+/** By key: the only sites that call the hook, so that a debugger steps into the user's code. */
 export interface DebugSites {
   sites: number[];
-  stop?: number;
 }
 
 /** One directory. The names in capitals are those of `go list -json`. */

@@ -36,8 +36,10 @@ export function traceOf(records: TraceRecord[], sites: Map<number, Site>, began 
       const site = sites.get(record.site);
       if (!site) continue;
       if (record.type === "object") objects.note(record.goroutine, site, record.object);
-      else if (record.type === "stall") stalls.set(record.goroutine, eventOf(record, site, began.micros));
-      else {
+      else if (record.type === "stall") {
+        // Of several choices at one site, the first begins the wait.
+        if (!stalls.has(record.goroutine)) stalls.set(record.goroutine, eventOf(record, site, began.micros));
+      } else {
         const event = eventOf(record, site, began.micros);
         stalls.delete(event.goroutine);
         objects.add(event);

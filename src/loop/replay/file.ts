@@ -68,6 +68,9 @@ const choiceSchema = pointSchema
     return z.NEVER;
   });
 
+const orderedSchema = z.object({ file: oneLine, line: z.int().min(0), text: oneLine, goroutine: oneLine });
+const runsSchema = z.object({ runs: z.int().min(0), failed: z.int().min(0) });
+
 const currentSchema = z
   .object({
     format: z.literal("flakelens-replay"),
@@ -99,6 +102,14 @@ const currentSchema = z
     ...tally,
     /** The same count with nothing forced. */
     control: z.object(tally).optional(),
+    /** The pair whose order decides the test. Only for people: nothing is opened or forced by it. */
+    order: z
+      .object({
+        first: orderedSchema,
+        second: orderedSchema,
+        confirmed: z.object({ passing: runsSchema, failing: runsSchema }),
+      })
+      .optional(),
     /** For people. */
     failure: z
       .object({

@@ -33,6 +33,8 @@ export interface Origin extends Pick<GoSetup, "goTestFlags" | "env"> {
   instrument: string[];
   /** Every failure that the search saw. Those of another kind will stand beside a verdict. */
   failuresSeen?: Failure[];
+  /** With paths from the module's root. */
+  order?: Replay["order"];
   /** The digest of the code. */
   code?: string;
   /** Set where a person chose the sites. */
@@ -87,6 +89,7 @@ export function recordReplay(shrunk: Shrunk, origin: Origin): Replay {
     plainMillis: Math.round(timing.runMillis),
     waitedMillis: Math.round(Math.min(...samples.map((run) => waitedInVain(run, timing.runMillis)))),
     code: origin.code,
+    order: origin.order,
   };
 }
 

@@ -1,6 +1,7 @@
 // Before and after, for a pull request. Names and messages come from a replay or a log, so they stay text.
 import { grouped } from "../../core/text/count";
 import { codeBlock, oneLine } from "../../core/text/plainText";
+import { explanationMarkdown } from "../../core/timeline/markdown";
 import { fileAndLine } from "../choices/places";
 import type { Replay } from "../replay/file";
 import { describeReplay, provenChoices } from "../replay/sentences";
@@ -36,6 +37,7 @@ export function markdownOf({ replay, result }: { replay: Replay; result: Omit<Ve
       .map((point) => `- ${plain(fileAndLine(point))}, in ${code(point.func)}: ${code(point.statement)}`)
       .join("\n"),
     failure && quoted(failure.message),
+    explanationMarkdown({ order: replay.order, failure: failure ?? { message: "" } }),
     [
       row("Code", "Runs", "Failed", "Of"),
       row("---", "---", "---:", "---:"),

@@ -24,7 +24,7 @@ const MARKS: Record<Mark, { icon?: string; spoken: string }> = {
   first: { spoken: "number 1 of the pair" },
   second: { spoken: "number 2 of the pair" },
   choice: { icon: "git-compare", spoken: "a choice" },
-  late: { icon: "watch", spoken: "late" },
+  late: { icon: "history", spoken: "late" },
   blocked: { icon: "lock", spoken: "blocked" },
   failure: { icon: "error", spoken: "the failure" },
   pass: { icon: "pass-filled", spoken: "the end" },
@@ -77,9 +77,16 @@ export function CellView({ timeline, side, cell, row, pane, isSelected, isMatch 
         <>
           <Node mark={mark} kind={kind} />
           <span class="label">
-            {!pane.named.includes(lane) && <span class="owner">{`${goroutine?.name} #${goroutine?.id}`}</span>}
-            {mark !== "late" && <span class="text">{text}</span>}
-            {note && <span class="note">{note}</span>}
+            <span>
+              {!pane.named.includes(lane) && <span class="owner">{`${goroutine?.name} #${goroutine?.id} `}</span>}
+              <span class="text">{text}</span>
+              {note && (
+                <span class="note">
+                  {text && "  "}
+                  {note}
+                </span>
+              )}
+            </span>
             {place && <span class="place">{place}</span>}
           </span>
         </>

@@ -6,11 +6,17 @@ import { Icon } from "../common/controls";
 import { hueOf, PairNumber, SourceLink } from "./parts";
 
 export function Heading({ timeline }: { timeline: Timeline }): JSX.Element {
-  const { test, order, noOrder, choices, cycle } = timeline;
+  const { test, order, noOrder, choices, cycle, race } = timeline;
   return (
     <header>
       <h1>Why {test} fails</h1>
       {order && <OrderSentence timeline={timeline} order={order} />}
+      {order && race && (
+        <p class="answer">
+          Only that order keeps <SourceLink place={race[0]} /> and <SourceLink place={race[1]} /> from a data race:
+          synchronise those two.
+        </p>
+      )}
       {choices.map((choice) => (
         <Choice choice={choice} />
       ))}

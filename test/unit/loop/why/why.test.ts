@@ -1,0 +1,231 @@
+import assert from "node:assert/strict";
+import { delayAt } from "../../../../src/loop/choices/kinds/delay";
+import { holdAt } from "../../../../src/loop/choices/kinds/hold";
+import type { Choice, Point } from "../../../../src/loop/choices/model";
+import { requireBaseline } from "../../../../src/loop/search/baseline";
+import { explain } from "../../../../src/loop/why/explain";
+import { gatherEvidence } from "../../../../src/loop/why/why";
+import { SimulatedExecutor, type SimulatedTest } from "../../../support/simulated";
+
+type Forcing = (at: (place: string, pass?: number) => Point) => Choice[];
+
+async function why(test: SimulatedTest, forcing: Forcing, { seed = 1, maxMillis = 60_000 } = {}) {
+  const executor = new SimulatedExecutor({ seed });
+  const binary = executor.build({ TestFlaky: test });
+  const { harness } = await requireBaseline(executor.request(binary, "^TestFlaky$"));
+  const at = (place: string, pass = 1) => ({ site: binary.sites.find((site) => site.statement === place)!, pass });
+  const scenario = { choices: forcing(at) };
+  const request = { test: "TestFlaky", scenario, maxMillis, isFlake: ({ message }: any) => message === "the flake" };
+  const { explanation, timeline } = explain(await gatherEvidence(harness, request), request, binary);
+  const { order, noOrder } = explanation;
+  const answer = order ? `${order.first.text} before ${order.second.text}` : noOrder;
+  return { answer, order, timeline, processes: executor.processes };
+}
+
+const late =
+  (place: string, millis = 20): Forcing =>
+  (at) => [delayAt(at(place), millis * 1000)];
+
+const checkTooSoon: SimulatedTest = function* (t) {
+  let recorded = false;
+  t.go(function* () {
+    yield* t.at("worker.go:10");
+    yield* t.at("worker.go:11");
+    yield* t.at("worker.go:12");
+    recorded = true;
+    yield* t.at("worker.go:13");
+  });
+  yield* t.sleep(2);
+  yield* t.at("flaky_test.go:20");
+  yield* t.at("flaky_test.go:21");
+  const seen = recorded;
+  yield* t.at("flaky_test.go:22");
+  yield* t.at("flaky_test.go:23");
+  if (!seen) t.fail("the flake");
+};
+
+const cases: { behaviour: string; test: SimulatedTest; forcing: Forcing; answer: string }[] = [
+  {
+    behaviour: "names the write and the read, though the goroutine is late two steps earlier",
+    test: checkTooSoon,
+    forcing: late("worker.go:10"),
+    answer: "worker.go:12 before flaky_test.go:21",
+  },
+  {
+    behaviour: "looks past the end of a hold",
+    test: checkTooSoon,
+    forcing: (at) => [holdAt(at("worker.go:10"), at("flaky_test.go:20"), 50_000)],
+    answer: "worker.go:12 before flaky_test.go:21",
+  },
+  {
+    behaviour: "follows the late goroutine into the one that it hands its work to",
+    *test(t) {
+      let [queued, stored] = [false, false];
+      t.go(function* () {
+        yield* t.at("queue.go:5");
+        queued = true;
+      });
+      t.go(function* () {
+        yield* t.until(() => queued);
+        yield* t.at("store.go:8");
+        yield* t.at("store.go:9");
+        stored = true;
+        yield* t.at("store.go:10");
+      });
+      yield* t.sleep(3);
+      yield* t.at("flaky_test.go:30");
+      const seen = stored;
+      yield* t.at("flaky_test.go:31");
+      if (!seen) t.fail("the flake");
+    },
+    forcing: late("queue.go:5"),
+    answer: "store.go:9 before flaky_test.go:30",
+  },
+  {
+    behaviour: "picks the overtaker among busy goroutines, after a varying number of polls",
+    *test(t) {
+      let [bound, recorded, over] = [false, false, false];
+      t.go(function* () {
+        while (!over) {
+          yield* t.at("metrics.go:3");
+          yield* t.sleep(0.3);
+        }
+      });
+      t.go(function* () {
+        yield* t.sleep(2 + 6 * t.chance());
+        bound = true;
+        yield* t.at("bind.go:26");
+        recorded = true;
+        yield* t.at("bind.go:27");
+      });
+      for (let seen = false; !seen; yield* t.sleep(1)) {
+        yield* t.at("flaky_test.go:15");
+        seen = bound;
+      }
+      yield* t.at("flaky_test.go:16");
+      const seen = recorded;
+      yield* t.at("flaky_test.go:17");
+      over = true;
+      if (!seen) t.fail("the flake");
+    },
+    forcing: late("bind.go:26"),
+    answer: "bind.go:26 before flaky_test.go:16",
+  },
+  {
+    behaviour: "names a wait that began before the goroutine was late, and timed out",
+    *test(t) {
+      let done = false;
+      t.go(function* () {
+        yield* t.sleep(1);
+        yield* t.at("job.go:4");
+        done = true;
+        yield* t.at("job.go:5");
+      });
+      yield* t.at("flaky_test.go:8");
+      const came = yield* t.until(() => done, 5);
+      yield* t.at("flaky_test.go:9");
+      if (!came) t.fail("the flake");
+    },
+    forcing: late("job.go:4"),
+    answer: "job.go:4 before flaky_test.go:8",
+  },
+  {
+    behaviour: "finds the last of many steps, where the wrong order fails only half of the time",
+    *test(t) {
+      let [cancelled, left, ended] = [false, 6, false];
+      t.go(function* () {
+        yield* t.at("drain.go:7");
+        for (; left > 0; left--) {
+          if (left > 1) yield* t.at("drain.go:8");
+          else yield* t.at("drain.go:9");
+          if (cancelled && t.chance() < 0.5) break;
+        }
+        yield* t.at("drain.go:12");
+        ended = true;
+      });
+      yield* t.sleep(3);
+      yield* t.at("flaky_test.go:20");
+      cancelled = true;
+      yield* t.at("flaky_test.go:21");
+      yield* t.until(() => ended);
+      if (left > 0) t.fail("the flake");
+    },
+    forcing: late("drain.go:7"),
+    answer: "drain.go:9 before flaky_test.go:20",
+  },
+  {
+    behaviour: "blames no pair where only the clock overtakes, however busy the others are",
+    *test(t) {
+      let took = -1;
+      t.go(function* () {
+        const began = t.now;
+        yield* t.at("lease.go:6");
+        took = t.now - began;
+      });
+      while (took < 0) {
+        yield* t.at("flaky_test.go:10");
+        yield* t.sleep(1);
+      }
+      if (took > 8) t.fail("the flake");
+    },
+    forcing: late("lease.go:6"),
+    answer: "unconfirmed",
+  },
+  {
+    behaviour: "says so where no other goroutine acts",
+    *test(t) {
+      yield* t.at("flaky_test.go:4");
+      if (t.now > 5) t.fail("the flake");
+    },
+    forcing: late("flaky_test.go:4"),
+    answer: "nothing-overtakes",
+  },
+  {
+    behaviour: "says so where the replay no longer fails",
+    test: checkTooSoon,
+    forcing: late("worker.go:13"),
+    answer: "not-reproduced",
+  },
+  {
+    behaviour: "says so where the replay forces nothing",
+    *test(t) {
+      yield* t.at("flaky_test.go:4");
+      if (t.chance() < 0.2) t.fail("the flake");
+    },
+    forcing: () => [],
+    answer: "nothing-forced",
+  },
+];
+
+describe("why a replay fails", () => {
+  for (const { behaviour, test, forcing, answer } of cases) {
+    it(behaviour, async () => {
+      for (const seed of [1, 2, 3]) assert.equal((await why(test, forcing, { seed })).answer, answer, `seed ${seed}`);
+    });
+  }
+
+  it("confirms both orders on fresh runs, in few processes", async () => {
+    const { order, processes } = await why(checkTooSoon, late("worker.go:10"));
+    const { passing, failing } = order!.confirmed;
+    assert.deepEqual([passing.failed, failing.failed], [0, failing.runs]);
+    assert.ok(passing.runs >= 5 && failing.runs >= 5);
+    assert.ok(processes < 35, `${processes} processes`);
+  });
+
+  it("marks the pair in both runs, in opposite orders", async () => {
+    const { timeline } = await why(checkTooSoon, late("worker.go:10"));
+    const pairIn = (side: "passing" | "failing") =>
+      timeline.runs[side].events.flatMap(({ mark }) => (mark === "first" || mark === "second" ? mark : []));
+    assert.deepEqual(
+      [pairIn("passing"), pairIn("failing")],
+      [
+        ["first", "second"],
+        ["second", "first"],
+      ],
+    );
+  });
+
+  it("gives up when its time is over", async () => {
+    assert.equal((await why(checkTooSoon, late("worker.go:10"), { maxMillis: 100 })).answer, "out-of-time");
+  });
+});
