@@ -14,10 +14,16 @@ describe("the diff page", () => {
     const folder = copyOfExamples();
     writeFiles(folder, {
       "hostile.log": failure("TestHostile", { [HOSTILE]: "plain" }, { [HOSTILE]: HOSTILE }),
+      "twice/twice_test.go": [
+        'package twice\n\nimport "testing"\n\nfunc TestTwice(t *testing.T) {',
+        '\tt.Errorf("spec: got %+v, want %+v", spec, wantSpec)',
+        '\tt.Errorf("status: got %+v, want %+v", status, wantStatus)',
+        "}\n",
+      ].join("\n"),
       "twice.log": [
         "--- FAIL: TestTwice (0.00s)",
-        "    rollout_test.go:11: spec: got {Replicas:1 Paused:false}, want {Replicas:2 Paused:false}",
-        "    rollout_test.go:20: status: got {Ready:0 Phase:Pending}, want {Ready:2 Phase:Pending}",
+        "    twice_test.go:6: spec: got {Replicas:1 Paused:false}, want {Replicas:2 Paused:false}",
+        "    twice_test.go:7: status: got {Ready:0 Phase:Pending}, want {Ready:2 Phase:Pending}",
         "FAIL\n",
       ].join("\n"),
       "pods.log": ["web-1 Version:41", "db-0 Version:90", "web-1 Version:42"]
@@ -174,12 +180,12 @@ describe("the diff page", () => {
 
   it("names and opens the line of a test's second diff", async () => {
     await showDiffOf("twice.log");
-    await page().getByRole("tab", { name: "rollout_test.go:20" }).click();
-    await page().getByRole("heading", { name: "TestTwice rollout_test.go:20" }).waitFor();
+    await page().getByRole("tab", { name: "twice_test.go:7" }).click();
+    await page().getByRole("heading", { name: "TestTwice twice_test.go:7" }).waitFor();
     await editor().screenshot("diff-second");
     await press("o");
-    await editor().activeTab("rollout_test.go").waitFor();
-    await editor().statusItem("Ln 20,").waitFor();
+    await editor().activeTab("twice_test.go").waitFor();
+    await editor().statusItem("Ln 7,").waitFor();
   });
 
   it("does not jump into another paste that has taken its log's name", async () => {
