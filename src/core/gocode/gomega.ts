@@ -28,10 +28,10 @@ const WORDINGS: [says: RegExp, matcher: string][] = [
 
 const MATCHERS = new Set(WORDINGS.map(([, matcher]) => matcher));
 const VERBS = new Set(["To", "ToNot", "NotTo", "Should", "ShouldNot"]);
-/** A failed matcher is reported at its verb, and never at the start of its chain or at the spec around it. */
+/** Gomega reports the line of `To` or `Should`, never that of these calls around it. */
 const SURROUNDINGS =
   /^(?:Expect|Ω|Eventually|Consistently|By|[FPX]?(?:It|Specify|Describe|Context|When)|(?:Just)?(?:Before|After)Each)$/;
-/** An assertion inside a polled function fails in its own words, at the line of the outer matcher. */
+/** A failure inside `Eventually`'s function has the inner matcher's words, but the outer matcher's line. */
 const FAILED_INSIDE = /^(?:The (?:function|matcher) passed to \w+ |Assertion in callback at )/m;
 const POLLERS: [says: RegExp, poller: string][] = [
   [/^Timed out after \d/, "Eventually"],

@@ -36,7 +36,7 @@ export const bazel: Format = {
         endOutput(logLine);
         findings.sawTests = true;
         if (status === "FAILED TO BUILD") findings.raiseAlarm("build", text, logLine);
-        // Where output is streamed, nothing says which target a failure is of.
+        // With --test_output=streamed, Bazel does not say which target printed a failure.
         const mayBeShown = explained.has(name) || (!sawOutput && findings.failures.size > 0);
         if ((status === "FAILED" || status === "TIMEOUT") && !mayBeShown && findings.admits(logLine)) {
           const message = copyOf(`${name} ${status === "FAILED" ? "failed" : "timed out"} without a test result.`);

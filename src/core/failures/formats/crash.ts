@@ -14,7 +14,7 @@ import { GOROUTINE_HEADER, GoroutineDump, isHungTest } from "../stacks/goroutine
 import { GO_TEST_LINE } from "./collect";
 import { looksLogged } from "./loggers";
 
-// Ginkgo's progress marks end in no newline.
+// Ginkgo's progress dots have no newline, so a panic can start in the middle of their line.
 const START = /^(?:(?:•[•SP]*)?panic:(?: |$)|fatal error: |(?=SIG[A-Z]{3,4}: [a-z])|(?=Exception 0x[\da-f]{8} ))/;
 const RECOVERED = / \[recovered(?:, re(?:panicked|raised))?\]$/;
 const TIMEOUT = /^test timed out after \d/;
@@ -122,12 +122,15 @@ class CrashReport implements Block {
     stream.record.crashes.push({ ...crash, ...stream.findings.keep({ failure, groups, listed }) });
   }
 
-  /** From Go 1.23 a value's further lines get a tab. Before that, only a stack after them shows that they are its. */
+  /** Go 1.23 indents a value's further lines. Unindented ones count if a stack follows, or the first is empty. */
   private textOf([first, ...rest]: Line[]): string {
     const further = rest.map(({ text }) => text);
     const unindented = further.findIndex((text) => text.trim() !== "" && indentOf(text) === 0);
     const lines = unindented < 0 ? further.map((text) => dedent(text, 4)) : further;
-    return [first?.text, ...(unindented < 0 || this.dump.begun ? lines : lines.slice(0, unindented))]
+    return [
+      first?.text,
+      ...(unindented < 0 || this.dump.begun || first?.text.trim() === "" ? lines : lines.slice(0, unindented)),
+    ]
       .join("\n")
       .trimEnd();
   }

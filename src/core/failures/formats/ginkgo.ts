@@ -12,9 +12,12 @@ import type { Format, FormatReader, Stream } from "../scan/stream";
 import { bareFailure } from "../settle/findings";
 import { placeIn } from "../stacks/frames";
 import { collect, GO_TEST_LINE, RUNTIME_LINE } from "./collect";
+import { titleAbove } from "./ginkgoPage";
 import {
   FAILED_AT,
   kindOf,
+  opensFailure,
+  readCutFailure,
   readFailuresV2,
   readFailureV1,
   readHeading,
@@ -29,25 +32,24 @@ const HEADER_V2 =
 const HEADER_V1 = /^(?:[•+SP]*[•+](?:!|\.\.\.)? )?(Failure|Panic|Timeout)(?: in Spec \w+ \(\w+\))? \[[\d.]+ seconds\]$/;
 const SUMMARY_ENTRY = /^\[(Fail|FAIL|Panic!|PANICKED!|Timeout\.\.\.|TIMEDOUT|INTERRUPTED|ABORTED)\] (.+)/;
 const TOTALS = /^(?:(FAIL|SUCCESS)! (?:- .{0,200})?-- \d+ Passed|Ran \d+ of \d+ Specs in |Summarizing \d+ Failures?:)/;
-const PAGE_TITLE = /^\s*(?:[^[\]<>]{1,100}[:.] ?)?(\[It\] .{1,1000})$/;
 const SKIPPED = /^\s*(?:S+ |\[[\w ]+\] )?\[SKIPPED\]/;
 
 export const ginkgo: Format = { starts: "-•+[FPTSRI:EABJD", open: (stream) => new GinkgoReader(stream) };
 
 class GinkgoReader implements FormatReader {
-  /** The last two rules. A spec's own output may stand before the one that opens its report. */
+  /** The lines of the last two rows of dashes. A spec's output may stand above the row that opens its report. */
   private rules = [0, 0];
   /** What a summary will repeat: the failed specs, and by its place each failure that has no name. */
   private readonly failedSpecs = new Set<string>();
   private readonly nameless = new Map<string, Failure>();
-  /** Whether a message's last line was printed with no header so far: it is streamed, or an excerpt. */
+  /** Whether `In [It] at:` came without a `• [FAILED]` header: under -v it follows, and an excerpt lacks it. */
   private headless = false;
 
   constructor(private readonly stream: Stream) {}
 
   read(spaced: string, line: Line, indent: number): boolean {
     if ("I:EABJD".includes(spaced.charAt(0))) {
-      // Most lines that start so are klog's, which have a digit next.
+      // Spares klog's `I0102` and `E0102` lines the search.
       this.headless ||= spaced.charAt(1) > "9" && FAILED_AT.test(spaced.trimEnd());
       return false;
     }
@@ -70,7 +72,7 @@ class GinkgoReader implements FormatReader {
   finish(): void {
     const lines = this.headless ? this.prelude() : [];
     this.headless = false;
-    // A skipped spec's reason ends as a failure's message does.
+    // A skipped spec's reason also ends in `In [It] at:`.
     if (lines.some(({ text }) => SKIPPED.test(text))) return;
     const { others } = this.stream.record;
     for (const failure of readFailuresV2(lines, "FAILED")) {
@@ -79,7 +81,7 @@ class GinkgoReader implements FormatReader {
       const header = last?.message === UNSHOWN && !last.location && last.span.end === this.rules[1] && others.pop();
       this.add({
         ...failure,
-        test: streamedName(lines) ?? titleAbove(lines, failure) ?? (header ? header.test : undefined),
+        test: streamedName(lines) ?? titleAbove(lines, failure.logLine) ?? (header ? header.test : undefined),
       });
     }
   }
@@ -169,21 +171,15 @@ function withBullets(text: string): string {
 function attemptsOf(prelude: Line[], report: Line[], state: string): Failure[] {
   const inReport = readFailuresV2(report, state);
   const whole = inReport.length > 0 ? inReport : readFailuresV2(prelude, state);
+  // A paste may end before the line that closes the message.
+  const opening = whole.length === 0 ? report.findLastIndex(({ text }) => opensFailure(text)) : -1;
+  const cut = opening < 0 ? undefined : readCutFailure(report.slice(opening));
   const timeline = readTimeline([...prelude, ...report]);
+  if (cut) return [{ ...cut, location: timeline.at(-1)?.location ?? cut.location }];
   return [...timeline.slice(0, Math.max(0, timeline.length - whole.length)), ...whole];
 }
 
 /** With -v a spec is named before it runs, and a report may then leave the name out. */
 function streamedName(lines: Line[]): string | undefined {
   return placeIn(lines[1]?.text ?? "") ? readHeading(lines, true).name : undefined;
-}
-
-/** Prow lists a failed spec as `Suite: [It] text`, with its time and a button's name after it. */
-function titleAbove(lines: Line[], { logLine }: Failure): string | undefined {
-  const title = lines.findLast((line) => line.logLine < logLine && PAGE_TITLE.test(line.text));
-  const text = title && PAGE_TITLE.exec(title.text)?.[1];
-  return (
-    text &&
-    specName({ ...title, text: text.replace(/(?:\s+(?:expand_(?:less|more)|(?:\d+[hm])*\d+s))*\s*$/, "") }, true)
-  );
 }

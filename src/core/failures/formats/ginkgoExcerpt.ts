@@ -1,4 +1,4 @@
-// A Ginkgo v1 failure without its header, as report pages show it and people quote it:
+// A Ginkgo failure without its header, as report pages show it and people quote it:
 //
 //   /src/pool_test.go:12
 //   Expected
@@ -13,7 +13,8 @@ import { isBlank } from "../../log/text";
 import type { Failure } from "../../model";
 import type { Format } from "../scan/stream";
 import { placeIn } from "../stacks/frames";
-import { readFailureV1, specName } from "./ginkgoSpec";
+import { readPageBlock, titleAbove } from "./ginkgoPage";
+import { readCutFailure, readFailureV1, specName } from "./ginkgoSpec";
 
 const GOMEGA =
   /^(?:Expected(?: error:| success, but.*)?|Unexpected error:|(?:Timed out|Failed) after [\d.]+s\.|\[FAILED\] \S.*)$/;
@@ -46,16 +47,24 @@ function excerptsIn(printed: Line[]): Failure[] {
   const failures: Failure[] = [];
   for (let at = 0; at < lines.length; at++) {
     const text = lines[at]?.text.trim() ?? "";
+    const rest = lines.slice(at, at + MAX_MESSAGE_LINES);
+    const pasted = text.startsWith("{") ? pageBlockAt(printed, rest[0] as Line) : [];
+    const block = readPageBlock(pasted);
+    if (block) {
+      failures.push({ ...block, test: titleAbove(printed, block.logLine) });
+      at += pasted.filter((line) => !isBlank(line.text)).length - 1;
+      continue;
+    }
     const underPlace = isPlace(lines[at - 1]);
     if (!GOMEGA.test(text) && !(underPlace && STAMPED.test(text))) continue;
-    const rest = lines.slice(at, at + MAX_MESSAGE_LINES);
     const length = rest.findIndex(isPlace) + 1;
     const own = length > 0 ? rest.slice(0, length) : withoutProse(rest);
-    if (length === 0 && !underPlace && !own.some((line) => GOMEGA_VALUE.test(line.text))) continue;
+    const isGomegas = /after [\d.]+s\.$/.test(text) && text.startsWith("[FAILED]");
+    if (length === 0 && !underPlace && !isGomegas && !own.some((line) => GOMEGA_VALUE.test(line.text))) continue;
     const heading = underPlace ? lines[at - 2] : undefined;
-    const failure = readFailureV1(own, "Failure");
-    if (failure)
-      failures.push({ ...failure, test: heading?.text.includes("[It]") ? specName(heading, false) : undefined });
+    const failure = length > 0 ? readFailureV1(own, "Failure") : readCutFailure(own);
+    const test = heading?.text.includes("[It]") ? specName(heading, false) : titleAbove(printed, own[0]?.logLine ?? 0);
+    if (failure) failures.push({ ...failure, test });
     at += own.length - 1;
   }
   return failures;
@@ -65,4 +74,12 @@ function excerptsIn(printed: Line[]): Failure[] {
 function withoutProse(lines: Line[]): Line[] {
   const gap = lines.findIndex(({ logLine }, index) => logLine > (lines[0]?.logLine ?? 0) + index);
   return gap < 0 ? lines : lines.slice(0, gap);
+}
+
+/** Up to the brace that closes it, or the end of the paste. */
+function pageBlockAt(printed: Line[], first: Line): Line[] {
+  const from = printed.indexOf(first);
+  const lines = withoutProse(printed.slice(from, from + MAX_MESSAGE_LINES));
+  const end = lines.findIndex(({ text }) => /^\}$|\.go:\d+\}$/.test(text.trimEnd()));
+  return end < 0 ? lines : lines.slice(0, end + 1);
 }

@@ -32,7 +32,7 @@ export function specName({ text, styled }: Line, mayHaveLabels: boolean): string
   const open = name.endsWith("]") && mayHaveLabels ? name.lastIndexOf(" [") : -1;
   if (open < 0) return name;
   const last = name.slice(open + 2, -1);
-  // Colour tells labels from text. Without it: tags in a text are capitalised or have a colon, and come one a bracket.
+  // Labels have a colour of their own. Without colour, take `[a, b]` and `[slow]` for labels, and `[Slow]` for text.
   const coloured = styled?.includes("\x1b[38;5;") === true;
   const isLabels = coloured
     ? styled?.includes(LABEL_COLOUR)
@@ -58,7 +58,7 @@ export function readHeading(lines: Line[], v2: boolean): { name: string | undefi
   return { name: name === "" || /^\[\w+Suite\]/.test(name) ? undefined : name, rest: lines.slice(at) };
 }
 
-/** Where blank lines were lost, a message of one line and its place look like one more level. */
+/** Whether the spec's name ends here. Without blank lines, a one-line message looks like one more container. */
 function isInnermost({ text }: Line, next: Line): boolean {
   return text.includes("[It]") || (indentOf(text) > 0 && indentOf(next.text) <= indentOf(text));
 }
@@ -125,6 +125,21 @@ export function readFailuresV2(lines: Line[], state: string): Failure[] {
     attemptEnded = isAttempt;
   }
   return failures;
+}
+
+export function opensFailure(text: string): boolean {
+  return OPENING.test(text.trim());
+}
+
+/** v2: a message without the line that gives its place. Gomega may have named one itself. */
+export function readCutFailure(lines: Line[]): Failure | undefined {
+  const [first] = lines;
+  const last = lines.findLast(({ text }) => !isBlank(text));
+  const message = first && last && messageOf(lines, undefined, { ...last, text: first.text });
+  if (!message) return undefined;
+  const [, file, line] = FAILED_INSIDE.exec(message.text) ?? [];
+  const kind = kindOf(OPENING.exec(first.text.trim())?.[1] ?? "");
+  return withKind(kind, { ...message, location: file ? { file, line: Number(line) } : undefined }, []);
 }
 
 /** v2's timeline says only where each attempt failed. */

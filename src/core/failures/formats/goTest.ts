@@ -16,7 +16,7 @@ const MANGLED_RESULT = /^(?:(?:-{1,2}|[—–]-?) ?)?(FAIL): ((?:Test|Example|Fu
 const BENCHMARK = /^(Benchmark(?![a-z])\S*?)(?:-\d+)?(?:$|\s+(--- FAIL: |\d+\s))/;
 const PACKAGE =
   /^(ok|FAIL|\?)[ \t]+([^\s:]\S*)[ \t]+(\d+\.\d+s|\(cached\)|\[(?:build failed|setup failed|no test files)\])(.*)/;
-/** Runners that wrap `go test` leave the time out. After a single space it is gotestsum's line. */
+/** Runners that wrap `go test` omit the duration. With only one space after the status, the line is gotestsum's. */
 const UNTIMED_PACKAGE = /^(ok|FAIL)(?:\t| {2})\s*([\w-]+\.[\w.-]+\/\S+)$/;
 const EXIT =
   /^(?:exit status (?:\d+|0x[\da-f]+)|signal: [a-zA-Z/ ]+(?:\(core dumped\))?|\*\*\* Test (?:killed|I\/O incomplete).*|-- Test timed out at .* --)$/;
@@ -53,7 +53,7 @@ function readHeader(stream: Stream, text: string, { logLine }: Line): boolean {
   if (!header) return false;
   const verb = header[1];
   const name = header[2];
-  // A report's entry holds one test's lines, whatever they say.
+  // An entry of JUnit or of gotestsum's summary is of one test, so headers in it change nothing.
   if (stream.report && stream.tests.owner) return true;
   if (verb === "RUN" && name) {
     stream.start(name, logLine);

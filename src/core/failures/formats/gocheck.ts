@@ -7,7 +7,8 @@
 import type { Line } from "../../log/lines";
 import { dedent, isBlank } from "../../log/text";
 import type { Failure, Frame, Message } from "../../model";
-import { asLeak, isLeakReport } from "../messages/assertions";
+import { asLeak, isLeakReport, NO_MESSAGE, reasonOf } from "../messages/assertions";
+import { readPrinted } from "../messages/messages";
 import type { Format, FormatReader } from "../scan/stream";
 import { bareFailure, failureOf } from "../settle/findings";
 import { isLibraryPath, topUserFrame } from "../stacks/frames";
@@ -99,11 +100,14 @@ function assertionIn(lines: Line[], header: Line): Failure {
   }
   const first = messages.find(({ location }) => location) ?? messages[0];
   if (first) {
-    const failure = { ...failureOf("assertion", first), messages };
+    const failure = { ...failureOf("assertion", first), ...reasonOf(first), messages };
     return isLeakReport(first.text) ? asLeak(failure, [first]) : failure;
   }
+  const printed = readPrinted(lines);
   return {
-    ...bareFailure("assertion", "The test failed without a message.", header.logLine),
+    ...(printed
+      ? { ...failureOf("assertion", printed), guessed: true }
+      : bareFailure("assertion", NO_MESSAGE, header.logLine)),
     location: places[0] && { file: places[0].file, line: places[0].line },
   };
 }

@@ -49,7 +49,7 @@ function readSummary(stream: Stream, text: string, line: Line): boolean {
         undefined,
         lines.filter(({ text }) => !isBlank(text)),
       );
-    // Errors that kept their `# pkg` header are the build format's.
+    // Errors under a `# pkg` header are left to `formats/build.ts`.
     collect(stream, line, (next) => !DONE.test(next.trimEnd()) && !next.startsWith("# "), read);
   }
   return true;
@@ -67,7 +67,7 @@ function readLive(stream: Stream, text: string, line: Line): boolean {
     if (printed?.name === test && printed.package === undefined) printed.package = own;
     else {
       stream.closeResults();
-      // A test that never ended is given minus a second.
+      // gotestsum prints a negative duration for a test that never ended.
       stream.result(status, test, duration.startsWith("-") ? "unknown" : duration, line, 0).package = own;
     }
     return true;

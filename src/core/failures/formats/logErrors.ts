@@ -97,7 +97,7 @@ export class LogErrors {
     }
   }
 
-  /** Further lines have no header. Only indented ones, and those that something left open, are surely the message's. */
+  /** klog gives further lines no header, so take only those that are indented or follow an open bracket or colon. */
   private continues(open: NonNullable<LogErrors["open"]>, text: string, line: Line, indent: number): boolean {
     const { message } = open;
     if (isBlank(text) || looksLogged(text) || ++open.lines > MAX_MESSAGE_LINES) return false;

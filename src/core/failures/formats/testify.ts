@@ -6,12 +6,19 @@
 import { dedent, indentOf, isBlank, widthOf } from "../../log/text";
 import type { SourceLocation } from "../../model";
 
-export const TESTIFY_ROW = /^(Error Trace|Error|Test|Messages):(?:[ \t]|$)/;
+/** Before 2015 the first row was `Location`. */
+export const TESTIFY_ROW = /^(Error Trace|Location|Error|Test|Messages):(?:[ \t]|$)/;
+/** A paste may start at the second row, which the padding after its label tells from any other `Error:`. */
+const FIRST_ROW = /^(?:Error Trace:|Location:\s+\S+\.go:\d+|Error: {6}\s|Error:\t\t)/;
+
+export function opensTestifyRows(text: string): boolean {
+  return FIRST_ROW.test(text.trimStart());
+}
 
 /** The rows of a testify failure; undefined for any other message. */
 export function readTestifyRows(lines: string[]): { text: string; trace: SourceLocation[]; test?: string } | undefined {
   const start = lines.findIndex((line) => !isBlank(line));
-  if (!lines[start]?.trimStart().startsWith("Error Trace:")) return undefined;
+  if (!opensTestifyRows(lines[start] ?? "")) return undefined;
 
   const rows = new Map<string, string[]>();
   let row: string[] = [];
@@ -30,7 +37,7 @@ export function readTestifyRows(lines: string[]): { text: string; trace: SourceL
   }
 
   const textOf = (label: string): string => (rows.get(label) ?? []).join("\n").replace(/^\n+/, "").trimEnd();
-  const trace = (rows.get("Error Trace") ?? []).flatMap((text) => {
+  const trace = (rows.get("Error Trace") ?? rows.get("Location") ?? []).flatMap((text) => {
     const [, file, line] = /^(.{1,1000}\.\w{1,2}):(\d+)$/.exec(text.trim()) ?? [];
     return file ? [{ file, line: Number(line) }] : [];
   });

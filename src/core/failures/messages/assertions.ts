@@ -1,4 +1,4 @@
-// A failed test's messages, to its failures.
+// Turns a failed test's messages into its failures: an assertion, a leak, a caught panic.
 import { baseName } from "../../log/text";
 import type { Failure, Message } from "../../model";
 import type { FailedTest } from "../scan/process";
@@ -103,9 +103,9 @@ export function reasonOf(message: Message): Pick<Failure, "message" | "logLine" 
   const inTestingPackage = baseName(message.location?.file ?? "") === "testing.go" && TESTING_PACKAGE_SAYS.test(text);
   const location = inTestingPackage ? undefined : message.location;
   const at = trace.findIndex(({ file, line }) => line === location?.line && baseName(file) === baseName(location.file));
-  const callers = trace
-    .slice(at < 0 ? trace.length : at + 1)
-    .filter(({ file }) => /\.go$/.test(file) && !isLibraryPath(file));
+  // A trace may go on below the test, into whatever started its goroutine.
+  const outermost = trace.findLastIndex(({ file }) => file.endsWith("_test.go"));
+  const callers = at < 0 ? [] : trace.slice(at + 1, outermost + 1).filter(({ file }) => !isLibraryPath(file));
   return { message: text, logLine, location, callers: callers.length > 0 ? callers : undefined };
 }
 

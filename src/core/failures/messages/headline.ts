@@ -13,6 +13,7 @@ const READERS: ((text: string) => string | undefined)[] = [
   terraform,
   shoenig,
   convey,
+  gocheck,
   quicktest,
   gomega,
   testify,
@@ -22,9 +23,16 @@ export function headlineOf(message: string): string {
   const text = message.slice(0, READ_OF_MESSAGE).trim();
   for (const read of READERS) {
     const words = read(text);
-    if (words) return squeeze(words, LONGEST);
+    if (words) return withBothEnds(words);
   }
-  return squeeze(opening(text), LONGEST);
+  return withBothEnds(opening(text));
+}
+
+/** A wrapped error starts with what was tried, and ends with why it failed. */
+function withBothEnds(text: string): string {
+  const line = text.replace(/\s+/g, " ").trim();
+  const end = line.slice(-LONGEST_VALUE).replace(/^[\udc00-\udfff]/, "");
+  return line.length > LONGEST ? `${clip(line, LONGEST - LONGEST_VALUE - 1)} ${end}` : line;
 }
 
 function squeeze(text: string, limit: number): string {
@@ -59,7 +67,8 @@ function testifyMock(text: string): string | undefined {
 /** testscript prints the whole transcript first. */
 function script(text: string): string | undefined {
   const [, command, reason] = /^> (.*)\n(?:(?!> ).*\n)*?FAIL: \S+:\d+: (.*)/m.exec(text) ?? [];
-  return reason && (/^unexpected command/.test(reason) ? `${reason}: ${command}` : reason);
+  if (!reason) return /^FAIL: \S+\.txt(?:ar)?:\d+: (.*)/m.exec(text)?.[1];
+  return /^unexpected command/.test(reason) ? `${reason}: ${command}` : reason;
 }
 
 /** The step's line often ends in `exit status 1`, and the provider's own error comes below. */
@@ -80,6 +89,14 @@ function convey(text: string): string | undefined {
   return expected && `Expected ${squeeze(expected, LONGEST_VALUE)}, actual ${squeeze(actual, LONGEST_VALUE)}`;
 }
 
+function gocheck(text: string): string | undefined {
+  if (!text.startsWith("... ")) return undefined;
+  const rows = text.split(/^\.\.\. (?=\S)/m).filter((row) => row !== "" && !row.startsWith("Difference:"));
+  return rows
+    .map((row) => squeeze(row.replace(/^Error: |^\.\.\./gm, ""), rows.length > 1 ? LONGEST_VALUE : LONGEST))
+    .join(", ");
+}
+
 function quicktest(text: string): string | undefined {
   if (!/^error:\n {2}\S/m.test(text)) return undefined;
   const sections = [...text.matchAll(/^(\S[^:\n]{0,40}):\n((?: {2}.*\n?)+)/gm)];
@@ -92,23 +109,36 @@ function quicktest(text: string): string | undefined {
 }
 
 function gomega(text: string): string | undefined {
-  if (!/^\s+<.{1,300}>: ?/m.test(text) || !/^(?:Expected|Unexpected error)|returned the following error:$/m.test(text))
-    return undefined;
-  return text
-    .replace(/^The function passed to \w+ failed at \S+ with:\n/m, "")
-    .replace(/\n[ \t]+<.{1,300}?>: ?(.*(?:\n[ \t]+.*)*)/g, (_, value: string) => ` ${gomegaValue(value)}`)
+  const hasValues =
+    /^\s+<.{1,300}>: ?/m.test(text) && /^(?:Expected|Unexpected error)|returned the following error:$/m.test(text);
+  const [, waited, reason] = /^((?:Timed out|Failed) after [\d.]+m?s\.)\n(.*)/s.exec(text) ?? [];
+  const words = (reason ?? text).replace(/^The function passed to \w+ failed at \S+ with:\n/m, "");
+  if (!hasValues) return waited && `${waited} ${opening(words)}`;
+  const values = words
+    .replace(
+      /\n[ \t]+<(.{1,300}?)>: ?(.*(?:\n[ \t]+.*)*)/g,
+      (_, type: string, value: string) => ` ${gomegaValue(type, value)}`,
+    )
     .replace(/\n(?:not to have )?occurred$/m, "");
+  return `${waited ?? ""} ${values}`;
 }
 
 /** An error is printed as its text and then its structure; before Gomega 1.27, the other way round. */
-function gomegaValue(value: string): string {
-  const words = value.replace(/^\{\n[\s\S]*?\n[ \t]{0,4}\}\n|^\{.*\}\n|\n[ \t]+\{(?:.*\}|\n[\s\S]*)$/g, "");
-  return squeeze(words, words === value ? LONGEST_VALUE : LONGEST);
+function gomegaValue(type: string, value: string): string {
+  const isError = value.startsWith("\n") || /err/i.test(type);
+  const words = isError
+    ? value.replace(/^\{\n[\s\S]*?\n[ \t]{0,4}\}\n|^\{.*\}\n|\n[ \t]+\{(?:.*\}|\n[\s\S]*)$/g, "")
+    : value;
+  return isError ? withBothEnds(words) : squeeze(words, LONGEST_VALUE);
 }
 
 function testify(text: string): string | undefined {
   const [error = "", remark] = text.split(/\nMessages: /, 2);
   const pair = /^(.*?):? *\n\s*expected: (.*)\n\s*actual\s*: (.*)/.exec(error);
+  if (error.startsWith("elements differ")) {
+    const extras = error.split(/\n\s*listA:/, 1)[0]?.replace(/\([^()\n]*\) ?/g, "");
+    return extras?.replace("elements differ", "$&:");
+  }
   if (!pair && remark === undefined) return undefined;
   const [, lead, expected = "", actual = ""] = pair ?? [];
   const words = pair

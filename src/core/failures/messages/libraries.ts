@@ -60,6 +60,12 @@ export function readLibraryMessage({ text, location }: Message, startsBelow: boo
   return trace.length > 0 ? { trace, location: isOldGomega ? trace[0] : location } : {};
 }
 
+/** A helper that does not call `t.Helper`, such as Consul's `retry`, may put the test's line before the words. */
+export function relayedFromTest({ text, location }: Message): Partial<Message> | undefined {
+  const prefix = location?.file.endsWith("_test.go") ? null : /^(\S{1,300}_test\.go):(\d+): /.exec(text);
+  return prefix ? { text: text.slice(prefix[0].length), location: placeOf(prefix) } : undefined;
+}
+
 function placeOf(match: RegExpExecArray | null): SourceLocation | undefined {
   return match?.[1] ? { file: match[1], line: Number(match[2]) } : undefined;
 }

@@ -13,9 +13,9 @@ interface Candidate {
 }
 
 export interface Evidence {
-  /** Set where the test has another reason to fail: no message counts that reads as less. */
+  /** Set where the test has another reason to fail. A message must then read at least this much like a failure. */
   least?: Reading;
-  /** Where a subtest failed. Before it a parent mostly tells of its set-up, as its helpers do throughout. */
+  /** The log line of a failed subtest. What its parent said earlier is mostly set-up. */
   childLine?: number;
   /** The test never ended, so a line that kept speaking was still polling. */
   unfinished?: boolean;

@@ -11,7 +11,7 @@ const MAX_EVENTS_SHOWN = 50;
 /** Of a long test's events, only conflicts and this many of the last are considered. */
 const MAX_EVENTS_WEIGHED = 300;
 const MAX_EVENT_LENGTH = 2000;
-/** Few enough that most lines die young, which keeps the heap small. */
+/** Kept low so that lines are collected while still in V8's young generation. */
 const MAX_LINES = 5000;
 const LINES_ALWAYS_KEPT = 30;
 
@@ -40,7 +40,7 @@ export class Journal {
     this.searched = this.countAtSweep = 0;
   }
 
-  /** Lets go of the lines that were here at the last sweep, and of the chunks that they are slices of. */
+  /** Drops the lines that have been here since the last sweep: each keeps a whole chunk of the log in memory. */
   sweep(): void {
     this.forget(Math.max(0, Math.min(this.countAtSweep, this.lines.length - LINES_ALWAYS_KEPT)));
     for (const line of this.lines.slice(0, LINES_ALWAYS_KEPT)) line.text = copyOf(line.text);

@@ -40,7 +40,7 @@ export class Output {
     for (const line of moved) other.add(line);
   }
 
-  /** Frees the chunks that the lines are slices of. */
+  /** Copies the lines, since a slice of a string keeps the whole chunk of the log in memory. */
   detach(): void {
     for (const line of this.lines.slice(this.copied)) {
       line.text = copyOf(line.text);

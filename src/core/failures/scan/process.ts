@@ -32,7 +32,7 @@ export interface Incident {
   running: TestRun[];
   /** How many tests had failed before it. */
   failedBefore: number;
-  /** In a report, the test under whose entry it stands. That test is the next to have failed. */
+  /** In gotestsum's summary or JUnit: the test whose entry holds it, which is `failed[failedBefore]`. */
   entry?: string;
 }
 
@@ -63,7 +63,7 @@ export class ProcessRecord {
   readonly parentsApart = new Set<string>();
   /** Tests that have a failed subtest, and no result yet. */
   readonly failedBelow = new Set<string>();
-  /** For a failure that a passing test may only have echoed, that test. */
+  /** For a result printed while another test ran, that test. If it passes, it only relayed a child process's output. */
   readonly echoedBy = new Map<FailedTest, TestRun>();
   /** A dump with no panic above it. It matters only if the process then died. */
   strayDump: Crash | undefined;

@@ -4,6 +4,7 @@ import { byFirstCharacter, skipBlanks, widthOf } from "../../log/text";
 import { FORMATS } from "../formats";
 import type { LogErrors } from "../formats/logErrors";
 import { looksLogged } from "../formats/loggers";
+import { opensTestifyRows } from "../formats/testify";
 import { HEAD } from "../messages/messages";
 import type { FormatReader, Stream } from "./stream";
 import { isBelow } from "./tests";
@@ -14,7 +15,7 @@ const formatsFor = byFirstCharacter(
   ({ starts }, character) => (character <= "\x7f" ? starts.includes(character) : /[^\0-\x7f]/.test(starts)),
 );
 const NESTED_RESULT = /^--- (?:FAIL|PASS|SKIP): (\S+)/;
-/** Some helpers print a complaint themselves, unindented, so that it stands before the next test's result. */
+/** Some helpers print `x_test.go:12: …` to standard output. It belongs to the next result, not the last one. */
 const PRINTED_COMPLAINT = /^[\w-]+_test\.go:\d+:(?: |$)/;
 const FENCE_STARTS = "`~<";
 const FENCE = /^(?:```|~~~|<\/?(?:details|pre|code|summary)\b)/;
@@ -56,7 +57,11 @@ export class Scanner {
     if (FENCE_STARTS.includes(text.charAt(0)) && FENCE.test(text)) this.leaveFence();
     else if (stream.block?.take(text, line, indent) || this.readFormat(text, line, indent)) return;
     else if (start > 0 && this.beginMessage(text, line, indent)) this.own(line);
-    else {
+    else if (start > 0 && opensTestifyRows(text)) {
+      // A paste may have lost the line above testify's rows.
+      this.messageIndent = Math.max(1, indent - 1);
+      this.own(line);
+    } else {
       const followsResult = afterMessage && start === 0 && stream.tests.owner?.resultLine;
       if (followsResult && PRINTED_COMPLAINT.test(text)) stream.closeResults();
       this.readProgramLine(text, line, indent, afterLogged);
@@ -74,7 +79,7 @@ export class Scanner {
     if (stream.run.hasFailure) stream.findings.endings.push(stream.run.hasEnded && stream.pkg === undefined);
   }
 
-  /** Whatever a message quotes is only text. */
+  /** A message may quote `--- FAIL` or `panic:`, so its further lines are offered to no format. */
   private continuesMessage(text: string, indent: number): boolean {
     return this.messageIndent > 0 && (text === "" || (indent > this.messageIndent && !this.isNestedResult(text)));
   }
@@ -85,7 +90,7 @@ export class Scanner {
     if (text.endsWith("=<")) this.valueIndent = text.startsWith("> ") ? indent - 1 : indent;
     if (!findings.sawTests) this.logErrors.read(text, line, indent, journal);
     journal.add(line);
-    // One logger's line is enough to end a test's message. The rest are the journal's alone.
+    // The test keeps only the first of a run of logger lines, which marks where its message ends.
     this.lastWasLogged = looksLogged(text);
     if (!(this.lastWasLogged && afterLogged)) this.own(line);
   }
@@ -106,7 +111,7 @@ export class Scanner {
     return true;
   }
 
-  /** Markdown's prose is no part of the report or the message above it. */
+  /** A code fence ends the paste, so the prose after it must not join the last message. */
   private leaveFence(): void {
     const { stream } = this;
     stream.endBlock();
@@ -118,7 +123,7 @@ export class Scanner {
     (this.stream.tests.owner?.output ?? this.stream.record.orphans).add(line);
   }
 
-  /** Where tabs became few spaces, or the first line lost its indentation, a subtest's result is deeper than a message. */
+  /** In a paste with damaged indentation, a subtest's result can look like a further line of a message. */
   private isNestedResult(text: string): boolean {
     const name = text.startsWith("--- ") ? NESTED_RESULT.exec(text)?.[1] : undefined;
     const { open, reported } = this.stream.tests;

@@ -13,7 +13,7 @@ import { ancestorsOf, isBelow, type TestRun, Tests } from "./tests";
 
 /** A report of several lines that is being read. */
 export interface Block {
-  /** Whether other goroutines' tests may print in the middle of it. */
+  /** Whether parallel tests may print in the middle of it. */
   interleaves?: true;
   /** Whether the line is the block's. `text` has no indentation. */
   take(text: string, line: Line, indent: number): boolean;
@@ -23,7 +23,7 @@ export interface Block {
 export interface Format {
   /** The characters that its lines begin with. */
   starts: string;
-  /** Whether it counts inside a value that klog prints, where others' reports are only quoted. */
+  /** Whether to read it even inside a multi-line value of klog's, where other formats are ignored. */
   mayBeLogged?: true;
   open(stream: Stream): FormatReader;
 }
@@ -51,7 +51,7 @@ export class Stream {
   report: { package: string | undefined; failed?: true; repeats: boolean } | undefined;
   /** Failed tests whose messages may still follow. */
   private pending: TestRun[] = [];
-  /** Without -v, a test's output lies between the result before its own and its own. */
+  /** The line of the last result. Without -v, the next test's output starts after it. */
   private quietSince = 0;
 
   /** `pkg` is known from the start under -json. */
@@ -141,7 +141,7 @@ export class Stream {
   incident(failure: Failure): Incident {
     const { owner, reported } = this.tests;
     const since = reported[0]?.startLine || this.quietSince;
-    // In a report, the entry's test goes on after this.
+    // In gotestsum's summary or JUnit, the test's own lines continue after a race or a panic.
     if (!this.report) this.closeResults();
     const running = this.tests
       .running()
@@ -151,7 +151,7 @@ export class Stream {
     return { failure, running, failedBefore: this.record.failed.length, entry: this.report && owner?.name };
   }
 
-  /** Keeps a failure that needs no settling but its package. */
+  /** Keeps a failure that is complete but for its package, which the end of the process gives. */
   add(failure: Failure): Failure | undefined {
     const kept = this.findings.admits(failure.logLine) ? this.findings.keep(failure) : undefined;
     if (kept) this.record.others.push(kept);
@@ -198,7 +198,7 @@ export class Stream {
     });
     this.run.hasFailure ||= failures.length > 0;
     for (const failure of failures) {
-      // After a failure, `ok` is of another run; but Ginkgo's flaky specs pass in the end.
+      // An `ok` after a failure belongs to another run, unless Ginkgo retried the spec and it passed.
       const pkg = ending.outcome === "ok" && !failure.framework ? this.pkg : (ending.package ?? this.pkg);
       const whole = { ...failure, package: failure.package ?? (pkg || undefined), shuffleSeed: record.shuffleSeed };
       if (report?.repeats) findings.failures.addFromSummary(whole);

@@ -146,7 +146,7 @@ export class Tests {
     this.owner = test;
   }
 
-  /** Where owners are not named, a test that fails with no complaint of its own said the words just before. */
+  /** Without `=== NAME` lines, the message just above a failed test's result is its own if it has no other. */
   claimLastMessage(name: string): void {
     const test = this.open.get(name);
     if (!this.streams || this.namesOwners || !test || test.lastChild || this.lastMessage?.owner !== this.owner) return;
@@ -179,7 +179,7 @@ export class Tests {
       this.recent = new Set([...this.recent].filter(isRunning).slice(-MAX_RUNNING));
   }
 
-  /** Bounds what open tests hold, and frees the chunks that it was sliced from. */
+  /** Limits the open tests' output to `room` characters, and copies it so that the log's chunks can be freed. */
   sweep(room: number): void {
     const share = room / Math.max(1, this.open.size);
     const total = [...this.open.values()].reduce((sum, { output }) => sum + output.size, 0);

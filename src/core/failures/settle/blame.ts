@@ -1,4 +1,4 @@
-// Which test a race, a panic or a timeout belongs to. Stacks decide; who printed last only breaks ties.
+// Which test a race, a panic or a timeout belongs to: by its stacks, and in a tie by the test that printed last.
 import type { Failure, GoroutineGroup } from "../../model";
 import { RACE_COMPLAINT } from "../messages/ranking";
 import type { Crash, FailedTest, Incident } from "../scan/process";

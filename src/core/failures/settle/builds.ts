@@ -64,7 +64,7 @@ export class Builds {
     const reported = new Set<string>();
     for (const { package: pkg, text, logLine } of this.failed) {
       const names = [pkg, this.culprits.get(pkg) ?? pkg, ...endsOfPath(pkg), "."];
-      // Failing its own errors, a package that it imports did not build.
+      // A package with no errors of its own failed because one that it imports did not build.
       const groups = [...names.map((name) => byName.get(name)), imported, compilers].find((each) => each?.length);
       const group = groups && (groups[firstFrom(groups, logLine + 1, startOf) - 1] ?? groups[0]);
       if (group) reported.add(placeOf(group.errors[0]));

@@ -5,6 +5,7 @@ import { causeOf } from "../messages/causes";
 import { PackageSet } from "../scan/packages";
 import { Ledger } from "./ledger";
 
+const CUT_OFF = "The log does not show the message.";
 const MAX_RECORDS = 50_000;
 const MAX_DISMISSED = 1000;
 const MAX_KEPT_CHARACTERS = 128 * 2 ** 20;
@@ -33,7 +34,7 @@ export class Findings {
   readonly failedPackages = new Set<string>();
   readonly passedPackages = new Set<string>();
   readonly unfinishedTests: string[] = [];
-  /** Result and package lines of failures that the log has explained, to tell a mere list of them. */
+  /** Results and package lines that came with their reason, so that a later bare repeat adds no failure. */
   readonly explained = new Set<string>();
   /** Packages in which gotestsum has named a failed test while it ran. */
   readonly interleavedPackages = new PackageSet();
@@ -49,7 +50,7 @@ export class Findings {
 
   constructor(readonly onPass?: (pass: TestPass) => void) {}
 
-  /** Whether there is room for one more failure. If not, the result says so. */
+  /** Whether there is room for one more failure. If not, the analysis is marked as incomplete. */
   admits(logLine: number): boolean {
     if (++this.records <= MAX_RECORDS && this.size <= MAX_KEPT_CHARACTERS) return true;
     if (this.records < Number.POSITIVE_INFINITY) {
@@ -93,7 +94,7 @@ export class Findings {
 export function completed(failure: Failure): Failure {
   const { kind, message, logLine, span } = failure;
   // Only Go's own testing package leaves open which message is the failure.
-  const isMarked = failure.framework !== undefined || kind === "log-error" || kind === "build";
+  const isMarked = (failure.framework !== undefined && !failure.guessed) || kind === "log-error" || kind === "build";
   const messages = isMarked ? failure.messages.map((each): Message => ({ known: "log", ...each })) : failure.messages;
   const own = kind === "assertion" || kind === "log-error" || kind === "task";
   const texts = [message, ...messages.filter(({ role }) => own && role === "failure").map(({ text }) => text)];
@@ -101,6 +102,7 @@ export function completed(failure: Failure): Failure {
   const cause = causes.find((cause) => cause?.id === "conflict") ?? causes.find((cause) => cause !== undefined);
   const whole = {
     ...failure,
+    message: message.trim() === "" ? CUT_OFF : message,
     messages,
     cause,
     span: { start: Math.min(span.start, logLine), end: Math.max(span.end, logLine) },

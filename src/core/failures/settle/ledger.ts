@@ -30,7 +30,7 @@ export class Ledger {
     if (test && kind !== "assertion" && kind !== "leak") this.explainedTests.add(test);
     for (const ancestor of ancestorsOf(test ?? "")) this.explainedTests.add(ancestor);
 
-    // Either of the two may have been cut, and so point to another line.
+    // Prefer the live failure with the same line. It may differ, where one of the two was cut short.
     const alike = this.unrepeated.get(keyOf(failure)) ?? [];
     const sameLine = alike.slice(0, LOOK_AHEAD).findIndex((earlier) => earlier.location?.line === location?.line);
     const [first] = alike.splice(Math.max(0, sameLine), 1);

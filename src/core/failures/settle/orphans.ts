@@ -38,7 +38,7 @@ export function adopt(failed: FailedTest[], orphans: TestMessage[], unowned: Tes
   return [...rest, ...left];
 }
 
-/** Beside other failures, only the messages count that name their test. */
+/** Where the process has other failures, an orphan counts only if testify names its test. */
 export function failuresOfOrphans(orphans: TestMessage[], hasOthers: boolean, scene: Scene): Failure[] {
   const { record, ending, journal, findings } = scene;
   if (ending.outcome === "failed" && !record.verdict && record.exit && record.exit.text !== "exit status 1") return [];

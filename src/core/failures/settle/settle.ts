@@ -40,7 +40,7 @@ export function settle(scene: Scene): Failure[] {
 
   const death = crashes.length === 0 ? deathOf(scene, failures.length > 0) : undefined;
   if (death) failures.push(death);
-  // Without its verdict, the process did not reach the end of its tests.
+  // A test binary ends with `PASS` or `FAIL`. Without either, it died before its last test.
   const last = failures.at(-1);
   if (last && ending.outcome === "failed" && !record.verdict && record.others.length === 0 && !last.package) {
     last.endedRun = true;
@@ -123,7 +123,7 @@ function failuresOfTests(failed: FailedTest[], reports: Report[], { record, find
   const resultOf = ({ name, duration }: FailedTest): string => `${name} ${duration}`;
   for (const test of failed) if (test.messages.length > 0 || blamed.has(test)) findings.explained.add(resultOf(test));
   return failed.flatMap((test) => {
-    // Scripts list the results again, and people quote one above the log.
+    // A bare result that is explained elsewhere is a repeat: a script's summary, or a quotation in an issue.
     const onlyListed = test.messages.length === 0 && test.startLine === 0 && findings.explained.has(resultOf(test));
     return failuresOfTest(
       test,
@@ -148,7 +148,7 @@ function assignHosts(failed: FailedTest[], others: Failure[]): Set<FailedTest> {
     housed = end;
     hosts.add(test);
     for (const guest of own) Object.assign(guest, { hostTest: test.name, package: guest.package ?? test.package });
-    // What a framework streams looks like messages of its host.
+    // Ginkgo's and gocheck's own lines would otherwise be read as messages of the Go test that runs them.
     test.messages = test.messages.filter(({ logLine }) => logLine < first.span.start || logLine > last.span.end);
   }
   return hosts;

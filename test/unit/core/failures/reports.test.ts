@@ -89,6 +89,28 @@ describe("Ginkgo on a page", () => {
   check([
     ["as Prow shows its JUnit", prow, ["assertion Pool counts a_test.go:3"]],
     [
+      "as Prow shows it, cut in the first copy",
+      [
+        prow[0],
+        "{Timed out after 5.001s.",
+        "The function passed to Eventually failed at /src/a_test.go:3 with:",
+        ...expected,
+      ],
+      ["assertion Pool counts a_test.go:3"],
+    ],
+    ["as Prow shows it, cut in its only copy", [prow[0], "{ failed [FAILED] no pool"], ["assertion Pool counts -"]],
+    [
+      "as Prow shows Ginkgo v1",
+      [
+        "e2e suite: [sig-apps] Pool counts [Slow] expand_less\t3s",
+        "{ Failure /src/a_test.go:1",
+        "no pool",
+        "/src/a_test.go:3}",
+      ],
+      ["assertion [sig-apps] Pool counts [Slow] a_test.go:3"],
+    ],
+    ["is not what systemd prints", ["[FAILED] Failed to start Pool Service."], []],
+    [
       "as Actions shows its annotation",
       [
         "  [FAILED] Timed out after 1.000s.",
@@ -99,6 +121,13 @@ describe("Ginkgo on a page", () => {
       ["assertion - a_test.go:3"],
     ],
   ]);
+
+  it("keeps a message that is cut before its place", () =>
+    assert.equal(
+      analyse(lines("• [FAILED] [0.003 seconds]", "Pool [It] counts", "/src/a_test.go:1", "", "  [FAILED] no pool"))
+        .failures[0].message,
+      "no pool",
+    ));
 
   it("keeps the values of Prow's message", () =>
     assert.deepEqual(diffsOf(analyse(lines(...prow)).failures[0])[0].changes, [{ path: [], a: "2", b: "1" }]));
@@ -141,6 +170,26 @@ describe("a library's own line", () => {
     ).failures;
     assert.deepEqual(diffsOf(failure)[0].changes, [{ path: ["n"], a: "2", b: "1" }]);
   });
+});
+
+describe("testify's rows", () => {
+  check([
+    ["from the second one on", ["\tError:      \tShould be true", "\tTest:       \tTestA"], ["assertion TestA -"]],
+    ["of its first releases", [failA[0], "\tLocation:\ta_test.go:3", "\tError:\t\tShould be true"], [A]],
+  ]);
+
+  it("keep a row that looks like the end of a process", () =>
+    assert.equal(
+      analyse(lines("  \tError Trace:\ta_test.go:3", "  \tError:      \tfailed:", "  \t            \tsignal: killed"))
+        .failures[0].message,
+      "failed:\nsignal: killed",
+    ));
+
+  it("say so where they are cut before the message", () =>
+    assert.equal(
+      analyse(lines(failA[0], "\tError Trace:\ta_test.go:3")).failures[0].message,
+      "The log does not show the message.",
+    ));
 });
 
 describe("a package's line from a wrapper", () => {

@@ -1,0 +1,61 @@
+import assert from "node:assert/strict";
+import { headlineOf } from "../../../../src/core/failures/messages/headline";
+
+const headlines = [
+  [
+    "the elements that differ",
+    'elements differ\n\nextra elements in list A:\n([]interface {}) (len=1) {\n (string) (len=1) "a"\n}\n\n\nlistA:\n([]string) (len=1) {',
+    'elements differ: extra elements in list A: { "a" }',
+  ],
+  ["a plain message's first line", "two leaders in term 4\nnode 1\nnode 2", "two leaders in term 4"],
+  [
+    "what a first line only announces",
+    "cannot start:\n\nport 80 is taken\nat start-up",
+    "cannot start: port 80 is taken",
+  ],
+  [
+    "both of gocheck's values",
+    "... obtained bool = false\n... expected bool = true",
+    "obtained bool = false, expected bool = true",
+  ],
+  [
+    "why a wait ran out",
+    "Timed out after 1.001s.\nThe function passed to Eventually failed at /a_test.go:3 with:\nno pool",
+    "Timed out after 1.001s. no pool",
+  ],
+  [
+    "Gomega's matcher after a list",
+    "Expected\n    <[]a.B | len:1, cap:1>: [\n        {\n            N: 1,\n        },\n    ]\nto be empty",
+    "Expected [ { N: 1, }, ] to be empty",
+  ],
+  [
+    "an error's text in old Gomega",
+    'Unexpected error:\n    <*errors.errorString | 0xc0>: {\n        s: "no pool",\n    }\n    no pool\noccurred',
+    "Unexpected error: no pool",
+  ],
+  [
+    "gomock's reason",
+    'Unexpected call to *mocks.MockPool.Free([]) at /a.go:3 because: there are no expected calls of the method "Free" for that receiver',
+    'Unexpected call to MockPool.Free: there are no expected calls of the method "Free" for that receiver',
+  ],
+  [
+    "the method of testify's mock",
+    '\nassert: mock: I don\'t know what to return because the method call was unexpected.\n\tEither do Mock.On("Free").Return(...) first, or remove the Free() call.\n\tThis method was unexpected:\n\t\tFree(int)',
+    "Unexpected call to the mock's Free: no such call was set up",
+  ],
+  [
+    "the end of a long error",
+    `cannot run ${"--flag ".repeat(60)}: exit status 1`,
+    /^cannot run --flag .*….*: exit status 1$/,
+  ],
+] as const;
+
+describe("a headline gives", () => {
+  for (const [what, message, expected] of headlines) {
+    it(what, () =>
+      typeof expected === "string"
+        ? assert.equal(headlineOf(message), expected)
+        : assert.match(headlineOf(message), expected),
+    );
+  }
+});
