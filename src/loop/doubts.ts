@@ -39,6 +39,7 @@ export type Doubt =
   | { kind: "site-changed"; site: NamedSite; now: NamedSite }
   | { kind: "site-gone"; site: NamedSite }
   | { kind: "site-not-reached"; site: NamedSite; pass?: number }
+  | { kind: "choice-not-offered"; site: NamedSite }
   | { kind: "neighbour-gone"; test: string }
   | { kind: "neighbours-unchecked"; tests: number }
   // Each of these leaves a verdict inconclusive.
@@ -113,6 +114,8 @@ export function describeDoubt(doubt: Doubt): string {
       return `The site ${nameSite(doubt.site)} is gone.`;
     case "site-not-reached":
       return `No run reached ${doubt.pass ? `pass ${doubt.pass} of ` : ""}the site ${nameSite(doubt.site)}, so nothing was forced there.`;
+    case "choice-not-offered":
+      return `No run could take the replay's choice at ${nameSite(doubt.site)}, so nothing was forced there.`;
     case "neighbour-gone":
       return `The test ${doubt.test}, which ran beside it, is gone.`;
     case "neighbours-unchecked":

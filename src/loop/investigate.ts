@@ -7,6 +7,7 @@ import { PLAIN, totalMicros } from "./scenario";
 import type { Baseline } from "./search/baseline";
 import { type Counts, helpOf, isAfterTests, Ledger, type Sighting } from "./search/ledger";
 import { Search, type SearchOptions } from "./search/search";
+import { isolate } from "./shrink/isolate";
 import { type Shrunk, shrink, unshrunk } from "./shrink/shrink";
 
 export interface InvestigationOptions
@@ -120,17 +121,29 @@ class Investigation {
   }
 
   private async shrinkOne(sighting: Sighting): Promise<void> {
-    const { ledger, options } = this;
-    const shrinkWith = ({ baseline, traces }: Search, from: Sighting): Promise<Shrunk> =>
-      shrink(from, { baseline, traces, plainRuns: ledger.counts.plain.runs, onStep: options.onStep });
-    let shrunk = await shrinkWith(this.searches.get(sighting.baseline.harness.binary) ?? this.search, sighting);
+    const search = this.searches.get(sighting.baseline.harness.binary) ?? this.search;
+    let shrunk = await this.shrinkWith(search, sighting);
     // A failure that no choice in the test's own code explains may have its window in a dependency.
     if (!shrunk.control && !shrunk.broken && sighting.plainCount > 0 && (await this.goIntoDependencies())) {
       const { observed } = this.search.baseline.first;
-      const again = await shrinkWith(this.search, { ...sighting, scenario: PLAIN, run: { ...sighting.run, observed } });
+      const inWiderBinary = { ...sighting, scenario: PLAIN, run: { ...sighting.run, observed } };
+      const again = await this.shrinkWith(this.search, inWiderBinary);
       if (again.control) shrunk = again;
     }
     this.shrunk.set(sighting, shrunk);
+  }
+
+  private async shrinkWith(whole: Search, found: Sighting): Promise<Shrunk> {
+    const { seed, onStep } = this.options;
+    const onProgress = ({ runs }: Counts): void =>
+      onStep?.({ type: "shrinking", step: "running its test alone", runs });
+    const alone = await isolate(found, whole.baseline, this.ledger.found?.counts.millis ?? 0, { seed, onProgress });
+    const { sighting, search } = alone ?? { sighting: found, search: whole };
+    const { baseline, traces, ledger } = search;
+    const shrunk = await shrink(sighting, { baseline, traces, plainRuns: ledger.counts.plain.runs, onStep });
+    if (!alone) return shrunk;
+    const failuresSeen = [...ledger.sightings.map(({ failure }) => failure), ...shrunk.failuresSeen];
+    return { ...shrunk, failuresSeen, isolatedFrom: { run: whole.baseline.harness.settings.run } };
   }
 
   /** A time limit, or a check in TestMain, fails so readily that it may hide the flake. Shorter stalls get past it. */

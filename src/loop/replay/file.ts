@@ -77,6 +77,8 @@ const currentSchema = z
     version: z.literal(REPLAY_VERSION),
     package: importPath,
     run: oneLine.optional(),
+    /** The one test or subtest of `run` that the choices are for. It runs without the others. */
+    only: oneLine.optional(),
     goTestFlags: list(text("a flag that is safe to take from a file", isAllowedFlag), 50),
     env: list(
       text("a variable that is safe to take from a file", (pair) => isAllowedVariable(...splitVariable(pair))),

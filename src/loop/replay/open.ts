@@ -34,7 +34,8 @@ export function withReplay<T>(
   return withTools({ setup, signal, limits }, async (builder, pool) => {
     const binary = await builder.build(replay.package, { ...buildOptionsFor(replay, context), ...options });
     const placed = place(replay, binary.sites);
-    const request = { executor: pool, binary, signal, limits, run: replay.run, leaks: replay.leaks || context.leaks };
+    const run = replay.only ?? replay.run;
+    const request = { executor: pool, binary, signal, limits, run, leaks: replay.leaks || context.leaks };
     return work({ builder, pool, request, placed, onStep, doubts: [...omissions(replay, setup), ...placed.doubts] });
   });
 }

@@ -47,7 +47,7 @@ export function exportPatch(recorded: Replay, context: Context): Promise<{ patch
 
 /** What runs the replay's test with Go alone, for a POSIX shell. */
 export function goTestCommand(replay: Replay): string {
-  const { run, neighbours, gomaxprocs, shuffleSeed } = replay;
+  const { only: run = replay.run, neighbours, gomaxprocs, shuffleSeed } = replay;
   // A `|` outside parentheses separates whole `-run` patterns, each with its own subtest parts.
   const pattern = run && [run, ...neighbours.map((name) => `^${quoteRegExp(name)}$`)].join("|");
   return shellCommand([

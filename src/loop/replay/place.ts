@@ -6,7 +6,7 @@ import type { Failure } from "../../core/model";
 import { UserError } from "../../core/userError";
 import { stretched } from "../choices/kinds";
 import { delayAt } from "../choices/kinds/delay";
-import type { Choice, Point, Site } from "../choices/model";
+import type { Choice, Effect, Point, Site } from "../choices/model";
 import { type Doubt, type NamedSite, nameSite } from "../doubts";
 import type { RunRecord } from "../exec/model";
 import { conditionsOf, type Scenario } from "../scenario";
@@ -77,11 +77,20 @@ export function requireEverySite({ gone }: Placed): void {
 export function unreached({ replay }: Placed, runs: RunRecord[]): Doubt[] {
   return replay.choices.flatMap((choice, index): Doubt[] => {
     const effects = runs.flatMap(({ observed }) => observed.effects[index] ?? []);
-    if (effects.some(({ times }) => times > 0)) return [];
-    const isPassed = effects.some(({ passes }) => passes > 0);
-    const pass = isPassed && choice.pass !== "every" ? choice.pass : undefined;
-    return [{ kind: "site-not-reached", site: named(choice), pass }];
+    if (effects.some(wasTried)) return [];
+    const [site, pass] = [named(choice), choice.pass === "every" ? 1 : choice.pass];
+    const passes = Math.max(0, ...effects.map((effect) => effect.passes));
+    return [
+      passes >= pass
+        ? { kind: "choice-not-offered", site }
+        : { kind: "site-not-reached", site, pass: passes > 0 ? pass : undefined },
+    ];
   });
+}
+
+/** A stall that waits in vain for its chance, as for a select's case, has been tried all the same. */
+export function wasTried(effect: Effect | undefined): boolean {
+  return effect !== undefined && (effect.times > 0 || effect.micros > 0);
 }
 
 export function goneNeighbours({ neighbours }: Replay, tests: string[]): Doubt[] {

@@ -42,7 +42,7 @@ export interface Origin extends Pick<GoSetup, "goTestFlags" | "env"> {
 }
 
 export function recordReplay(shrunk: Shrunk, origin: Origin): Replay {
-  const { scenario, samples, failure, hits, tries, control, limit, baseline } = shrunk;
+  const { scenario, samples, failure, hits, tries, control, limit, baseline, isolatedFrom } = shrunk;
   const { binary, settings, timing } = baseline.harness;
   const inheritedTags = (origin.env.GOFLAGS ?? process.env.GOFLAGS ?? "").match(/(?<!\S)--?tags=\S+/g) ?? [];
   const flags = storableFlags([...inheritedTags, ...origin.goTestFlags, ...(settings.flags ?? [])]);
@@ -63,7 +63,7 @@ export function recordReplay(shrunk: Shrunk, origin: Origin): Replay {
     format: "flakelens-replay",
     version: REPLAY_VERSION,
     package: binary.importPath,
-    run: settings.run,
+    ...(isolatedFrom ? { run: isolatedFrom.run, only: settings.run } : { run: settings.run }),
     goTestFlags: flags.kept,
     env: variables.filter((pair) => isAllowedVariable(...pair)).map((pair) => pair.join("=")),
     omitted: [...flags.omitted, ...variables.filter((pair) => !isAllowedVariable(...pair)).map(([name]) => name)],

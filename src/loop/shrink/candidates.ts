@@ -1,9 +1,10 @@
 // Scenarios that may make a failure certain, likeliest first.
 import { sameFlake } from "../../core/identity/same";
 import { baseName } from "../../core/log/text";
-import { candidatesFrom, pinsFrom, stretched } from "../choices/kinds";
+import { candidatesFrom, pinsFrom, stretched, variantsOf } from "../choices/kinds";
 import { delayAt } from "../choices/kinds/delay";
-import type { Choice, Trace } from "../choices/model";
+import type { Choice, Trace, TraceEvent } from "../choices/model";
+import { duringStall, groupedBy } from "../choices/traces";
 import { MOST_CHOICES } from "../replay/file";
 import {
   conditionsOf,
@@ -14,6 +15,7 @@ import {
   type Run,
   reachedSites,
   type Scenario,
+  withChoice,
 } from "../scenario";
 import type { Baseline } from "../search/baseline";
 import { Ledger } from "../search/ledger";
@@ -35,6 +37,7 @@ export interface Ground {
 
 const SCAN_MICROS = [30_000, 5000];
 const MOST_TRIED_ALONE = 12;
+const NEARBY_STEPS = 20;
 const RUNS_TO_SEE_A_HIT = 6;
 const RUNS_TO_TRACE_A_PLAIN_HIT = 2000;
 /** A shorter delay that fails has mostly been lucky. */
@@ -53,7 +56,7 @@ const BALANCES = [
 export class Candidates {
   /** Whether each choice that the test meets has been tried alone. */
   allTried = false;
-  private readonly pinnedAlready = new Set<string>();
+  private readonly improvedAlready = new Set<string>();
   private readonly budgetMicros: number;
 
   constructor(
@@ -71,9 +74,9 @@ export class Candidates {
       ...(neighbours?.length || lingers ? [{ choices: [], neighbours, shuffleSeed, lingers }] : []),
     ];
     yield* this.from(found);
-    if (this.scores.repeaters().length > 0) yield* this.pinned();
+    if (this.scores.repeaters().length > 0) yield* this.improved();
     for (const base of bases) yield* this.suggested(base);
-    yield* this.pinned();
+    yield* this.improved();
     if (this.scores.repeaters().length > 0) yield* this.secondDelays(1 / 4);
 
     // A test that passes thousands of sites leaves no time to try each, so a search gets its turn in between.
@@ -82,7 +85,7 @@ export class Candidates {
       const scanned = bases.flatMap((base) => this.withOneMoreDelay(base, run));
       yield* this.sifted(scanned, 1 / 2);
       this.allTried = scanned.every((scenario) => wasRun(this.scores.of(scenario)));
-      yield* this.pinned();
+      yield* this.improved();
       yield* this.secondDelays(1 / 2);
 
       this.ground.onStep("searching for a surer way");
@@ -139,22 +142,28 @@ export class Candidates {
     yield* this.sifted(scenarios, 1 / 3);
   }
 
-  /** The best scenario so far, with all that one of its failing runs left to chance forced too. */
-  private async *pinned(): AsyncGenerator<Scenario> {
+  /** What the trace of one failing run of the best scenario so far suggests. */
+  private async *improved(): AsyncGenerator<Scenario> {
     const base = this.scores.repeaters()[0]?.scenario ?? PLAIN;
-    if (!this.hasTime() || this.pinnedAlready.has(keyOfScenario(base))) return;
-    this.pinnedAlready.add(keyOfScenario(base));
+    if (!this.hasTime() || this.improvedAlready.has(keyOfScenario(base))) return;
+    this.improvedAlready.add(keyOfScenario(base));
     this.ground.onStep("forcing what a failing run left to chance");
     const runs = base === PLAIN ? RUNS_TO_TRACE_A_PLAIN_HIT : 2 * RUNS_TO_SEE_A_HIT;
     const failing = await this.scores.traceOfHit(base, runs, this.ground.millisLeft() / 6);
     if (!failing) return;
-    const pins = pinsFrom({ failing, passing: this.ground.traces.at(-1), budgetMillis: this.budgetMicros / 1000 });
-    if (pins.length === 0) return;
+    const evidence = { failing, passing: this.ground.traces.at(-1), budgetMillis: this.budgetMicros / 1000 };
+    const pins = pinsFrom(evidence);
     const added = [
       pins.slice(0, MOST_CHOICES - base.choices.length),
       ...pins.slice(0, MOST_TRIED_ALONE).map((pin) => [pin]),
     ];
-    yield* this.sifted(added.map((more) => ({ ...base, choices: [...base.choices, ...more] })));
+    const pinned = pins.length > 0 ? added.map((more) => ({ ...base, choices: [...base.choices, ...more] })) : [];
+    const replaced = base.choices.flatMap((choice, index) =>
+      [...alongItsGoroutine(choice, failing), ...variantsOf(choice, evidence)].map((each) =>
+        withChoice(base, index, each),
+      ),
+    );
+    yield* this.sifted([...pinned, ...replaced], 1 / 2);
   }
 
   /** Where the best scenario only makes the failure likely, one more delay may settle what it leaves to luck. */
@@ -231,4 +240,25 @@ export class Candidates {
   private bounded(micros: number): number {
     return Math.min(roundUp(micros), this.budgetMicros);
   }
+}
+
+/**
+ * The same delay at the steps that its goroutine took just before and after it. Where several goroutines share a site,
+ * the number of a pass is luck, so the steps that fewest others take come first.
+ */
+function alongItsGoroutine(choice: Choice, failing: Trace): Choice[] {
+  const stall = choice.kind === "delay" ? duringStall(failing, choice)?.stall : undefined;
+  if (!stall) return [];
+  const bySite = groupedBy(failing.events, ({ site }) => site);
+  const sharing = ({ site }: TraceEvent): number => bySite.get(site)?.length ?? 0;
+  const own = failing.events.filter(
+    ({ goroutine, site }) => goroutine === stall.goroutine && site.position !== "limit",
+  );
+  const at = own.indexOf(stall);
+  return own
+    .slice(Math.max(0, at - NEARBY_STEPS), at + NEARBY_STEPS)
+    .filter((event) => sharing(event) < sharing(stall))
+    .sort((a, b) => sharing(a) - sharing(b))
+    .slice(0, MOST_TRIED_ALONE)
+    .map(({ site, pass }) => delayAt({ site, pass }, choice.micros));
 }

@@ -41,6 +41,8 @@ export interface Shrunk extends Tally {
   leastMicros?: (number | undefined)[];
   /** The test's own time limit, where a longer one would pass. */
   limit?: Site;
+  /** The pattern that was asked for, where the baseline runs only the failure's own test or subtest. */
+  isolatedFrom?: { run?: string };
   /** Set where every plain run fails. */
   broken?: true;
   /** Set where there are no choices because all were tried, and none helped. */
@@ -126,8 +128,8 @@ class Shrinker {
   private async withNothingForced(): Promise<Result | undefined> {
     const { scores, sighting } = this;
     const { confirm, measure: runs } = scores.effort;
-    this.announce("running it with nothing forced");
     const mayBeBroken = sighting.plainCount >= this.options.plainRuns;
+    if (mayBeBroken) this.announce("running it with nothing forced");
     if (mayBeBroken && (await scores.alwaysHits(PLAIN, Math.min(runs, confirm)))) {
       const score = scores.of(PLAIN);
       return { ...countsOf(score), samples: score.samples.hits, broken: true, doubts: [] };

@@ -6,7 +6,7 @@ import type { OnStep } from "../events";
 import { type Arm, type Design, measure } from "../experiment";
 import { describeMicros } from "../quantities";
 import type { Replay } from "../replay/file";
-import { failsAsRecorded, goneNeighbours, type Placed, unreached } from "../replay/place";
+import { failsAsRecorded, goneNeighbours, type Placed, unreached, wasTried } from "../replay/place";
 import type { Verdict, VerifyStep } from "../results";
 import {
   conditionsOf,
@@ -65,6 +65,7 @@ export interface Judgement {
 
 /** The stall that a fix must bear by default. A deadline below it is itself a wait that is too short. */
 const BUDGET_MILLIS = 250;
+const PLAIN_STEP = "With nothing forced";
 const SEARCH_MILLIS = 6000;
 const MORE_REPLAYS_MILLIS = 5000;
 const PATIENCE_STEP_MILLIS = 300_000;
@@ -86,27 +87,39 @@ export async function judge(
   options: JudgeOptions,
 ): Promise<Judgement> {
   const evidence = new Evidence(replay, options.onStep);
-  const step = evidence.step("With nothing forced");
-  const nothing = { steps: [], beside: [], doubts: [], untriedNeighbours: 0 };
+  evidence.step(PLAIN_STEP);
   const firstLimitMillis = PATIENCE_MILLIS + 10 * replay.plainMillis;
-  const taken = await takeBaseline({ ...request, firstLimitMillis, maxMillis: options.maxMillis });
-  if (taken.outcome === "skipped")
-    return { ...nothing, undecided: { kind: "skipped", test: taken.test ?? "The test" } };
-  if (taken.outcome === "unfinished")
-    return { ...nothing, undecided: { kind: "no-run-finished", seconds: taken.millis / 1000 } };
+  const baselines: Baseline[] = [];
+  // The change may have broken any of the tests that were asked for, though only one has the flake.
+  for (const run of new Set([replay.run, replay.only ?? replay.run])) {
+    const taken = await takeBaseline({ ...request, run, firstLimitMillis, maxMillis: options.maxMillis });
+    if (taken.outcome === "ran") {
+      baselines.push(taken.baseline);
+      continue;
+    }
+    const undecided: Doubt =
+      taken.outcome === "skipped"
+        ? { kind: "skipped", test: taken.test ?? "The test" }
+        : { kind: "no-run-finished", seconds: taken.millis / 1000 };
+    return { undecided, steps: [], beside: [], doubts: [], untriedNeighbours: 0 };
+  }
+  const [whole, own = whole] = baselines as [Baseline, Baseline?];
+  const { budgetMillis } = request.limits ?? {};
   return new Judge(
-    taken.baseline,
+    { ...own, neighbours: whole.neighbours },
     replay,
     placed,
-    { ...options, budgetMillis: request.limits?.budgetMillis },
+    { ...options, budgetMillis },
     evidence,
-  ).judge(step);
+  ).judge(baselines);
 }
 
 class Judge {
   private readonly result: Judgement;
   /** The most stall that the test must bear. */
   private readonly budgetMillis: number;
+  /** A first run that failed as the replay says. */
+  private failedPlainly: Run | undefined;
   private readonly isHit = (run: Run): boolean => this.evidence.countsAgainst(run);
 
   constructor(
@@ -128,10 +141,11 @@ class Judge {
     );
   }
 
-  async judge(firstStep: VerifyStep): Promise<Judgement> {
+  async judge(firstRuns: Baseline[]): Promise<Judgement> {
     const { result, evidence, replay } = this;
     const steps = [
-      () => this.lookAtPlainRuns(firstStep),
+      ...firstRuns.map((baseline) => () => this.lookAtFirstRun(baseline)),
+      () => this.calibrate(),
       () => (replay.choices.length > 0 ? this.replayChoices() : this.repeatPlainly()),
       () => this.searchAfresh(),
       () => this.runNeighbours(),
@@ -141,28 +155,30 @@ class Judge {
     return { ...result, steps: evidence.steps.filter(({ runs }) => runs > 0), beside: evidence.beside };
   }
 
-  private async lookAtPlainRuns(step: VerifyStep): Promise<void> {
+  private async lookAtFirstRun({ first, harness }: Baseline): Promise<void> {
     const { evidence } = this;
-    const { first } = this.baseline;
+    const step = evidence.step(PLAIN_STEP);
     evidence.add(step, first);
     // Where it is the flake itself, the replay goes on to count how often it comes.
     if (evidence.countsAgainst(first) && !failsAsRecorded(first, this.replay)) {
       return this.object("still-fails", first, step);
     }
+    if (failsAsRecorded(first, this.replay)) this.failedPlainly = first;
     this.checkItRan(first);
     for (const failure of first.failures.filter((each) => evidence.asideOf(each, first) === "other-test")) {
       // Another test of those asked for that now always fails was broken by the change.
-      const again = await this.series(PLAIN, {
-        runs: FAILURES_THAT_SETTLE,
+      const again = await measure(harness, PLAIN, {
+        ...{ runs: FAILURES_THAT_SETTLE, maxMillis: this.options.maxMillis, alone: true, settled: hasMissed },
         isHit: (run) => failsLike(run, failure),
-        settled: hasMissed,
       });
       if (again.hits === 0 || hasMissed(again)) continue;
       Object.assign(step, { runs: 1 + again.tries, failed: 1 + again.tries });
       return this.object("still-fails", first, step);
     }
-    const calibrated = await calibrate(this.baseline, this.options.maxMillis);
-    this.baseline = calibrated.baseline;
+  }
+
+  private async calibrate(): Promise<void> {
+    this.baseline = (await calibrate(this.baseline, this.options.maxMillis)).baseline;
   }
 
   private async replayChoices(): Promise<void> {
@@ -184,7 +200,7 @@ class Judge {
     result.doubts.push(...missed);
 
     const isMissed = (_: unknown, index: number): boolean =>
-      !runs.some(({ observed }) => observed.effects[index]?.times);
+      !runs.some(({ observed }) => wasTried(observed.effects[index]));
     const lost = [...gone, ...placed.replay.choices.filter(isMissed)].filter(({ micros }) => micros > 0);
     const { binary } = this.baseline.harness;
     const passes = mostPasses(runs, this.baseline.passes);
@@ -271,7 +287,7 @@ class Judge {
 
   private async repeatPlainly(): Promise<void> {
     const { replay, placed, result } = this;
-    const step = this.evidence.step("With nothing forced");
+    const step = this.evidence.step(PLAIN_STEP);
     result.replayed = step;
     const needed = cleanRunsNeeded(replay);
     // Runs that share a process are far faster, but state left by a neighbour needs a new one each time.
@@ -281,10 +297,10 @@ class Judge {
         runs: Math.max(needed, CLEAN_RUNS) - step.runs,
         enough: () => this.now() > until && step.runs >= needed,
       });
-      const [culprit = step.failed > 0 ? this.baseline.first : undefined] = this.mostAlike(played);
+      const [culprit = this.failedPlainly] = this.mostAlike(played);
       if (culprit) return this.object("still-fails", culprit, step);
-    } else if (step.failed > 0) {
-      return this.object("still-fails", this.baseline.first, step);
+    } else if (this.failedPlainly) {
+      return this.object("still-fails", this.failedPlainly, step);
     } else {
       const slice = { maxRuns: needed, maxMillis: this.options.maxMillis };
       const found = await this.search(step, { plain: true, conditions: conditionsOf(replay) }, slice);
@@ -296,9 +312,7 @@ class Judge {
   private async searchAfresh(): Promise<void> {
     const { evidence, replay, options } = this;
     const { binary, timing } = this.baseline.harness;
-    if (failsAsRecorded(this.baseline.first, replay)) {
-      return this.object("still-fails", this.baseline.first, evidence.step("With nothing forced"));
-    }
+    if (this.failedPlainly) return this.object("still-fails", this.failedPlainly, evidence.step(PLAIN_STEP));
     const step = evidence.step("A fresh search");
     this.result.searched = step;
     const focus = binary.sites.filter((site) =>

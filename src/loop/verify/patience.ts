@@ -3,6 +3,7 @@
 import { type Arm, experiment } from "../experiment";
 import type { Harness } from "../harness";
 import { LONGEST_DELAY_MICROS } from "../replay/file";
+import { wasTried } from "../replay/place";
 import type { Run, Scenario } from "../scenario";
 
 /** One way to make a goroutine late by any length. */
@@ -158,7 +159,7 @@ function hasHit({ arm }: Rung): boolean {
 }
 
 function wasStalled({ arm: { samples } }: Rung): boolean {
-  return [...samples.passes, ...samples.others].some(({ observed }) => observed.effects.some(({ times }) => times > 0));
+  return [...samples.passes, ...samples.others].some(({ observed }) => observed.effects.some(wasTried));
 }
 
 function durationsOf({ samples }: Arm): number[] {

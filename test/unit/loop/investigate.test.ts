@@ -313,6 +313,19 @@ describe("the package's other tests", () => {
   });
 });
 
+describe("among the tests that were asked for", () => {
+  it("the one that fails is shrunk alone, and the replay remembers both", async () => {
+    const others: Record<string, SimulatedTest> = {
+      *TestSlow(t) {
+        yield* t.sleep(300);
+      },
+    };
+    const { replay, lines } = await loopOn(sleeps, { others, request: { run: "Test" } });
+    assert.deepEqual([replay?.run, replay?.only, lines], ["Test", "^TestFlaky$", ["ledger.go:15"]]);
+    assert.ok(replay!.plainMillis < 50);
+  });
+});
+
 describe("the loop's limits", () => {
   it("end a first run that only sleeps, as an error", async () => {
     const executor = new SimulatedExecutor();

@@ -209,6 +209,11 @@ describe("verify", () => {
       assert.deepEqual([verdict, [...executor.ran.keys()], untriedNeighbours], ["fixed", ["TestFlaky"], 1]);
     });
 
+    it("still fails where the loop had been asked to run it, and it passed then", async () => {
+      const isolated = { ...replay, run: "Test", only: replay.run };
+      assert.equal((await verdictOn(isolated, waits, { others })).verdict, "still-fails");
+    });
+
     it("is inconclusive when asked to run it", async () => {
       const { undecided } = await verdictOn(replay, waits, { others, neighbours: true, maxMillis: 2000 });
       assert.deepEqual(undecided, { kind: "neighbours-broken", tests: ["TestDepot"] });
