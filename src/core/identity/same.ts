@@ -52,7 +52,7 @@ export function changedPathsOf({ paths = [], message }: Signature): string[] {
 
 export function tokensOf(prose: string): string[] {
   return (
-    withoutNames(prose)
+    withoutNames(prose.normalize())
       .replace(/(?: \*{3}){2,}/g, " ***")
       .match(TOKEN) ?? []
   );

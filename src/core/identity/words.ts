@@ -53,7 +53,12 @@ export function wordsOf(text: string): string[] {
 }
 
 export function splitWords(masked: string): string[] {
-  return (masked.toLowerCase().match(/\p{L}{2,}/gu) ?? []).map(stem);
+  return (
+    masked
+      .normalize()
+      .toLowerCase()
+      .match(/\p{L}{2,}/gu) ?? []
+  ).map(stem);
 }
 
 export function isStock(word: string): boolean {

@@ -7,7 +7,7 @@ const MAINTAINERS = ["OWNER", "MEMBER", "COLLABORATOR"];
 
 /** Undefined for a pull request, and for what is no issue. */
 export function issueFromJson(json: unknown): Issue | undefined {
-  if (!isRecord(json) || !Number.isInteger(json.number) || typeof json.title !== "string") return undefined;
+  if (!isRecord(json) || !/^\d+$/.test(String(json.number)) || typeof json.title !== "string") return undefined;
   if (isPullRequest(json)) return undefined;
   const state = textOf(json.state).toLowerCase();
   const closedAt = state !== "open" && json.closed !== false && textOf(json.closedAt ?? json.closed_at);

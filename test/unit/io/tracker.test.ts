@@ -81,6 +81,7 @@ describe("a tracker on disk", () => {
 
   const at = (repository: string) => `https://github.com/${repository}/issues/7`;
   const entries: [string, object, object][] = [
+    ["its number as text", { number: "7" }, { id: "7" }],
     ["no state", {}, { state: "open", stateUnknown: true }],
     ["only a closing time", { closedAt: "2025-05-03T10:00:00Z" }, { state: "closed", stateUnknown: undefined }],
     ["a member as author", { author_association: "MEMBER" }, { byMaintainer: true }],

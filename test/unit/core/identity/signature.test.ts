@@ -52,6 +52,7 @@ describe("one flake", () => {
       said("sync: [crate 1 is locked]"),
       said("sync: [crate 4 is locked, crate 2 is locked]"),
     ],
+    "the form of its accents": [said("café is shut"), moved("café is shut".normalize("NFD"))],
     "a map's keys": [said("got map[oak:1], want map[oak:2]"), said("got map[elm:1], want map[elm:2]")],
     "a diff's values": [diff("Ready", 1), diff("Ready", 2)],
     "a UID that differs too": [
