@@ -105,6 +105,33 @@ describe("forcing choices", () => {
     assert.deepEqual(await candidatesOf(binary, "TestOneSeedTwice", "random"), []);
   });
 
+  it("numbers the passes anew in each run of a process, where an external test has the same name", async () => {
+    const { site } = point("before", "make(chan string)");
+    const plans = [3, 4, "every" as const].map((pass) => ({
+      choices: [delayAt({ site, pass }, 0)],
+      budgetMillis: 60_000,
+    }));
+    const { runs } = await pool.execute({ binary, settings: { run: "^TestTwin$", limitMillis: 60_000 }, plans });
+    const effects = runs.map(({ observed }) => observed.effects[0]!);
+    assert.deepEqual(
+      effects.map(({ passes, times }) => [passes, times]),
+      [
+        [3, 1],
+        [3, 0],
+        [3, 3],
+      ],
+    );
+  });
+
+  it("keeps the effects and the trace of a process that crashes", async () => {
+    const held = delayAt(point("after", "close(late)"), LONG);
+    const waiting = holdAt(point("before", "<-late"), held, LONG);
+    const { output, observed } = await runWith(binary, "TestCrash", [held, waiting], "light");
+    assert.match(output, /panic: crashed/);
+    const last = observed.trace!.events.at(-1)!;
+    assert.deepEqual([observed.effects[0]!.times, last.site, last.unfinished], [1, held.site, true]);
+  });
+
   it("delays in an Example", async () => {
     const { outcome, observed } = await runWith(binary, "Example", [delayAt(point("before", "fmt.Println"), 1000)]);
     assert.deepEqual([outcome, observed.effects[0]!.times], ["passed", 1]);
