@@ -4,6 +4,7 @@ import { describeError } from "../core/userError";
 import { addExplainCommand } from "./explain/command";
 import { withGoTestFlagsMarked } from "./goTestFlags";
 import { addLoopCommands } from "./loop/commands";
+import { addMcpCommand } from "./mcp/command";
 import { addSweepCommands } from "./sweep/command";
 import { addSyncCommand } from "./sync/command";
 
@@ -16,7 +17,7 @@ async function main(): Promise<void> {
     .enablePositionalOptions()
     .showHelpAfterError("Add --help to see the options.")
     .exitOverride();
-  for (const add of [addExplainCommand, addLoopCommands, addSweepCommands, addSyncCommand]) add(program);
+  for (const add of [addExplainCommand, addLoopCommands, addSweepCommands, addSyncCommand, addMcpCommand]) add(program);
   // Desktop VS Code forks this under Electron, where commander would take the script for the first argument.
   await program.parseAsync(withGoTestFlagsMarked(process.argv, program), { from: "node" });
 }

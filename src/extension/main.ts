@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import * as agents from "./agents";
 import type { App } from "./app";
 import * as ci from "./ci";
 import { registerCommand } from "./commands";
@@ -41,7 +42,7 @@ export function activate(context: vscode.ExtensionContext): App {
   };
   app.command("showOutput", () => output.show());
   addLogCommands(app, logs, failures);
-  for (const feature of [source, diff, issues, loop, sweep, ci, welcome]) feature.activate(app);
+  for (const feature of [source, diff, issues, loop, sweep, ci, agents, welcome]) feature.activate(app);
 
   output.info(
     `Flakelens ${context.extension.packageJSON.version} activated in ${Math.round(performance.now() - began)} ms.`,

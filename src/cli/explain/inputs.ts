@@ -3,16 +3,16 @@ import { isAddress } from "../../io/ci/address";
 import { readLogStream } from "../../io/logs/read";
 import { LogFinder } from "../../io/many/findLogs";
 import type { Inputs } from "../../io/many/model";
-import type { ExplainOptions } from "./model";
+import type { InputOptions } from "./model";
 
 /** The logs that the command line names, in its order. */
-export async function inputsOf(names: string[], options: ExplainOptions): Promise<Inputs> {
+export async function inputsOf(names: string[], options: InputOptions): Promise<Inputs> {
   if (names.length === 0 && !options.failedChecks) {
     throw new UserError("Name a log to explain.", {
       hint: "It may be a file, a folder, a glob, a zip, a URL, or - for standard input.",
     });
   }
-  const finder = new LogFinder();
+  const finder = new LogFinder({ signal: options.signal });
   for (const name of new Set(names)) {
     if (name === "-") finder.include({ logs: [{ name, read: (how) => readLogStream(process.stdin, how) }], notes: [] });
     else if (isAddress(name)) await (await import("./remote")).addAddress(finder, name, options);

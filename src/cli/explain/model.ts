@@ -20,6 +20,8 @@ export interface ExplainOptions {
   timeout: number;
 }
 
+export type InputOptions = Pick<ExplainOptions, "failedChecks" | "maxSize" | "timeout"> & { signal?: AbortSignal };
+
 export interface LogStatus extends FoundLog {
   complete: boolean;
   notes: string[];

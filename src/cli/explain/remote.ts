@@ -11,21 +11,22 @@ import { tokenFor } from "../../io/github/token";
 import { readLogStream } from "../../io/logs/read";
 import type { LogFinder } from "../../io/many/findLogs";
 import { unreadable } from "../../io/many/model";
-import type { ExplainOptions } from "./model";
+import type { InputOptions } from "./model";
 import { warn } from "./screen";
 
-export function addAddress(finder: LogFinder, address: string, options: ExplainOptions): Promise<void> {
+export function addAddress(finder: LogFinder, address: string, options: InputOptions): Promise<void> {
   return add(finder, withoutUser(address), () => remoteLogs(address, sessionOf(options)));
 }
 
-export function addFailedChecks(finder: LogFinder, options: ExplainOptions): Promise<void> {
+export function addFailedChecks(finder: LogFinder, options: InputOptions): Promise<void> {
   return add(finder, "--failed-checks", () => branchLogs(process.cwd(), sessionOf(options)));
 }
 
-function sessionOf({ maxSize, timeout }: ExplainOptions): Session {
+function sessionOf({ maxSize, timeout, signal }: InputOptions): Session {
   return {
     limits: { megabytes: maxSize, silentSeconds: timeout },
     env: process.env,
+    signal,
     githubToken: (host) => tokenFor(host),
     onWait: (seconds) => warn(`The server is busy: waiting ${seconds} s.`),
   };
