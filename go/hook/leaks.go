@@ -13,7 +13,7 @@ import (
 const (
 	patienceWithActive  = time.Second
 	patienceWithBlocked = 250 * time.Millisecond
-	patienceWithLasting = time.Millisecond
+	patienceWithLasting = 10 * time.Millisecond
 	// Once one has leaked, others may be about to.
 	patienceAfterLeak = 20 * time.Millisecond
 )

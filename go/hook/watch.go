@@ -25,7 +25,7 @@ var (
 	lastTurn time.Duration
 )
 
-// startWatching takes a URL query: leaks=true&outside=5000000.
+// startWatching takes a URL query: leaks=true&outside=5000000&lasting=ORIGIN.
 func startWatching(planPath string) {
 	query := os.Getenv(watchVariable)
 	if query == "" {
@@ -34,6 +34,9 @@ func startWatching(planPath string) {
 	must(os.Unsetenv(watchVariable))
 	request := parseFields(query)
 	watchPath, looksAtLeaks, outsideLimit = planPath, request.isSet("leaks"), request.duration("outside")
+	for _, origin := range request["lasting"] {
+		lasting[origin] = true
+	}
 	go watch()
 }
 

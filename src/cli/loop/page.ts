@@ -46,6 +46,10 @@ export function describeOneRate(
 export function nextSteps(file: string, replay: Replay, { paint }: Screen): string {
   const command = (...words: string[]): string => shellCommand(["flakelens", ...words]);
   const path = shown(file);
+  const withoutUs =
+    replay.choices.length > 0
+      ? ["As a patch", command("replay", path, "--patch")]
+      : ["With Go alone", goTestCommand(replay)];
   const steps = [
     ["Replay it", command("replay", path)],
     ...(replay.choices.length > 0
@@ -54,9 +58,8 @@ export function nextSteps(file: string, replay: Replay, { paint }: Screen): stri
           ["In Delve", command("replay", path, "--debug")],
         ]
       : []),
-    replay.choices.length > 0
-      ? ["As a patch", command("replay", path, "--patch")]
-      : ["With Go alone", goTestCommand(replay)],
+    // Without the loop's check, a test that leaks passes.
+    ...(replay.leaks && replay.failure?.kind === "leak" ? [] : [withoutUs]),
     ["After a fix", command("verify", path)],
   ];
   return steps

@@ -15,6 +15,7 @@ import { runProcess } from "./testProcess";
 /** What earlier processes of one binary have shown. */
 interface Experience {
   startMillis: number;
+  lasting: Set<string>;
   /** By the flags that were asked for. */
   ginkgoFlags: Map<string, Promise<string[]>>;
 }
@@ -104,7 +105,7 @@ export class Pool implements Executor {
 
   private async run(asked: Batch, cancellation: Cancellation): Promise<BatchRecord> {
     const { binary, settings } = asked;
-    const experience = this.experience.get(binary) ?? { startMillis: 0, ginkgoFlags: new Map() };
+    const experience = this.experience.get(binary) ?? { startMillis: 0, lasting: new Set(), ginkgoFlags: new Map() };
     this.experience.set(binary, experience);
     const flags = binary.ginkgo ? await this.ginkgoFlags(asked, experience, cancellation) : settings.flags;
     const batch = {
@@ -118,6 +119,7 @@ export class Pool implements Executor {
           planPath: this.scratch.newPath(),
           temporaryDirectory,
           usualStartMillis: experience.startMillis,
+          lasting: experience.lasting,
         }),
       temporaryDirectoryOf(binary.launch.env),
     );

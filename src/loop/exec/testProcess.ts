@@ -9,7 +9,7 @@ import type { Batch, BatchRecord, Cancellation } from "./model";
 import { OutputFile } from "./outputFile";
 import { temporaryVariables } from "./platform";
 import { type ProcessTree, spawnTree } from "./process";
-import { formatWatch, parseWatched, WATCH_VARIABLE } from "./watchProtocol";
+import { formatWatch, lastingOrigins, parseWatched, WATCH_VARIABLE } from "./watchProtocol";
 
 /** How long a process may take to print its goroutines. */
 const DUMP_MILLIS = 2000;
@@ -24,6 +24,8 @@ export interface Surroundings {
   temporaryDirectory: string;
   /** What earlier processes of the binary took outside their tests. */
   usualStartMillis: number;
+  /** Where goroutines began that outlasted the leak check in earlier processes. This one adds its own. */
+  lasting: Set<string>;
 }
 
 export async function runProcess(batch: Batch, cancellation: Cancellation, around: Surroundings): Promise<BatchRecord> {
@@ -33,13 +35,15 @@ export async function runProcess(batch: Batch, cancellation: Cancellation, aroun
   const traced = (plan: Plan): Plan => ({ ...plan, trace: plan.trace ?? "light" });
   const plans = watchDependencies ? batch.plans.map(traced) : batch.plans;
   const outsideMillis = limitMillis + longestBudget(batch) + 10 * usualStartMillis + SLACK_MILLIS;
+  // A process of one run confirms or verifies, and there certainty matters more than speed.
+  const lasting = plans.length > 1 ? [...around.lasting] : [];
   const flags = [...(settings.flags ?? []), ...(watchDependencies ? [`-test.trace=${planPath}.trace`] : [])];
   const { program, args, cwd, env } = commandFor(
     { ...batch, settings: { ...settings, flags } },
     {
       ...temporaryVariables(around.temporaryDirectory),
       [PLAN_VARIABLE]: planPath,
-      [WATCH_VARIABLE]: formatWatch({ leaks, outsideMillis }),
+      [WATCH_VARIABLE]: formatWatch({ leaks, outsideMillis, lasting }),
     },
   );
   writeFileSync(planPath, formatPlan({ plans, limitMillis, sliceMillis }));
@@ -50,10 +54,12 @@ export async function runProcess(batch: Batch, cancellation: Cancellation, aroun
     const ending = await supervise(tree, cancellation, output, planPath, (hooked) =>
       hooked ? longestMillis(batch) + 2 * outsideMillis : outsideMillis,
     );
+    const watched = parseWatched(contentOf(`${planPath}.watch`).toString());
+    for (const origin of [...watched.values()].flatMap(lastingOrigins)) around.lasting.add(origin);
     const record = recordBatch(batch, {
       ...{ ...ending, millis: performance.now() - began, usualStartMillis, output },
       report: parseReport(contentOf(`${planPath}.report`).toString(), plans, binary.sites),
-      watched: parseWatched(contentOf(`${planPath}.watch`).toString()),
+      watched,
     });
     for (const run of watchDependencies ? record.runs : []) {
       run.dependenciesMet = dependenciesMetIn(contentOf(`${planPath}.trace`), run.observed.trace, binary.dependencies);

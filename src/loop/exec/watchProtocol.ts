@@ -1,11 +1,15 @@
 // What the hook's watcher is told, and what it reports of blocked goroutines. go/hook/watch.go is the other side.
 
 export const WATCH_VARIABLE = "FLAKELENS_WATCH";
+/** Windows limits the length of a variable. */
+const MOST_LASTING = 50;
 
 export interface WatchRequest {
   leaks: boolean;
   /** How long the process may go on with no test running: in init and TestMain. */
   outsideMillis: number;
+  /** From `lastingOrigins`: goroutines that the leak check need hardly wait for. */
+  lasting: string[];
 }
 
 /** A goroutine is about to lock or unlock. A deferred unlock comes twice: with its address, and with 0 when it runs. */
@@ -26,9 +30,17 @@ export interface Watched {
   uses: Use[];
 }
 
-export function formatWatch({ leaks, outsideMillis }: WatchRequest): string {
+export function formatWatch({ leaks, outsideMillis, lasting }: WatchRequest): string {
   const outside = Number.isFinite(outsideMillis) ? Math.round(outsideMillis * 1000) : -1;
-  return new URLSearchParams({ leaks: String(leaks), outside: String(outside) }).toString();
+  const query = new URLSearchParams({ leaks: String(leaks), outside: String(outside) });
+  for (const origin of lasting.slice(0, MOST_LASTING)) query.append("lasting", origin);
+  return query.toString();
+}
+
+/** The places of the `go` statements, as printed, whose goroutines the leak check waited for in vain. */
+export function lastingOrigins({ kind, dump }: Watched): string[] {
+  if (kind !== "leftover" || dump.includes("(leaked)")) return [];
+  return Array.from(dump.matchAll(/^created by .*\n(.*)/gm), ([, origin = ""]) => origin);
 }
 
 /**
