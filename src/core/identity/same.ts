@@ -2,12 +2,14 @@
 import type { Failure, FailureKind } from "../model";
 import { partsOfGist, withoutNames } from "./gist";
 import { type Signature, signatureOf } from "./signature";
-import { mayBeName } from "./words";
+import { isStock, mayBeName, splitWords } from "./words";
 
 const TOKEN = /[\p{L}\p{N}#*_]+(?:[-./][\p{L}\p{N}#*_]+)*|\S/gu;
 const WORD = /[\p{L}#*]/u;
 /** What varies, or a secret. */
 const MASKED = /#|\*\*\*/;
+/** Edits seldom move a line this far, so two messages with no words of their own are then two assertions. */
+const FARTHEST_MOVE = 50;
 const KNOWN_BY_STACK = new Set<FailureKind>(["race", "leak", "panic"]);
 
 export function sameFlake(a: Failure, b: Failure): boolean {
@@ -21,8 +23,16 @@ export function sameSignature(a: Signature, b: Signature): boolean {
   const oneLine = a.line !== undefined && a.line === b.line;
   // `got 3, want 4` and `got 500, want 200` read alike, and are two assertions.
   if (!oneLine && a.wanted && b.wanted && a.wanted !== b.wanted) return false;
+  if (Math.abs((a.line ?? Number.NaN) - (b.line ?? Number.NaN)) > FARTHEST_MOVE && !a.wanted && isBare(a)) return false;
   if (!isFromVersion1(a) && !isFromVersion1(b) && !sameProse(a.error ?? "", b.error ?? "", oneLine)) return false;
   return sameProse(partsOfGist(a.message).prose, partsOfGist(b.message).prose, oneLine);
+}
+
+/** `Should be true` or `context deadline exceeded`: only the line tells one such message from the next. */
+export function isBare(signature: Signature): boolean {
+  const { message, error = "", functions } = signature;
+  const words = splitWords(`${partsOfGist(message).prose} ${error}`);
+  return functions.length === 0 && changedPathsOf(signature).length === 0 && words.every(isStock);
 }
 
 /** Such a signature has no package, paths, error or line, and so covers more. */

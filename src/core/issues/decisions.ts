@@ -1,4 +1,4 @@
-import { isFromVersion1, sameSignature } from "../identity/same";
+import { isBare, isFromVersion1, sameSignature } from "../identity/same";
 import { type Signature, signatureOf } from "../identity/signature";
 import { suspectsIn } from "../identity/suspects";
 import type { Failure } from "../model";
@@ -29,8 +29,11 @@ export function decisionsAbout(failure: Failure, decisions: Decision[]): Decisio
 
 /** Replaces what was said about that flake and that issue. */
 export function withDecision(decisions: Decision[], added: Decision): Decision[] {
+  // The gate tells two bare assertions apart by their lines, so one issue may be confirmed for each.
+  const isFurtherLine = ({ verdict, issue, signature }: Decision): boolean =>
+    verdict === added.verdict && issue === added.issue && isBare(signature) && signature.line !== added.signature.line;
   const isReplaced = (old: Decision): boolean =>
-    !isBroad(old) && sameSignature(old.signature, added.signature) && overrules(added, old);
+    !isBroad(old) && sameSignature(old.signature, added.signature) && overrules(added, old) && !isFurtherLine(old);
   return [...decisions.filter((old) => !isReplaced(old)), added];
 }
 

@@ -24,7 +24,8 @@ const SHORTEST_PHRASE = 4;
 
 export function testNameOf(printed: string): TestName {
   const [, gocheckSuite, method] = GOCHECK_NAME.exec(printed) ?? [];
-  if (method) return { printed, key: method, row: "", suite: gocheckSuite, isPhrase: false };
+  if (method)
+    return { printed, key: method, row: "", suite: gocheckSuite?.replace(/^(?!Test)/, "Test"), isPhrase: false };
   if (!GO_NAME.test(printed)) return { printed, key: phraseOf(printed), row: "", isPhrase: true };
 
   const [top = "", ...below] = printed.replace(/#\d+(?=\/|$)/g, "").split("/");

@@ -1,5 +1,5 @@
 // Whether open issues account for everything that a failed test said.
-import { sameSignature } from "../../identity/same";
+import { isBare, sameSignature } from "../../identity/same";
 import { type Signature, signatureOf } from "../../identity/signature";
 import { suspectsIn } from "../../identity/suspects";
 import { type Decision, decisionsAbout } from "../../issues/decisions";
@@ -10,7 +10,7 @@ import type { Profile } from "../../issues/reading/profile";
 import { ruleCovers } from "../../issues/watchflakes/apply";
 import type { Failure } from "../../model";
 import { placeOf } from "../../text/phrases";
-import { isBare, Reported } from "./reports";
+import { Reported } from "./reports";
 
 const DOUBT = "may be a t.Error, and no open issue shows it. Run this in the checkout, whose source tells";
 

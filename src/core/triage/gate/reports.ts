@@ -1,8 +1,7 @@
 // What one issue gives word for word. The matcher weighs likeness, which is a guess; the gate asks for identity.
-import { partsOfGist } from "../../identity/gist";
-import { changedPathsOf, sameSignature } from "../../identity/same";
+import { changedPathsOf, isBare, sameSignature } from "../../identity/same";
 import { failureOfMessage, identifyingMessage, type Signature, signatureOf } from "../../identity/signature";
-import { isFiller, isStock, mayBeName, splitWords, wordsOf } from "../../identity/words";
+import { isFiller, mayBeName, wordsOf } from "../../identity/words";
 import type { Profile } from "../../issues/reading/profile";
 import { readThread } from "../../issues/reading/thread";
 import { mayBeOnePackage, relateTests, testNameOf } from "../../issues/traits/testName";
@@ -63,13 +62,6 @@ export class Reported {
         mayBeOnePackage(where, mention.package) !== false,
     );
   }
-}
-
-/** `Should be true` or `context deadline exceeded`: only the line tells one such message from the next. */
-export function isBare(signature: Signature): boolean {
-  const { message, error = "", functions } = signature;
-  const words = splitWords(`${partsOfGist(message).prose} ${error}`);
-  return functions.length === 0 && changedPathsOf(signature).length === 0 && words.every(isStock);
 }
 
 /** Without a line in common, no bare word may differ. */

@@ -114,6 +114,7 @@ describe("two flakes", () => {
       script("> stdout up", "no match for `up` found in stdout"),
     ],
     "the wanted value, on two lines": [said("got 3, want 4"), moved("got 500, want 200")],
+    "a far line, with no words of their own": [said("Should be true"), moved("Should be true")],
     "a diff's field": [diff("Ready", 1), diff("Count", 1)],
     "a printed struct's field": [said("got {A:1 B:2}, want {A:1 B:3}"), said("got {A:0 B:3}, want {A:1 B:3}")],
     "a further field": [said("got {A:1 B:2}, want {A:1 B:3}"), said("got {A:0 B:2}, want {A:1 B:3}")],

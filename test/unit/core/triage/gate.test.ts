@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { analyse } from "../../../../src/core/failures/reader";
-import { type Decision, decisionOn } from "../../../../src/core/issues/decisions";
+import { type Decision, decisionOn, withDecision } from "../../../../src/core/issues/decisions";
 import { Gate, type GateOptions } from "../../../../src/core/triage/gate/gate";
 import { fails, failureIn, fenced, indexOf, leaks, type Report, testify } from "../issues/logs";
 
@@ -118,6 +118,13 @@ check("issues", [
   ["a first message that the rule does not cover", ended(two), [rule("post <- `checksum`")], UNSHOWN],
   ["a default rule that only names the test", ended(known), [rule('default <- test == "TestDrain"')], UNSHOWN],
   ["a confirmation, with what was said beside it", ended(two), [{}], undefined, confirming(two)],
+  [
+    "the first of two bare assertions that were confirmed",
+    ended(bare(40)),
+    [{}],
+    undefined,
+    { decisions: [40, 44].flatMap((line) => confirming(bare(line)).decisions).reduce(withDecision, []) },
+  ],
   ["a new message beside a confirmed one", ended(two), [{}], /:44/, confirming(known)],
 ]);
 

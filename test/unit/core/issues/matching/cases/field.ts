@@ -305,6 +305,12 @@ export const fromTheField: Case[] = [
     "same 1",
   ],
   [
+    "takes a suite's method after its move from gocheck",
+    fails("TestStoreSuite/TestGet", "len(bins) = 0, want 2"),
+    [{ body: fails("StoreSuite.TestGet", "len(bins) = 1, want 2"), ...closed }],
+    "same 1",
+  ],
+  [
     "leads on from a duplicate in other words",
     lease,
     [{ body: lease, ...closed, comments: ["Duplicated with #2", "Thanks.", "Closing."] }, {}],
