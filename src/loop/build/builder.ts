@@ -3,6 +3,7 @@ import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describeError, UserError } from "../../core/userError";
 import { cachePath } from "../../io/cacheDirectory";
+import { requireConfined } from "../../io/confinement";
 import { pruneFolder } from "../../io/files";
 import type { Choice } from "../choices/model";
 import type { PatchedFile } from "../choices/patch";
@@ -92,6 +93,7 @@ class GoBuilder implements Builder {
     const { flags } = this;
     const toolchain = this.toolchain.until(options.signal);
     const graph = await listPackages(toolchain, pattern, this.listFlags(race));
+    if (!options.isCopy) requireConfined(graph.tested.ImportPath, graph.tested.Dir);
     const buildFlags = [...flags.build, ...(race ? ["-race"] : [])];
     return { toolchain, flags, buildFlags, graph, options, spared: new Set(), store: cachePath() };
   }

@@ -17,6 +17,8 @@ export interface GoSetup {
 }
 
 export interface BuildOptions {
+  /** For our own checkout of an earlier commit, which lies outside the folder that `flakelens mcp` keeps to. */
+  isCopy?: true;
   signal?: AbortSignal;
   /** Package patterns to instrument beyond the module's own, such as those of `dependenciesMet`. */
   instrument?: string[];

@@ -1,6 +1,5 @@
 // Which packages a test is built from, and which of them get sites.
 import { UserError } from "../../core/userError";
-import { requireConfined } from "../../io/confinement";
 import type { TestPackage } from "./model";
 import type { Toolchain } from "./toolchain";
 
@@ -71,7 +70,6 @@ export async function listPackages(toolchain: Toolchain, pattern: string, flags:
     all.filter((each) => !each.DepOnly && !each.ForTest && !isTestMain(each)),
     pattern,
   );
-  requireConfined(tested.ImportPath, tested.Dir);
   const { Module } = tested;
   if (!Module?.Dir || !isLocal(tested)) {
     throw new UserError(`${tested.ImportPath} is not part of this module or workspace.`, {

@@ -66,6 +66,6 @@ export class BaseCheckout {
     if (!existsSync(cwd) || !readdirSync(cwd).some((name) => name.endsWith("_test.go"))) return undefined;
     const builder = await openBuilder({ ...setup, cwd }, signal);
     this.builders.push(builder);
-    return builder.build(".", { instrument });
+    return builder.build(".", { instrument, isCopy: true });
   }
 }

@@ -39,7 +39,8 @@ export const sweep = defineTool({
     ]);
     const wrong = result.tests.filter(({ outcome }) => ["failed", "broken", "error"].includes(outcome));
     const { buildErrors } = result;
-    const isPartial = buildErrors.length > 0 || result.tests.some(({ outcome }) => outcome === "not-reached");
+    const isPartial =
+      wrong.length > 0 || buildErrors.length > 0 || result.tests.some(({ outcome }) => outcome === "not-reached");
     return {
       counts: Object.fromEntries(counts.filter(([, tests]) => tests)),
       tests: wrong.slice(0, MOST.tests).map((test) => ({
@@ -56,12 +57,11 @@ export const sweep = defineTool({
         .slice(0, MOST.buildErrors)
         .map(({ error, ...rest }) => ({ ...rest, error: clip(call.secrets.hide(error), MOST.errorLength) })),
       notes: notesAnswer(result.notes),
-      next:
-        wrong.length > 0
-          ? "For each failed test, call why with replay.file, edit the code, then call verify. A broken test fails every time."
-          : isPartial
-            ? "No flake was found, but not every test was run. Mend the build, or search for longer."
-            : "No flake was found in the time given.",
+      next: wrong.some(({ outcome }) => outcome !== "error")
+        ? "For each failed test, call why with replay.file, edit the code, then call verify. A broken test fails every time."
+        : isPartial
+          ? "No flake was found, but not every test was run. Mend the build, or search for longer."
+          : "No flake was found in the time given.",
     };
   },
 });

@@ -5,7 +5,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { cliPath, OFFLINE_ENV } from "../../support/cli";
 import { eventually } from "../../support/eventually";
-import { projectRoot, scratch } from "../../support/files";
+import { fixturePath, projectRoot, scratch } from "../../support/files";
 
 const example = (path: string) => readFileSync(join(projectRoot, "examples", path), "utf8");
 const testFile = (name: string, body: string) =>
@@ -120,6 +120,10 @@ describe("flakelens mcp, with the SDK's client", function () {
     ];
     for (const input of ways) assert.match(await refusal("loop", input), /is outside .*project/, JSON.stringify(input));
     assert.match(JSON.stringify(await call("sweep", { packages: ["../outside"], searchSeconds: 1 })), /is outside /);
+    const replay = join(scratch(), "outside.flakelens.json");
+    const sample = JSON.parse(readFileSync(fixturePath("stored", "replay-v1.flakelens.json"), "utf8"));
+    writeFileSync(replay, JSON.stringify({ ...sample, package: "example.com/cluster/outside" }));
+    assert.match(await refusal("verify", { replay }), /is outside .*project/);
     assert.equal(existsSync(join(module, "outside/ran")), false);
   });
 
