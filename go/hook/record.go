@@ -93,7 +93,7 @@ func (l record) callers(name string) record {
 	for more := true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
-		if !strings.HasPrefix(frame.Function, ownPrefix) && frame.Function != "runtime.goexit" {
+		if !strings.HasPrefix(frame.Function, ownPrefix) && frame.Function != "runtime.goexit" && frame.File != "_testmain.go" {
 			l = l.item().open('{').text("func", frame.Function).text("file", frame.File).number("line", int64(frame.Line)).close('}')
 		}
 	}

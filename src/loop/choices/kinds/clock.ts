@@ -10,7 +10,7 @@ type Settings = { leadMicros: number };
 const SECOND = 1_000_000;
 const LONGEST_STALL_MICROS = 100_000;
 /** Only code that cuts a time to whole seconds can tell that one has turned. */
-const CUTS_TO_SECONDS = /\b(?:Truncate|Round|Unix|Format|Second|Rfc3339Copy|metav1)\b/;
+const CUTS_TO_SECONDS = /\.(?:Truncate|Round|Unix|Format|Second|Rfc3339Copy)\(|\bmetav1\./;
 
 interface Pair {
   earlier: TraceEvent;

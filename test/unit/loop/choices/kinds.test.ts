@@ -26,6 +26,19 @@ function sentences(choices: Choice[]): string[] {
   return choices.map((choice) => sentenceOf(described(choice)));
 }
 
+describe("a delay", () => {
+  it("is aimed to flip two goroutines' uses of one lock, where the budget allows", () => {
+    const locking = (line: number, operand: string) => siteAt(line, "before", { operation: "lock", operand });
+    const trace = traceOf(
+      [1, locking(1, "s.mu"), { micros: 0 }],
+      [2, locking(2, "s.other"), { micros: 10 }],
+      [2, locking(3, "store.mu"), { micros: 20_000 }],
+      [1, locking(4, "s.mu"), { micros: 500_000 }],
+    );
+    assert.deepEqual(sentences(candidates(trace)), ["a goroutine is 33 ms late before a.go:1"]);
+  });
+});
+
 describe("a hold", () => {
   const [late, early, read, check] = [siteAt(1, "before"), siteAt(2, "after"), siteAt(3, "after"), siteAt(4, "after")];
   const failing = traceOf([2, early], [2, read], [2, check], [1, late, { stalledMicros: 1000 }]);
