@@ -12,6 +12,7 @@ import * as page from "./page";
 import * as read from "./read";
 import * as source from "./source";
 import * as sweep from "./sweep";
+import * as timeline from "./timeline";
 
 const BENCHMARKS: Record<string, { run(): Promise<void> }> = {
   read,
@@ -20,6 +21,7 @@ const BENCHMARKS: Record<string, { run(): Promise<void> }> = {
   many,
   source,
   page,
+  timeline,
   editor,
   loop,
   sweep,

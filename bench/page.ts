@@ -1,6 +1,7 @@
 // The diff page on a 100,000-node object in the real editor, beside the same page on a tiny one.
 import { Editor } from "../test/support/editor";
 import { scratch } from "../test/support/files";
+import { timeScrolling } from "./scrolling";
 
 const FIELDS_PER_POD = 10;
 
@@ -14,22 +15,6 @@ function failure(test: string, nodes: number): string {
   };
   return `--- FAIL: ${test} (0.01s)\n    pods_test.go:12: got ${dump(true)}, want ${dump(false)}\n`;
 }
-
-const MEDIAN_AND_WORST_FRAME = `new Promise((done) => {
-  const tree = document.getElementById("tree"), frames = [];
-  let last = performance.now(), blank = 0;
-  const step = (now) => {
-    frames.push(now - last);
-    last = now;
-    const box = tree.getBoundingClientRect();
-    if (!document.elementFromPoint(box.left + 40, box.top + 40)?.closest(".row")) blank++;
-    tree.scrollTop += 110;
-    if (frames.length < 300) return requestAnimationFrame(step);
-    frames.sort((a, b) => a - b);
-    done({ median: frames[150], p95: frames[285], blank });
-  };
-  requestAnimationFrame(step);
-})`;
 
 export async function run(): Promise<void> {
   const sizes = process.env.FLAKELENS_BENCH_QUICK ? [20, 10_000] : [20, 100_000];
@@ -60,12 +45,7 @@ export async function run(): Promise<void> {
     }
     await editor.webview.getByRole("button", { name: "Show equal parts" }).click();
     await editor.webview.locator('[aria-label="Show equal parts"][aria-pressed=true]').waitFor();
-    const frame = await (await editor.webview.locator("body").elementHandle())?.ownerFrame();
-    const frames = await frame?.evaluate<{ median: number; p95: number; blank: number }>(MEDIAN_AND_WORST_FRAME);
-    console.log(
-      `\nScrolling it fully expanded, five rows a frame for 300 frames: ${frames?.median.toFixed(1)} ms a frame`,
-      `(95th percentile ${frames?.p95.toFixed(1)} ms), ${frames?.blank} frames with rows missing.`,
-    );
+    console.log(`\nScrolling it fully expanded, ${await timeScrolling(editor, "tree", ".row")}`);
   } finally {
     await editor.close();
   }

@@ -23,7 +23,12 @@ const SCENES: Record<string, (editor: Editor) => Promise<void>> = {
       .nth(1)
       .click();
     await editor.lens("Verify Fix").waitFor({ timeout: 300_000 });
-    await showsInline(editor, /late here/);
+    await showsInline(editor, /passes when this runs before/);
+  },
+  async timeline(editor): Promise<void> {
+    await editor.run("View: Close All Editor Groups");
+    await editor.treeRow("Show Why It Fails").click();
+    await editor.webview.getByRole("option", { selected: true }).waitFor({ timeout: 300_000 });
   },
 };
 

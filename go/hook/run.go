@@ -47,6 +47,7 @@ type run struct {
 	events     int
 	traceCost  time.Duration
 	truncated  bool
+	renewals   int
 	changes    uint32
 	goroutines idSet
 	stacks     idSet

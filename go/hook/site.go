@@ -112,7 +112,7 @@ func arriveAt(key uint64) visit {
 func (s *site) visit() visit {
 	r := current
 	v := visit{run: r, site: s}
-	if r.detailed && !r.truncated || r.matchesStacks {
+	if r.detailed && (!r.truncated || s.points != nil) || r.matchesStacks {
 		v.stack = callersID(r)
 	}
 
@@ -126,6 +126,9 @@ func (s *site) visit() visit {
 		if p.matches(&v) {
 			p.reached, matched[count] = true, p
 			count++
+			if p.isOwnSite() && p.choice.times == 0 && r.renewTrace() {
+				v.traced = true
+			}
 		}
 	}
 	if s.points != nil && v.pass == s.setupPasses+1 {

@@ -15,6 +15,7 @@ const (
 	firstPasses       = 48
 	passesAfterChange = 8
 	maxCallers        = 48
+	mostRenewals      = 2
 )
 
 // A trace ends at either bound. An event costs more the deeper its stack, and must not make a test hang.
@@ -58,6 +59,19 @@ func (r *run) countEvent(s *site) bool {
 		newRecord("truncated", r).write()
 	}
 	return !r.truncated
+}
+
+// renewTrace gives a detailed trace its full room again as a choice takes effect, so that a long prelude does not
+// crowd out the events that matter. It needs the lock.
+//
+//go:norace
+func (r *run) renewTrace() bool {
+	if !r.detailed || r.renewals == mostRenewals {
+		return false
+	}
+	r.renewals++
+	r.events, r.traceCost, r.truncated = 0, 0, false
+	return true
 }
 
 // leave ends a visit. taken is what the site's choice took, or nil.

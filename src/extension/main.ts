@@ -3,6 +3,7 @@ import * as agents from "./agents";
 import type { App } from "./app";
 import * as ci from "./ci";
 import { registerCommand } from "./commands";
+import * as debug from "./debug";
 import * as diff from "./diff";
 import { FailuresView } from "./failures/view";
 import * as issues from "./issues";
@@ -14,6 +15,7 @@ import { Recogniser } from "./logs/recogniser";
 import * as loop from "./loop";
 import * as source from "./source";
 import * as sweep from "./sweep";
+import * as timeline from "./timeline";
 import * as welcome from "./welcome";
 
 let server: LanguageServer | undefined;
@@ -42,7 +44,8 @@ export function activate(context: vscode.ExtensionContext): App {
   };
   app.command("showOutput", () => output.show());
   addLogCommands(app, logs, failures);
-  for (const feature of [source, diff, issues, loop, sweep, ci, agents, welcome]) feature.activate(app);
+  for (const feature of [source, diff, issues, loop, timeline, debug, sweep, ci, agents, welcome])
+    feature.activate(app);
 
   output.info(
     `Flakelens ${context.extension.packageJSON.version} activated in ${Math.round(performance.now() - began)} ms.`,

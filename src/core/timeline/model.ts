@@ -90,7 +90,7 @@ export interface Run {
   /** In the order of their lanes. */
   goroutines: Goroutine[];
   events: TimelineEvent[];
-  /** The trace had no room for the last events. */
+  /** The trace had no room for some events. */
   truncated?: boolean;
 }
 

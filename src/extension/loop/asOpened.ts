@@ -17,7 +17,8 @@ export function asOpened(state: Partial<LoopState>): Partial<LoopState> {
 
 function openedFlake(flake: ShownFlake): ShownFlake {
   const sites = flake.sites.map((site) => ({ ...opened(site), stack: site.stack.map(opened) }));
-  return { ...flake, sites, related: flake.related.map(opened) };
+  const why = flake.why && { ...flake.why, pair: flake.why.pair.map(opened) };
+  return { ...flake, sites, why, related: flake.related.map(opened) };
 }
 
 function opened<Place extends { file: string }>(place: Place): Place {

@@ -23,12 +23,16 @@ interface Placed<Marked> {
 }
 
 const LOOKS: Record<RelatedLine["role"], Look> = {
+  first: "first",
+  second: "second",
   partner: "partner",
   blocked: "failure",
   origin: "origin",
   suspicion: "unsure",
 };
-const HOVER_COMMANDS = ["revealLoopItem", "verifyFix", "replay", "exportPatch"].map((name) => `flakelens.${name}`);
+const HOVER_COMMANDS = ["revealLoopItem", "showWhy", "debugReplay", "verifyFix", "replay", "exportPatch"].map(
+  (name) => `flakelens.${name}`,
+);
 
 /** The lines that a flake comes from, with what to do next above them. */
 export class FlakeMarks implements vscode.CodeLensProvider, vscode.Disposable {
@@ -95,8 +99,10 @@ export class FlakeMarks implements vscode.CodeLensProvider, vscode.Disposable {
               "revealLoopItem",
               "verdict",
             ),
+          lens("Show Why", "showWhy"),
           lens("Verify Fix", "verifyFix"),
           lens("Replay", "replay"),
+          lens("Debug", "debugReplay"),
           lens("Export Patch", "exportPatch"),
           failure.location &&
             !verdict &&
@@ -147,17 +153,30 @@ export class FlakeMarks implements vscode.CodeLensProvider, vscode.Disposable {
           : placed.gone
             ? dated("unsure", "the forced statement has been edited", false)
             : dated("late", placed.marked.sentence);
-      marks.push({ line: placed.line, ...appearance, hover: () => (finding ? hoverText(finding, placed) : "") });
+      marks.push({
+        line: placed.line,
+        ...appearance,
+        hover: () => (finding ? hoverText(finding, relatedLinesOf(state), placed) : ""),
+      });
     }
     for (const { line, gone, marked } of await this.placedIn(document, relatedLinesOf(state))) {
-      if (gone || marks.some((mark) => mark.line === line)) continue;
+      const taken = marks.find((mark) => mark.line === line);
+      // On a forced line, the pair says what the force is for.
+      if (taken?.look === "late" && !gone && marked.role === "first") Object.assign(taken, dated("first", marked.text));
+      if (gone || taken) continue;
       marks.push({ line, ...dated(LOOKS[marked.role], marked.text), hover: () => relatedHoverText(marked, finding) });
     }
     return marks;
   }
 }
 
-function relatedHoverText({ text }: RelatedLine, flake: ShownFlake | undefined): string {
+function relatedHoverText({ text, role }: RelatedLine, flake: ShownFlake | undefined): string {
+  const { pair = [], sentence } = flake?.why ?? {};
+  if (sentence && (role === "first" || role === "second")) {
+    const links = pair.map((line, related) => commandLink(oneLine(placeOf(line), 80), "revealLoopItem", { related }));
+    const actions = [commandLink("Show Why", "showWhy"), commandLink("Debug Replay", "debugReplay")];
+    return [escapeMarkdown(sentence), links.join(" → "), actions.join(" · ")].join("\n\n");
+  }
   const sites = flake?.sites.map((site, index) =>
     commandLink(oneLine(placeOf(site), 80), "revealLoopItem", { site: index }),
   );
@@ -167,7 +186,8 @@ function relatedHoverText({ text }: RelatedLine, flake: ShownFlake | undefined):
 }
 
 function hoverText(
-  { failure, verdict, summary, related }: ShownFlake,
+  { failure, verdict, summary }: ShownFlake,
+  related: RelatedLine[],
   { marked: site, index }: Placed<ForcedSite>,
 ): string {
   const others = related.map(
@@ -180,8 +200,10 @@ function hoverText(
   );
   const fails = failure.location && commandLink(oneLine(placeOf(failure.location), 80), "revealLoopItem", "failure");
   const actions = [
+    commandLink("Show Why", "showWhy"),
     commandLink("Verify Fix", "verifyFix"),
     commandLink("Replay", "replay"),
+    commandLink("Debug Replay", "debugReplay"),
     commandLink("Export Patch", "exportPatch"),
   ];
   return [

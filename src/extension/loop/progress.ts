@@ -23,6 +23,8 @@ export function activityOf(event: LoopEvent): Activity | undefined {
         detail: "step" in event ? event.step : undefined,
         brief: "finding the line",
       };
+    case "explaining":
+      return { title: "Finding the order that matters…", brief: "finding the order" };
     case "replaying": {
       const tally = `${event.runs} of ${event.count}, ${event.failed} failed`;
       return { title: `Replaying: ${tally}`, brief: `replaying ${tally}` };

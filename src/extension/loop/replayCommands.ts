@@ -57,7 +57,7 @@ export async function saveReplay(app: App, given: unknown): Promise<void> {
     await vscode.workspace.fs.writeFile(to, await vscode.workspace.fs.readFile(vscode.Uri.file(finding.replayFile)));
 }
 
-async function runOnReplay(
+export async function runOnReplay(
   app: App,
   command: string,
   options: (subject: Subject) => string[],

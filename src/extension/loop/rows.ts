@@ -47,6 +47,8 @@ const CAUSE_ICONS: Record<ForcedSite["cause"], string> = {
 };
 
 const RELATED_ICONS: Record<RelatedLine["role"], Row["icon"]> = {
+  first: ["arrow-up", "charts.purple"],
+  second: ["arrow-down", "charts.blue"],
   partner: ["link"],
   blocked: ["debug-pause", "testing.iconFailed"],
   origin: ["git-branch"],
@@ -219,9 +221,11 @@ function actionRows({ finding, offers = [] }: LoopState, activity: Activity | un
   const offered = offers.map(offerRow);
   if (!finding) return [action("Loop Again", "debug-rerun", "loopAgain"), ...offered];
   return [
+    action("Show Why It Fails", "type-hierarchy-sub", "showWhy"),
     action("Verify Fix", "verified", "verifyFix"),
     ...offered,
     action("Replay", "debug-start", "replay"),
+    action("Debug Replay", "debug-alt", "debugReplay"),
     ...(finding.sites.length > 0 ? [action("Export as a Patch", "diff-added", "exportPatch")] : []),
     action("Save Replay As…", "save-as", "saveReplay"),
   ];

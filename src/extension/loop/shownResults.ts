@@ -16,6 +16,7 @@ import type {
   VerifyResult,
 } from "../../loop/results";
 import { ASIDE_PHRASES } from "../../loop/verify/markdown";
+import { shownWhy } from "../timeline/shownWhy";
 import { relatedLines, suspectedLines } from "./relatedLines";
 import type { LoopState, Offer, Outcome, RunLog, ShownFlake, TestedCode } from "./state";
 
@@ -43,7 +44,7 @@ export function afterSearch(result: LoopResult, { leaks = false } = {}): Partial
   return {
     outcome: searchOutcome(result),
     code,
-    ...(replay && { finding: flakeOf(replay, result, code) }),
+    ...(replay && { finding: { ...flakeOf(replay, result, code), why: result.why && shownWhy(result.why) } }),
     otherFlakes: others.flatMap((other) =>
       other.replay ? flakeOf(other.replay, { failures: [other.failure] }, code) : [],
     ),
@@ -79,7 +80,10 @@ export function afterReplay(result: ReplayResult, flake: ShownFlake): Partial<Lo
     code,
     logs: logRow(log, "Output of a failing run"),
     // A failing replay outdates a verdict, and brings the stacks that a replay file lacks.
-    finding: failed > 0 ? { ...flake, sites, related: relatedLines(sites, result), code, verdict: undefined } : flake,
+    finding:
+      failed > 0
+        ? { ...flake, sites, related: relatedLines(sites, result), code, verdict: undefined, why: whyIn(flake, code) }
+        : flake,
     offers: offersFor(doubts),
   };
 }
@@ -102,8 +106,9 @@ export function afterVerify(result: VerifyResult, flake: ShownFlake): Partial<Lo
     ],
     finding: {
       ...flake,
-      ...(sites.length > 0 && { sites, code }),
+      ...(sites.length > 0 && { sites, code, why: whyIn(flake, code) }),
       ...((related.length > 0 || verdict === "fixed") && { related }),
+      ...(verdict === "fixed" && { why: undefined }),
       verdict: { verdict, summary, steps, markdown, code },
     },
     offers,
@@ -145,6 +150,11 @@ function flakeOf({ file, summary, sites }: ReplaySummary, run: FailingRun, code:
   const [failure] = run.failures;
   const related = relatedLines(sites, run);
   return { replayFile: file, summary, sites, related, code, failure: failure ? essenceOf(failure) : {} };
+}
+
+/** The pair and the timeline name lines of the code that they were found in. */
+function whyIn({ why, code }: ShownFlake, now: TestedCode): ShownFlake["why"] {
+  return code?.digest === now.digest ? why : undefined;
 }
 
 function testedCode({ code }: AboutTest): TestedCode {

@@ -27,7 +27,18 @@ export interface RelatedLine {
   line: number;
   text: string;
   /** A `suspicion` is no proof, and fails nothing. */
-  role: "partner" | "blocked" | "origin" | "suspicion";
+  role: "first" | "second" | "partner" | "blocked" | "origin" | "suspicion";
+}
+
+/** What decides a flake. */
+export interface ShownWhy {
+  /** The two operations whose order does, in the order that passes. Empty where no pair is confirmed. */
+  pair: RelatedLine[];
+  sentence?: string;
+  /** The timeline's file. */
+  timeline?: string;
+  /** False where a longer search might still find a pair. */
+  isFinal: boolean;
 }
 
 /** A flake that can be replayed. */
@@ -36,6 +47,7 @@ export interface ShownFlake {
   summary: string;
   sites: ForcedSite[];
   related: RelatedLine[];
+  why?: ShownWhy;
   /** Enough of the failure to find its line. */
   failure: FailureContext;
   /** Absent where it has not been run here. */
@@ -104,7 +116,11 @@ export type LoopItem =
   | "go-settings";
 
 export function relatedLinesOf({ finding, suspicions = [] }: LoopState): RelatedLine[] {
-  return [...(finding?.related ?? []), ...suspicions];
+  const { related = [], why } = finding ?? {};
+  const pair = why?.pair ?? [];
+  // The pair says more than the line that a hold happens to wait for.
+  const isOutdone = pair.length > 0 && related.every(({ role }) => role === "partner");
+  return [...pair, ...(isOutdone ? [] : related), ...suspicions];
 }
 
 export function toStored(state: LoopState): unknown {

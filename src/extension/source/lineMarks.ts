@@ -1,6 +1,7 @@
 import * as vscode from "vscode";
 
-export type Look = "failure" | "race" | "likely" | "origin" | "unsure" | "late" | "partner" | "fixed";
+export type Look =
+  "first" | "second" | "failure" | "race" | "likely" | "origin" | "unsure" | "late" | "partner" | "fixed";
 
 export interface LineMark {
   /** 1-based. */
@@ -12,6 +13,8 @@ export interface LineMark {
 }
 
 const COLOURS: Record<Look, { text: string; band?: string }> = {
+  first: { text: "charts.purple", band: "#9259c922" },
+  second: { text: "charts.blue", band: "#2a7fd822" },
   failure: { text: "editorError.foreground", band: "#e5484d1a" },
   race: { text: "editorError.foreground", band: "#e5484d1a" },
   likely: { text: "editorError.foreground" },

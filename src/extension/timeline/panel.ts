@@ -10,6 +10,7 @@ import { UserError } from "../../core/userError";
 import { isFile } from "../../io/workspace/files";
 import type { Opened, PageRequest, SavedPage } from "../../webview/timeline/messages";
 import type { App } from "../app";
+import { openedPath } from "../loop/asOpened";
 import { hostPage } from "../pageHost";
 import { columnForLog, showSourceBeside } from "../source/showSource";
 
@@ -64,5 +65,9 @@ async function readTimeline(file: string): Promise<string> {
 
 async function goToSource({ file, line }: SourceLocation, panel: vscode.WebviewPanel): Promise<void> {
   if (!(await isFile(file))) throw new UserError(`${basename(file)} no longer exists.`);
-  await showSourceBeside(await vscode.workspace.openTextDocument(vscode.Uri.file(file)), line, panel.viewColumn);
+  await showSourceBeside(
+    await vscode.workspace.openTextDocument(vscode.Uri.file(openedPath(file))),
+    line,
+    panel.viewColumn,
+  );
 }

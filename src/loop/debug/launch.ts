@@ -30,6 +30,7 @@ export interface DebugLaunch {
   cwd: string;
   /** What differs from the environment that Flakelens was started in. */
   env: Record<string, string>;
+  moduleRoot: string;
   /** Where the sources lie that the binary knows under another path. */
   sources: { path: string; inBinary: string }[];
   /** Absent where the replay forces nothing. */
@@ -108,6 +109,7 @@ async function keepLaunch(
     ];
     return {
       folder,
+      moduleRoot: binary.module.root,
       program: keptProgram,
       args,
       cwd,

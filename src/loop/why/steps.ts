@@ -49,7 +49,8 @@ export function stepsOf(trace: Trace, choices: Choice[], since: number): Step[] 
     const count = counts.get(placeKey(event)) ?? { before: 0, after: 0 };
     counts.set(placeKey(event), count);
     if (arrivalOf(event) < began) points.set(event, { site, stack, pass: ++count.before });
-    else points.set(event, { site, stack, pass: ++count.after, ...(count.before > 0 && { since }) });
+    else
+      points.set(event, { site, stack, pass: ++count.after, ...((count.before > 0 || trace.truncated) && { since }) });
   }
 
   const latest = new Map<number, Step>();

@@ -97,7 +97,7 @@ function Caption({ page, side, geometry }: { page: Page; side: Side; geometry: G
     events.length === 0 && "none could be traced",
     order && `in this order, ${describeTally(order.confirmed[side], side === "passing" ? "passed" : "failed")}`,
     laneX.size > named.length && count(laneX.size, "goroutine"),
-    truncated && "the trace is cut short",
+    truncated && "some events were not traced",
   ];
   return (
     <section class={`caption ${side}`} style={{ width: `${width}px`, marginLeft: `${left && left - width}px` }}>
