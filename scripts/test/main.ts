@@ -1,6 +1,7 @@
 // `npm test [-- STAGE|FILE…]`. With GREP set, only the tests whose titles match it run.
 import { globSync } from "tinyglobby";
 import { UserError } from "../../src/core/userError";
+import { provideDelve } from "../delve";
 import { provideBrowser, provideEditor } from "../editor/provision";
 import { mustRun, onPath, projectRoot, runScript } from "../project";
 import { runHostTests } from "./host";
@@ -27,6 +28,7 @@ runScript(async () => {
     // Once, before two jobs would both install them.
     if ((await provideEditor()).kind === "code-server") provideBrowser();
   }
+  if (files.some((file) => /^test\/(?:browser|cli)\/why\b/.test(file))) provideDelve();
   const total = { passed: 0, failed: 0 };
   for (const [{ name }, { passed, failed }] of await runJobs(jobsOf(files))) {
     total.passed += passed;

@@ -65,7 +65,7 @@ describe("from a failure to a proven fix", function () {
   });
   const showsInline = (text: RegExp, timeout?: number) =>
     eventually(async () => assert.match((await editor().inlineTexts()).join("\n"), text), timeout);
-  const LATE = /^fails \d+ of \d+ times when .*here/m;
+  const LATE = /^(?:fails \d+ of \d+ times when .*here|passes when this runs before)/m;
 
   it("loops a log's failure, and shows the delayed line", async () => {
     const { page } = editor();

@@ -193,6 +193,26 @@ export class Editor {
       .frameLocator("#active-frame");
   }
 
+  /** Resolves once the debugger shows a goroutine stopped at that line. */
+  async pausedAt(file: string, line: number, options?: { timeout: number }) {
+    const frame = this.page.locator(".debug-call-stack .monaco-list-row.selected .stack-frame");
+    await frame.filter({ hasText: new RegExp(`${file}\\s*${line}(?!\\d)`) }).waitFor(options);
+  }
+
+  /** Evaluates an expression in the debug console. */
+  async evaluate(expression: string): Promise<string> {
+    await this.run("Debug Console: Focus on Debug Console View");
+    await this.page.locator(".repl-input-wrapper .monaco-editor.focused").waitFor();
+    await this.page.keyboard.insertText(expression);
+    await this.page.keyboard.press("Escape");
+    await this.page.keyboard.press("Enter");
+    return this.page.locator(".repl .evaluation-result").last().innerText();
+  }
+
+  debugOutput(text: string | RegExp) {
+    return this.first(".repl .monaco-list-row", text);
+  }
+
   /** Opens Flakelens's side bar. */
   async showViews() {
     const item = this.page.locator(".activitybar .action-item", {

@@ -13,7 +13,15 @@
 import { setMaxListeners } from "node:events";
 import type { Binary } from "../../src/loop/build/model";
 import type { Operation, Plan, Site } from "../../src/loop/choices/model";
-import type { Batch, BatchRecord, Cancellation, Executor, RunOutcome, RunRecord, TestResult } from "../../src/loop/exec/model";
+import type {
+  Batch,
+  BatchRecord,
+  Cancellation,
+  Executor,
+  RunOutcome,
+  RunRecord,
+  TestResult,
+} from "../../src/loop/exec/model";
 import { Queue } from "../../src/loop/exec/queue";
 import type { TestRequest } from "../../src/loop/search/baseline";
 import { Random } from "../../src/loop/search/random";

@@ -103,5 +103,6 @@ export function compileFlags(build: string[], linkerFlags: string[], debug: bool
       if (!start) return flag;
       return start + `${ours} ${debug ? value.replace(/(?<=^|\s)-[sw](?=\s|$)/g, "") : value}`.trim();
     });
-  return [`-ldflags=${ours}`, ...theirs, ...(debug ? ["-gcflags=all=-N -l"] : [])];
+  // The standard library stays optimised, which spares compiling all of it again.
+  return [`-ldflags=${ours}`, ...theirs, ...(debug ? ["-gcflags=all=-N -l", "-gcflags=std="] : [])];
 }

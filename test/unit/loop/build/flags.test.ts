@@ -74,5 +74,6 @@ describe("the flags of a build", () => {
       "-ldflags=",
       "-ldflags=-X a.v=1",
       "-gcflags=all=-N -l",
+      "-gcflags=std=",
     ]));
 });
