@@ -76,8 +76,8 @@ describe("why, with the real go", function () {
   });
 
   it("names the pair in the user's calls, and gives both runs", async () => {
-    const { status, schema, order, passing, failing } = await json("why bound.json");
-    assert.deepEqual([status, schema], [0, 1]);
+    const { status, schema, order, passing, failing, error, noOrder } = await json("why bound.json");
+    assert.deepEqual([status, schema, error ?? noOrder], [0, 1, undefined]);
     assert.deepEqual(
       [order.first, order.second].map((each) => `${placeOf(each)} ${each.text} in ${each.goroutine}`),
       ["scheduler.go:26 s.record in (*Scheduler).run", "scheduler_test.go:16 s.LastEvent in TestBoundPodHasEvent"],
