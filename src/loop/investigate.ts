@@ -126,7 +126,7 @@ class Investigation {
     // A failure that no choice in the test's own code explains may have its window in a dependency.
     if (!shrunk.control && !shrunk.broken && sighting.plainCount > 0 && (await this.goIntoDependencies())) {
       const { observed } = this.search.baseline.first;
-      const inWiderBinary = { ...sighting, scenario: PLAIN, run: { ...sighting.run, observed } };
+      const inWiderBinary = { ...sighting, scenario: PLAIN, otherWays: [], run: { ...sighting.run, observed } };
       const again = await this.shrinkWith(this.search, inWiderBinary);
       if (again.control) shrunk = again;
     }

@@ -57,7 +57,7 @@ export function verifyJson(result: VerifyResult): object {
 
 function commonJson(result: AboutTest & FailingRun): object {
   const { log, deadlock, leaks, doubts, notes, code } = result;
-  return { log, failures: failuresJson(result), deadlock, leaks, doubts, notes, code: code.digest };
+  return { log, failures: failuresJson(result), deadlock, leaks, doubts, notes, codeDigest: code.digest };
 }
 
 function withFailureInBrief({ failure, ...rest }: { failure: Failure }): object {

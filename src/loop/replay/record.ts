@@ -5,11 +5,11 @@ import { signatureOf } from "../../core/identity/signature";
 import { baseName } from "../../core/log/text";
 import type { Failure } from "../../core/model";
 import { masked } from "../../core/secrets/mask";
-import type { GoSetup } from "../build/model";
+import type { Binary, GoSetup } from "../build/model";
 import { causeOf } from "../choices/kinds";
 import type { Point, Site } from "../choices/model";
 import type { ForcedSite, ReplaySummary } from "../results";
-import { conditionsOf, mostPasses, type Run, type Scenario } from "../scenario";
+import { type Conditions, mostPasses, type Passes, type Run, type Scenario } from "../scenario";
 import type { Shrunk } from "../shrink/shrink";
 import { isAllowedVariable, storableFlags } from "./allowed";
 import { anchorOf, sourceLines } from "./anchor";
@@ -42,20 +42,12 @@ export interface Origin extends Pick<GoSetup, "goTestFlags" | "env"> {
 }
 
 export function recordReplay(shrunk: Shrunk, origin: Origin): Replay {
-  const { scenario, samples, failure, hits, tries, control, limit, baseline, isolatedFrom } = shrunk;
+  const { scenario, samples, failure, hits, tries, control, baseline, isolatedFrom } = shrunk;
   const { binary, settings, timing } = baseline.harness;
   const inheritedTags = (origin.env.GOFLAGS ?? process.env.GOFLAGS ?? "").match(/(?<!\S)--?tags=\S+/g) ?? [];
   const flags = storableFlags([...inheritedTags, ...origin.goTestFlags, ...(settings.flags ?? [])]);
   const variables = Object.entries(origin.env);
   const passes = mostPasses(samples, baseline.passes);
-  const linesOf = sourceLines();
-  const stored = (point: Point): StoredPoint => ({
-    ...anchorOf(point.site, binary.module.root, linesOf),
-    chosen: origin.chosen,
-    pass: point.pass,
-    passes: passes.get(point.site.id) ?? 0,
-  });
-  const { gomaxprocs, neighbours = [], shuffleSeed, contention, lingers } = conditionsOf(scenario);
   const own = distinctFlakes([failure, ...companionsOf(failure, samples)]);
   const seen = distinctFlakes([...(origin.failuresSeen ?? []), ...shrunk.failuresSeen]);
   const others = seen.filter((each) => !own.some((known) => sameFlake(known, each)));
@@ -70,18 +62,9 @@ export function recordReplay(shrunk: Shrunk, origin: Origin): Replay {
     instrument: origin.instrument.filter(isPackagePattern),
     race: binary.race,
     leaks: settings.leaks || undefined,
-    ...{ gomaxprocs, neighbours, shuffleSeed, contention: contention || undefined, lingers: lingers || undefined },
-    choices: scenario.choices.slice(0, MOST_CHOICES).map((choice, index) => ({
-      kind: choice.kind,
-      ...stored(choice),
-      micros: Math.min(LONGEST_DELAY_MICROS, Math.round(choice.micros)),
-      leastMicros: shrunk.leastMicros?.[index],
-      others: choice.others.map(stored),
-      settings: choice.settings,
-    })),
+    ...storedScenario(shrunk, binary, passes, origin.chosen),
     unproven: (scenario.choices.length > 0 && !control) || undefined,
     allTried: shrunk.allTried,
-    limit: limit && anchorOf(limit, binary.module.root, linesOf),
     ...{ hits, tries, control },
     failure: outline(failure, origin.env),
     signatures: own.slice(0, MOST_SIGNATURES).map(signatureOf),
@@ -90,6 +73,33 @@ export function recordReplay(shrunk: Shrunk, origin: Origin): Replay {
     waitedMillis: Math.round(Math.min(...samples.map((run) => waitedInVain(run, timing.runMillis)))),
     code: origin.code,
     order: origin.order,
+  };
+}
+
+/** The part of a replay that says what to force, with an anchor for each site. */
+export function storedScenario(
+  { scenario, limit, leastMicros }: Pick<Shrunk, "scenario" | "limit" | "leastMicros">,
+  { module }: Binary,
+  passes: Passes,
+  chosen?: true,
+): Pick<Replay, keyof Conditions | "choices" | "limit"> {
+  const linesOf = sourceLines();
+  const stored = ({ site, pass }: Point): StoredPoint => ({
+    ...anchorOf(site, module.root, linesOf),
+    ...{ chosen, pass, passes: passes.get(site.id) ?? 0 },
+  });
+  const { gomaxprocs, neighbours = [], shuffleSeed, contention, lingers } = scenario;
+  return {
+    ...{ gomaxprocs, neighbours, shuffleSeed, contention: contention || undefined, lingers: lingers || undefined },
+    choices: scenario.choices.slice(0, MOST_CHOICES).map((choice, index) => ({
+      kind: choice.kind,
+      ...stored(choice),
+      micros: Math.min(LONGEST_DELAY_MICROS, Math.round(choice.micros)),
+      leastMicros: leastMicros?.[index],
+      others: choice.others.map(stored),
+      settings: choice.settings,
+    })),
+    limit: limit && anchorOf(limit, module.root, linesOf),
   };
 }
 

@@ -49,7 +49,7 @@ function describeUnforced(replay: Replay): string {
   if (replay.neighbours.length > 0) return `${fails(replay)}${conditions.slice(1)}: look for state that they share`;
   if (replay.hits === replay.tries && replay.tries > 1) return `${fails(replay)} with nothing forced${conditions}`;
   const rate = `with nothing forced it fails ${describeRate(replay)}${conditions}`;
-  return replay.allTried ? `no choice that can be forced makes it likelier, and ${rate}` : rate;
+  return replay.allTried ? `each site was tried, and none makes it likelier: ${rate}` : rate;
 }
 
 function fails({ hits, tries }: Tally): string {

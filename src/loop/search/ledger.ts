@@ -17,6 +17,8 @@ export interface Sighting {
   /** The occurrence that needed least help, and those of its choices that took effect. */
   run: Run;
   scenario: Scenario;
+  /** What was forced in a few other occurrences. */
+  otherWays: Scenario[];
   /** Of the binary that made `run`. */
   baseline: Baseline;
   count: number;
@@ -47,6 +49,7 @@ type Uncounted = Extract<Doubt, { kind: "runs-not-counted" }>["why"];
 
 /** Bounds memory where each failure is a kind of its own. */
 const MAX_SIGHTINGS = 50;
+const MOST_OTHER_WAYS = 8;
 
 export class Ledger {
   readonly counts: Counts = { runs: 0, failed: 0, plain: { runs: 0, failed: 0 }, millis: 0 };
@@ -116,14 +119,14 @@ export class Ledger {
       const known = this.kinds.get(signatureOf(failure));
       if (!known && this.kinds.size >= MAX_SIGHTINGS && (this.found || !wanted)) continue;
       const sighting = this.kinds.getOrAdd(signatureOf(failure), (fingerprint) => ({
-        ...{ fingerprint, failure, wanted, ...occurrence, count: 0, plainCount: 0, doubts },
+        ...{ fingerprint, failure, wanted, ...occurrence, count: 0, plainCount: 0, doubts, otherWays: [] },
       }));
       if (counted.has(sighting)) continue;
       counted.add(sighting);
       sighting.count++;
       sighting.plainCount += plain;
       sighting.wanted ||= wanted;
-      if (known && helpOf(run) < helpOf(sighting.run)) Object.assign(sighting, { failure, ...occurrence });
+      if (known) addOccurrence(sighting, { failure, ...occurrence });
       if (known) sighting.doubts = sighting.doubts.filter(({ kind }) => kind !== "unrepeated");
       if (wanted) this.found ??= { sighting, counts: structuredClone(this.counts) };
       if (!known) this.options.onSighting?.(sighting);
@@ -140,6 +143,19 @@ export class Ledger {
     this.counts.runs++;
     if (scenario.choices.length === 0) this.counts.plain.runs++;
   }
+}
+
+function addOccurrence(
+  sighting: Sighting,
+  occurrence: Pick<Sighting, "failure" | "run" | "scenario" | "baseline">,
+): void {
+  const leads = helpOf(occurrence.run) < helpOf(sighting.run);
+  const other = leads ? sighting.scenario : occurrence.scenario;
+  // A site means something only in its own binary.
+  const isSameBinary = occurrence.baseline.harness.binary === sighting.baseline.harness.binary;
+  if (isSameBinary && other.choices.length > 0 && sighting.otherWays.length < MOST_OTHER_WAYS)
+    sighting.otherWays.push(other);
+  if (leads) Object.assign(sighting, occurrence, isSameBinary ? {} : { otherWays: [] });
 }
 
 /** How much it took to make the run fail, in about the milliseconds of its stalls. A plain run takes none. */

@@ -3,8 +3,8 @@ import { sameFlake } from "../../core/identity/same";
 import { baseName } from "../../core/log/text";
 import { candidatesFrom, pinsFrom, stretched, variantsOf } from "../choices/kinds";
 import { delayAt } from "../choices/kinds/delay";
-import type { Choice, Trace, TraceEvent } from "../choices/model";
-import { duringStall, groupedBy } from "../choices/traces";
+import type { Choice, Trace } from "../choices/model";
+import type { Arm } from "../experiment";
 import { MOST_CHOICES } from "../replay/file";
 import {
   conditionsOf,
@@ -18,30 +18,37 @@ import {
   withChoice,
 } from "../scenario";
 import type { Baseline } from "../search/baseline";
-import { Ledger } from "../search/ledger";
+import { Ledger, type Sighting } from "../search/ledger";
 import { isWorthDelaying } from "../search/profile";
 import { Search } from "../search/search";
+import { chanceOfLead, type Tally } from "../statistics";
 import { minimise } from "./deltaDebugging";
 import { roundUp, withLength } from "./lengths";
 import { passesToTry, usefulnessOf } from "./relocate";
 import { type Scores, wasRun } from "./scores";
+import { alongItsGoroutine, overtakenSteps } from "./traceLeads";
 
 export interface Ground {
   baseline: Baseline;
   /** Of plain runs that passed. */
   traces: Trace[];
+  /** How often the search's plain runs hit. */
+  plain: Tally;
   /** How much longer new scenarios may be looked for. */
   millisLeft(): number;
   onStep(step: string): void;
 }
 
+const OVERTAKING_MICROS = 20_000;
 const SCAN_MICROS = [30_000, 5000];
 const MOST_TRIED_ALONE = 12;
-const NEARBY_STEPS = 20;
+const MOST_OVERTAKEN_STEPS = 40;
 const RUNS_TO_SEE_A_HIT = 6;
 const RUNS_TO_TRACE_A_PLAIN_HIT = 2000;
 /** A shorter delay that fails has mostly been lucky. */
 const SHORTEST_SEARCHED_MICROS = 3000;
+/** It only steers the shrinker, so it is far laxer than the test by which a line is named. */
+const PROMISING_CHANCE = 0.05;
 const FURTHER_SEARCHES = 4;
 /** Factors for the first and the other delays: one may have to outlast the other. */
 const BALANCES = [
@@ -66,18 +73,20 @@ export class Candidates {
     this.budgetMicros = scores.harness.budgetMillis * 1000;
   }
 
-  /** Each has hit, and never missed. `found` is what was forced in `run`. */
-  async *all(found: Scenario, run: Run): AsyncGenerator<Scenario> {
+  /** Each has hit, and never missed. */
+  async *all({ scenario: found, run, otherWays }: Sighting): AsyncGenerator<Scenario> {
     const { neighbours, shuffleSeed, lingers } = found;
     const bases = [
       PLAIN,
       ...(neighbours?.length || lingers ? [{ choices: [], neighbours, shuffleSeed, lingers }] : []),
     ];
     yield* this.from(found);
-    if (this.scores.repeaters().length > 0) yield* this.improved();
+    if (this.ground.plain.hits === 0) yield* this.improved(this.promising()[0]?.scenario);
+    for (const way of await this.scores.sift(otherWays)) yield* this.from(way);
     for (const base of bases) yield* this.suggested(base);
-    yield* this.improved();
-    if (this.scores.repeaters().length > 0) yield* this.secondDelays(1 / 4);
+    if (this.ground.plain.hits > 0) yield* this.improved(PLAIN);
+    yield* this.improved(this.promising()[0]?.scenario);
+    yield* this.secondDelays(1 / 4);
 
     // A test that passes thousands of sites leaves no time to try each, so a search gets its turn in between.
     for (let round = 0; round < FURTHER_SEARCHES && this.hasTime(); round++) {
@@ -85,14 +94,14 @@ export class Candidates {
       const scanned = bases.flatMap((base) => this.withOneMoreDelay(base, run));
       yield* this.sifted(scanned, 1 / 2);
       this.allTried = scanned.every((scenario) => wasRun(this.scores.of(scenario)));
-      yield* this.improved();
+      yield* this.improved(this.promising()[0]?.scenario);
       yield* this.secondDelays(1 / 2);
 
       this.ground.onStep("searching for a surer way");
       const other = await this.searchAgain();
       if (other) yield* this.from(other);
       // A search's finds that never repeat are the failures that chance gives it.
-      if (this.allTried && (!other || this.scores.repeaters().length === 0)) return;
+      if (this.allTried && (!other || this.promising().length === 0)) return;
     }
   }
 
@@ -139,17 +148,16 @@ export class Candidates {
     this.ground.onStep("forcing other choices");
     const survey = { traces: this.ground.traces, budgetMillis: this.budgetMicros / 1000 };
     const scenarios = candidatesFrom(survey).map(({ choice }) => ({ ...base, choices: [choice] }));
-    yield* this.sifted(scenarios, 1 / 3);
+    yield* this.sifted(scenarios, 1 / 4);
   }
 
-  /** What the trace of one failing run of the best scenario so far suggests. */
-  private async *improved(): AsyncGenerator<Scenario> {
-    const base = this.scores.repeaters()[0]?.scenario ?? PLAIN;
-    if (!this.hasTime() || this.improvedAlready.has(keyOfScenario(base))) return;
+  /** What the trace of one failing run of a scenario suggests. */
+  private async *improved(base: Scenario | undefined): AsyncGenerator<Scenario> {
+    if (!base || !this.hasTime() || this.improvedAlready.has(keyOfScenario(base))) return;
     this.improvedAlready.add(keyOfScenario(base));
     this.ground.onStep("forcing what a failing run left to chance");
     const runs = base === PLAIN ? RUNS_TO_TRACE_A_PLAIN_HIT : 2 * RUNS_TO_SEE_A_HIT;
-    const failing = await this.scores.traceOfHit(base, runs, this.ground.millisLeft() / 6);
+    const failing = await this.scores.traceOfHit(base, runs, this.ground.millisLeft() / 4);
     if (!failing) return;
     const evidence = { failing, passing: this.ground.traces.at(-1), budgetMillis: this.budgetMicros / 1000 };
     const pins = pinsFrom(evidence);
@@ -159,18 +167,20 @@ export class Candidates {
     ];
     const pinned = pins.length > 0 ? added.map((more) => ({ ...base, choices: [...base.choices, ...more] })) : [];
     const replaced = base.choices.flatMap((choice, index) =>
-      [...alongItsGoroutine(choice, failing), ...variantsOf(choice, evidence)].map((each) =>
+      [...alongItsGoroutine(choice, failing).slice(0, MOST_TRIED_ALONE), ...variantsOf(choice, evidence)].map((each) =>
         withChoice(base, index, each),
       ),
     );
-    yield* this.sifted([...pinned, ...replaced], 1 / 2);
+    const overtaken = overtakenSteps(failing, this.ground.traces)
+      .filter(({ site, pass }) => !base.choices.some((choice) => choice.site === site && choice.pass === pass))
+      .slice(0, MOST_OVERTAKEN_STEPS)
+      .map((point) => ({ ...base, choices: [...base.choices, delayAt(point, this.bounded(OVERTAKING_MICROS))] }));
+    yield* this.sifted([...pinned, ...replaced, ...overtaken], 2 / 3);
   }
 
   /** Where the best scenario only makes the failure likely, one more delay may settle what it leaves to luck. */
   private async *secondDelays(shareOfTime: number): AsyncGenerator<Scenario> {
-    const best = this.scores
-      .repeaters()
-      .find(({ scenario }) => scenario.choices.filter(({ micros }) => micros).length < 2);
+    const best = this.promising().find(({ scenario }) => scenario.choices.filter(({ micros }) => micros).length < 2);
     const sample = best?.samples.hits[0];
     if (!best || !sample) return;
     this.ground.onStep("trying a second site");
@@ -233,6 +243,11 @@ export class Candidates {
     return ledger.found?.sighting.scenario;
   }
 
+  /** The scenarios that hit more than once, and more often than plain runs explain. Surest first. */
+  private promising(): Arm[] {
+    return this.scores.repeaters().filter((arm) => chanceOfLead(arm, this.ground.plain) < PROMISING_CHANCE);
+  }
+
   private hasTime(): boolean {
     return this.ground.millisLeft() > 0;
   }
@@ -240,25 +255,4 @@ export class Candidates {
   private bounded(micros: number): number {
     return Math.min(roundUp(micros), this.budgetMicros);
   }
-}
-
-/**
- * The same delay at the steps that its goroutine took just before and after it. Where several goroutines share a site,
- * the number of a pass is luck, so the steps that fewest others take come first.
- */
-function alongItsGoroutine(choice: Choice, failing: Trace): Choice[] {
-  const stall = choice.kind === "delay" ? duringStall(failing, choice)?.stall : undefined;
-  if (!stall) return [];
-  const bySite = groupedBy(failing.events, ({ site }) => site);
-  const sharing = ({ site }: TraceEvent): number => bySite.get(site)?.length ?? 0;
-  const own = failing.events.filter(
-    ({ goroutine, site }) => goroutine === stall.goroutine && site.position !== "limit",
-  );
-  const at = own.indexOf(stall);
-  return own
-    .slice(Math.max(0, at - NEARBY_STEPS), at + NEARBY_STEPS)
-    .filter((event) => sharing(event) < sharing(stall))
-    .sort((a, b) => sharing(a) - sharing(b))
-    .slice(0, MOST_TRIED_ALONE)
-    .map(({ site, pass }) => delayAt({ site, pass }, choice.micros));
 }

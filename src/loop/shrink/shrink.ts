@@ -60,6 +60,7 @@ const LEAST_RUNS_OF_LOOKING = 20;
 /** Once a scenario nearly always fails, the hunt for a perfect one gets only this share of the time. */
 const SHARE_FOR_PERFECTION = 0.4;
 const NEARLY_ALWAYS = 0.75;
+const PASSING_TRACES = 2;
 const FINALISTS = 3;
 const TIDYING_ATTEMPTS = 3;
 const VARIANT_ROUNDS = 3;
@@ -99,11 +100,13 @@ class Shrinker {
   ) {
     const { baseline } = options;
     const { trace } = baseline.first.observed;
-    this.traces = options.traces ?? (trace && baseline.first.outcome === "passed" ? [trace] : []);
+    this.traces = [...(options.traces ?? (trace && baseline.first.outcome === "passed" ? [trace] : []))];
     this.began = baseline.harness.executor.clock.now();
     this.scores = new Scores(baseline.harness, sighting.failure, sighting.run, () => this.announce(this.step));
     this.candidates = new Candidates(this.scores, {
       ...{ baseline, traces: this.traces },
+      // A few passes are assumed, since a failure that came at once may have had no plain run beside it.
+      plain: { hits: sighting.plainCount, tries: Math.max(sighting.plainCount, options.plainRuns) + 5 },
       millisLeft: () => this.millisLeft(),
       onStep: (step) => this.announce(step),
     });
@@ -144,7 +147,8 @@ class Shrinker {
   private async certain(): Promise<Result | undefined> {
     const { scores } = this;
     if (scores.harness.binary.sites.length === 0) return undefined;
-    for await (const candidate of this.candidates.all(this.sighting.scenario, this.sighting.run)) {
+    await this.tracePassingRuns();
+    for await (const candidate of this.candidates.all(this.sighting)) {
       const resumed = this.step;
       // A part that was dropped by luck shows up in the confirmation, and the next attempt keeps it.
       for (let attempt = 0; attempt < TIDYING_ATTEMPTS && (await scores.alwaysHits(candidate)); attempt++) {
@@ -157,6 +161,17 @@ class Shrinker {
       this.announce(resumed);
     }
     return undefined;
+  }
+
+  /** A search that failed at once has traced none. */
+  private async tracePassingRuns(): Promise<void> {
+    const wanted = PASSING_TRACES - this.traces.length;
+    if (wanted <= 0) return;
+    const { samples } = await measure(this.scores.harness, PLAIN, {
+      ...{ runs: wanted + this.scores.effort.screen, trace: "light", maxMillis: this.millisLeft() / 4 },
+      settled: ({ tries, failed }) => tries - failed >= wanted,
+    });
+    this.traces.push(...samples.passes.slice(0, wanted).flatMap(({ observed }) => observed.trace ?? []));
   }
 
   /** The simplest, most useful and surest form of a scenario that has always hit, if one is confirmed. */

@@ -2,16 +2,27 @@
 import { FlakeMap } from "../../core/identity/flakeMap";
 import { signatureOf } from "../../core/identity/signature";
 import type { Failure } from "../../core/model";
+import type { Doubt } from "../doubts";
 import type { OnStep } from "../events";
+import type { Arm } from "../experiment";
 import type { Replay } from "../replay/file";
-import { isAmong } from "../replay/place";
+import { failsAsRecorded, isAmong } from "../replay/place";
 import type { Aside, VerifyStep } from "../results";
 import { detectorOf, type Run } from "../scenario";
+import type { Objection } from "./model";
+import { areRelated, whyNotRun } from "./skips";
+
+export const PLAIN_STEP = "With nothing forced";
 
 export type AsideRun = Omit<Aside, "log"> & { run: Run };
 
 export class Evidence {
   readonly steps: VerifyStep[] = [];
+  readonly doubts: Doubt[] = [];
+  /** The first reason why clean runs would not show a fix. */
+  undecided: Doubt | undefined;
+  /** A run with nothing forced that counts against the change. */
+  plainFailure: Run | undefined;
   private readonly asides = new FlakeMap<AsideRun>();
 
   constructor(
@@ -45,6 +56,23 @@ export class Evidence {
     return !this.countsAgainst(run) && (detectorOf(run) === "after-tests" || run.failures.every(isOfAnother));
   }
 
+  /** An assertion may be the old one in other words. A new race, panic or hang is a new fault. */
+  mayBeFlake(run: Run): boolean {
+    return failsAsRecorded(run, this.replay) || run.failures.every(({ kind }) => kind === "assertion");
+  }
+
+  /** The arm's hits as an objection, with a run that fails as recorded if there is one. */
+  objectionOf({ scenario, hits, tries, samples }: Arm, step: VerifyStep): Objection | undefined {
+    const run = samples.hits.find((each) => failsAsRecorded(each, this.replay)) ?? samples.hits[0];
+    return (
+      run && { verdict: "still-fails", run, step, forced: this.plainFailure ? undefined : { scenario, hits, tries } }
+    );
+  }
+
+  leaveUndecided(doubt: Doubt | undefined): void {
+    this.undecided ??= doubt;
+  }
+
   /** The row with this title, which is added where it is new. */
   step(title: string): VerifyStep {
     const known = this.steps.find((step) => step.title === title);
@@ -56,14 +84,21 @@ export class Evidence {
 
   /** A run that failed only in a way that stands beside the verdict may have hidden the flake, and is not counted. */
   add(step: VerifyStep, run: Run): void {
-    this.noteAsides(run);
+    this.note(run);
     const failed = this.countsAgainst(run);
     if (failed) step.failed++;
     if (failed || this.isClean(run)) step.runs++;
     this.show(step);
   }
 
-  noteAsides(run: Run): void {
+  addPlain(run: Run): void {
+    this.add(this.step(PLAIN_STEP), run);
+    if (this.countsAgainst(run)) this.plainFailure ??= run;
+  }
+
+  /** Takes what a run shows beside its outcome. */
+  note(run: Run): void {
+    this.leaveUndecided(whyNotRun(run, this.replay.failure?.test));
     for (const failure of run.failures) this.noteAside(failure, run, 1);
   }
 
@@ -75,14 +110,4 @@ export class Evidence {
   show({ title, runs, failed }: VerifyStep): void {
     this.onStep?.({ type: "verifying", step: title, runs, failed });
   }
-}
-
-/** Whether two names are of one test, or of a test and its subtest. A number in a name may be a port or a seed. */
-export function areRelated(a: string, b: string): boolean {
-  const [ours, theirs] = [`${withoutLongNumbers(a)}/`, `${withoutLongNumbers(b)}/`];
-  return ours.startsWith(theirs) || theirs.startsWith(ours);
-}
-
-export function withoutLongNumbers(name: string): string {
-  return name.replace(/0x[\da-f]+|\d{4,}/g, "#");
 }

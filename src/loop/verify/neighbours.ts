@@ -1,25 +1,22 @@
 // A fix may break what else the package tests. These runs are made only on request.
 import { topLevelTestOf } from "../../core/reproduce";
 import { count } from "../../core/text/count";
-import type { Doubt } from "../doubts";
 import { experiment, measure } from "../experiment";
 import type { Run, Scenario } from "../scenario";
-import type { Baseline } from "../search/baseline";
-import type { Evidence } from "./evidence";
+import type { Objection, Verification } from "./model";
 
 /** The tests run in groups, so that one slow test does not keep all others from being checked. */
 const MOST_GROUPS = 16;
+const STEP_MILLIS = 20_000;
 const ROUNDS = 3;
 const RUNS_TO_CALL_BROKEN = 3;
 const MOST_SUSPECTS = 3;
 
-/** Loops the package's other tests briefly, each beside this one. `broken` fail every time, and did not before. */
-export async function loopNeighbours(
-  { harness, neighbours, tests }: Baseline,
-  evidence: Evidence,
-  maxMillis: number,
-): Promise<{ culprit?: Run; broken: string[]; doubts: Doubt[] }> {
-  if (neighbours.length === 0) return { broken: [], doubts: [] };
+/** Loops the package's other tests briefly, each beside this one. One that now fails every time leaves the verdict open. */
+export async function loopNeighbours(verification: Verification): Promise<Objection | undefined> {
+  const { baseline, evidence, maxMillis = STEP_MILLIS } = verification;
+  const { harness, neighbours, tests } = baseline;
+  if (neighbours.length === 0) return undefined;
   const step = evidence.step(`With the package's ${count(neighbours.length, "other test")}`);
   const suspects = new Set<string>();
   const isOurs = (run: Run): boolean =>
@@ -30,7 +27,7 @@ export async function loopNeighbours(
     ...{ ...design, scenarios: groupsOf(neighbours), runs: ROUNDS, isHit: isOurs },
     enough: (all) => all.some(({ hits }) => hits > 0),
     onRun: (run) => {
-      evidence.noteAsides(run);
+      evidence.note(run);
       step.runs++;
       step.failed += Number(isOurs(run));
       evidence.show(step);
@@ -43,7 +40,7 @@ export async function loopNeighbours(
     },
   });
   const [culprit] = arms.flatMap(({ samples }) => samples.hits);
-  if (culprit) return { culprit, broken: [], doubts: [] };
+  if (culprit) return { verdict: "still-fails", run: culprit, step };
 
   const broken: string[] = [];
   for (const name of [...suspects].slice(0, MOST_SUSPECTS)) {
@@ -58,7 +55,9 @@ export async function loopNeighbours(
     if (hits > 0 && hits === tries) broken.push(name);
   }
   const unchecked = arms.flatMap(({ tries, scenario }) => (tries === 0 ? (scenario.neighbours ?? []) : [])).length;
-  return { broken, doubts: unchecked > 0 ? [{ kind: "neighbours-unchecked", tests: unchecked }] : [] };
+  if (unchecked > 0) evidence.doubts.push({ kind: "neighbours-unchecked", tests: unchecked });
+  if (broken.length > 0) evidence.leaveUndecided({ kind: "neighbours-broken", tests: broken });
+  return undefined;
 }
 
 function groupsOf(names: string[]): Scenario[] {

@@ -1,6 +1,6 @@
 // Tells a wait from a sleep by measurement. A test that waits for a late goroutine takes longer the later that is.
 // One that sleeps takes the same time, and fails once the goroutine is later than the sleep is long.
-import { type Arm, experiment } from "../experiment";
+import { type Arm, type Design, experiment, measure } from "../experiment";
 import type { Harness } from "../harness";
 import { LONGEST_DELAY_MICROS } from "../replay/file";
 import { wasTried } from "../replay/place";
@@ -9,6 +9,8 @@ import type { Run, Scenario } from "../scenario";
 /** One way to make a goroutine late by any length. */
 export interface Probe {
   at(millis: number): Scenario;
+  /** Lengths below the budget to try as well, since a window can close again. */
+  shorterMillis: number[];
   /** Whether a failure counts against the change. */
   isHit(run: Run): boolean;
 }
@@ -16,10 +18,8 @@ export interface Probe {
 export interface PatienceOptions {
   /** A test must bear a stall of this length. One that has waited this long may give up. */
   budgetMillis: number;
-  /** Lengths below the budget to try as well, since a window can close again. */
-  shorterMillis: number[];
   maxMillis: number;
-  onRun?(run: Run, millis: number): void;
+  onRun?(run: Run): void;
 }
 
 export type Patience =
@@ -38,6 +38,7 @@ export interface Rung {
 const RUNS = 3;
 const RUNS_OF_A_SLOW_TEST = 2;
 const SLOW_MILLIS = 1000;
+const STARVED_MILLIS = 100;
 const RUNGS_AT_ONCE = 3;
 
 /** Also gives the rungs that are evidence: not those at which a real wait reached its deadline. */
@@ -62,9 +63,9 @@ class Gauge {
   }
 
   async measure(probes: Probe[]): Promise<Patience> {
-    const { budgetMillis, shorterMillis } = this.options;
-    const withinBudget = await this.climb(probes, () => [0, ...shorterMillis, budgetMillis]);
-    this.evidence.push(...withinBudget.flat().filter(({ millis }) => millis > 0));
+    const { budgetMillis } = this.options;
+    const withinBudget = await this.climb(probes, ({ shorterMillis }) => [0, ...shorterMillis, budgetMillis]);
+    this.evidence.push(...withinBudget.flat().filter((rung) => rung.millis > 0 || hasHit(rung)));
     const [failing] = withinBudget
       .flat()
       .filter(hasHit)
@@ -133,19 +134,39 @@ class Gauge {
       lengthsOf(probe).map((millis) => ({ probe, millis, scenario: probe.at(millis) })),
     );
     const stepOf = new Map(steps.map((step) => [step.scenario, step]));
-    const arms = await experiment(harness, {
-      scenarios: steps.map(({ scenario }) => scenario),
+    const design = (): Omit<Design, "scenarios"> => ({
       runs: harness.timing.runMillis < SLOW_MILLIS ? RUNS : RUNS_OF_A_SLOW_TEST,
       isHit: (run) => stepOf.get(run.scenario)?.probe.isHit(run) ?? false,
       maxMillis: this.end - harness.executor.clock.now(),
       // A test may skip itself where it used to fail, and only a verbose run shows that of a subtest.
       verbose: true,
-      onRun: (run) => options.onRun?.(run, stepOf.get(run.scenario)?.millis ?? 0),
+      onRun: options.onRun,
     });
-    const rungs = arms.map((arm) => ({ arm, step: stepOf.get(arm.scenario) }));
+    const rungs: { arm: Arm; step?: { probe: Probe; millis: number } }[] = [];
+    for (const arm of await experiment(harness, { ...design(), scenarios: steps.map(({ scenario }) => scenario) })) {
+      const step = stepOf.get(arm.scenario);
+      const doubted = this.mayBeStarved(arm, step?.millis ?? 0);
+      const again = doubted ? await measure(harness, arm.scenario, { ...design(), alone: true }) : undefined;
+      rungs.push({ arm: again?.tries && again.hits === 0 ? again : arm, step });
+    }
     return probes.map((probe) =>
       rungs.flatMap(({ arm, step }) => (step?.probe === probe ? { arm, millis: step.millis } : [])),
     );
+  }
+
+  /** A lone failure that took far longer than its stall explains may be a long deadline, missed on a busy machine. */
+  private mayBeStarved(
+    {
+      hits,
+      tries,
+      samples: {
+        hits: [run],
+      },
+    }: Arm,
+    millis: number,
+  ): boolean {
+    if (!run || hits > 1 || hits === tries || run.failures.some(({ kind }) => kind !== "assertion")) return false;
+    return run.millis > 2 * this.harness.timing.runMillis + millis + STARVED_MILLIS;
   }
 
   private hasTimeFor(millis: number): boolean {

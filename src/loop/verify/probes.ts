@@ -1,5 +1,6 @@
 // Where verify makes a goroutine later than the replay does.
 
+import { basename } from "node:path";
 import type { Binary } from "../build/model";
 import { stretched } from "../choices/kinds";
 import { delayAt } from "../choices/kinds/delay";
@@ -72,16 +73,22 @@ export function standIns(scenario: Scenario, lost: StoredChoice[], binary: Binar
   );
 }
 
-/** For a replay that names no stall: the first steps of the goroutines that the test starts. */
-export function blindDelays(scenario: Scenario, { observed: { trace } }: Run): Lateness[] {
+/** The first steps of the goroutines that the test starts, those in the files of the recorded choices first. */
+export function blindDelays(scenario: Scenario, recorded: StoredChoice[], { observed: { trace } }: Run): Lateness[] {
   const inBackground = (trace?.events ?? []).filter(
     ({ site, pass, micros, goroutine }) =>
-      pass === 1 && micros >= 0 && isWorthDelaying(site) && !trace?.goroutines.get(goroutine)?.isTest,
+      pass <= 2 && micros >= 0 && isWorthDelaying(site) && !trace?.goroutines.get(goroutine)?.isTest,
   );
+  const promise = ({ site, pass }: Point): number =>
+    promiseOf(site) / Number(pass) +
+    Number(recorded.some(({ file }) => file === basename(site.file))) +
+    Number(recorded.some(({ func }) => func === site.func));
   return inBackground
-    .sort((a, b) => promiseOf(b.site) - promiseOf(a.site))
+    .sort((a, b) => promise(b) - promise(a))
     .slice(0, MOST_BLIND_POINTS)
-    .map(({ site, pass }) => added(scenario, { site, pass }, false));
+    .map(({ site, pass }) =>
+      added({ ...scenario, choices: scenario.choices.filter((each) => !stalls(each)) }, { site, pass }, false),
+    );
 }
 
 function added(scenario: Scenario, point: Point, isOwn: boolean): Lateness {

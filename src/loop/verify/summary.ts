@@ -6,7 +6,8 @@ import type { Replay } from "../replay/file";
 import { failsAsRecorded } from "../replay/place";
 import type { Verdict, VerifyStep } from "../results";
 import { effectiveScenario, totalMicros } from "../scenario";
-import type { Judgement, Objection } from "./judge";
+import type { Judgement } from "./judge";
+import type { Objection } from "./model";
 
 export const VERDICT_PHRASES: Record<Verdict, string> = {
   fixed: "Fixed",
@@ -48,7 +49,7 @@ function reasonsOf(replay: Replay, judgement: Judgement): string[] {
 }
 
 function whereItFailed({ step, run, verdict }: Objection, { replayed, searched }: Judgement): string[] {
-  if (step === replayed) return verdict === "narrowed" ? ["only the shortest delay that failed before now passes"] : [];
+  if (step === replayed) return verdict === "narrowed" ? ["it takes a longer delay than it did"] : [];
   const { choices } = effectiveScenario(run);
   const micros = totalMicros(choices);
   const forced = choices.length > 0 ? "with a forced choice" : "with nothing forced";

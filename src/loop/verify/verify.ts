@@ -2,15 +2,18 @@
 import { randomInt } from "node:crypto";
 import { basename } from "node:path";
 import { masked } from "../../core/secrets/mask";
+import type { Binary } from "../build/model";
 import { editedSince, snapshotOf } from "../codeVersion";
 import { aboutTest, type Context, failingRunOf, logOf } from "../context";
 import type { Replay } from "../replay/file";
 import { withReplay } from "../replay/open";
 import { isAmong } from "../replay/place";
-import { forcedSitesOf, recordReplay } from "../replay/record";
-import type { VerifyResult } from "../results";
-import { type JudgeOptions, judge } from "./judge";
+import { forcedSitesOf, storedScenario } from "../replay/record";
+import type { ForcedSite, VerifyResult } from "../results";
+import { mostPasses } from "../scenario";
+import { judge } from "./judge";
 import { markdownOf } from "./markdown";
+import type { JudgeOptions, Objection } from "./model";
 import { summaryOf, verdictOf } from "./summary";
 
 export function verify(
@@ -33,7 +36,6 @@ export function verify(
     const judgement = edited && !judged.objection ? { ...judged, undecided: edited } : judged;
 
     const { objection, undecided, steps } = judgement;
-    const { shown } = objection ?? {};
     const allDoubts = [...doubts, ...judgement.doubts, ...(edited && objection ? [edited] : [])];
     const result = {
       ...aboutTest(binary, replay.run, code, allDoubts),
@@ -44,11 +46,16 @@ export function verify(
       beside: await Promise.all(
         judgement.beside.map(async ({ run, ...aside }) => ({ ...aside, log: await logOf(run) })),
       ),
-      sites: shown
-        ? forcedSitesOf(recordReplay(shown, { ...context.setup, instrument: [] }), shown, shown.samples)
-        : [],
+      sites: objection ? sitesOf(objection, replay, binary) : [],
       untried: { neighbours: judgement.untriedNeighbours },
     };
     return { ...result, markdown: markdownOf(masked({ replay, result }, context.setup.env, { ...process.env })) };
   });
+}
+
+function sitesOf({ forced, run }: Objection, replay: Replay, binary: Binary): ForcedSite[] {
+  if (!forced) return [];
+  const { hits, tries } = forced;
+  const now = { ...replay, ...storedScenario(forced, binary, mostPasses([run])), hits, tries, unproven: undefined };
+  return forcedSitesOf(now, forced, [run]);
 }

@@ -86,6 +86,30 @@ describe("the loop names", () => {
     );
   });
 
+  it("the one step among hundreds at which a plain run fell behind", async () => {
+    const { lines, replay } = await loopOn(
+      function* (t) {
+        let logged = false;
+        t.go(function* () {
+          for (let step = 0; step < 150; step++) {
+            yield* t.at("codec.go:1");
+            if (step === 77 && t.chance() < 0.2) yield* t.sleep(2);
+            if (step === 77) logged = true;
+            if (step === 76)
+              t.go(function* () {
+                yield* t.sleep(1);
+                yield* t.at("reader.go:5");
+                if (!logged) t.fail("the answer came before the question");
+              });
+          }
+        });
+        yield* t.sleep(150);
+      },
+      { maxRuns: 30 },
+    );
+    assert.deepEqual(lines, ["codec.go:1"], replay && describeReplay(replay));
+  });
+
   it("a delay that only makes the failure likely, with its true hit rate", async () => {
     const { lines, replay } = await loopOn(
       ledger((t, isApplied) => (t.chance() < 0.5 ? t.sleep(5) : t.until(isApplied))),

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import type { Replay } from "../../../../src/loop/replay/file";
 import { place } from "../../../../src/loop/replay/place";
-import { type JudgeOptions, judge } from "../../../../src/loop/verify/judge";
+import { judge } from "../../../../src/loop/verify/judge";
+import type { JudgeOptions } from "../../../../src/loop/verify/model";
 import { summaryOf, verdictOf } from "../../../../src/loop/verify/summary";
 import { SimulatedExecutor, type SimulatedTest } from "../../../support/simulated";
 import { ledger, loopOn, type Setup } from "../../../support/simulatedFlakes";
@@ -74,6 +75,22 @@ describe("verify", () => {
         });
         yield* t.sleep(1000);
         if (!applied) t.fail("the balance is wrong", { line: 14 });
+      },
+    ],
+    [
+      "narrowed",
+      "a wait for the late step, and a sleep of 1 s for the rest",
+      function* (t) {
+        let [begun, applied] = [false, false];
+        t.go(function* () {
+          yield* t.at("ledger.go:15");
+          begun = true;
+          yield* t.at("ledger.go:16");
+          applied = true;
+        });
+        yield* t.until(() => begun);
+        yield* t.sleep(1000);
+        if (!applied) t.fail("not applied", { line: 13 });
       },
     ],
     ["still-fails", "a shorter sleep", ledger((t) => t.sleep(2))],
