@@ -71,9 +71,9 @@ export async function failingRunOf(
   leads: (failure: Failure) => boolean,
 ): Promise<FailingRun> {
   if (!run) return { failures: [] };
-  // The source may show that another message failed the test. Runs are compared without that, so these are copies.
-  const failures = structuredClone(run.failures.toSorted((a, b) => Number(leads(b)) - Number(leads(a))));
-  await new SourceFacts([binary.module.root]).addToFailures(failures);
+  // The source may show that another message failed the test. Runs are compared without that.
+  const inOrder = run.failures.toSorted((a, b) => Number(leads(b)) - Number(leads(a)));
+  const failures = await new SourceFacts([binary.module.root]).addToFailures(inOrder);
   return { log: await logOf(run), failures, deadlock: run.deadlock, leaks: run.leaks };
 }
 

@@ -139,6 +139,8 @@ export class TestEvents {
 export function parseEvent(text: string): TestEvent | undefined {
   try {
     const event = JSON.parse(text);
+    // People filter events down to their text, with jq.
+    if (typeof event.Output === "string") event.Action ??= "output";
     if (typeof event.Action !== "string") return undefined;
     return TEXT_FIELDS.every((field) => typeof (event[field] ?? "") === "string" && event[field] !== null)
       ? event

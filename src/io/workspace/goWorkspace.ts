@@ -1,8 +1,9 @@
 // A workspace's Go files, parsed when they are first asked for.
 import { basename, dirname, join } from "node:path";
 import { appendTo } from "../../core/failures/scan/lists";
+import { clueFor } from "../../core/gocode/clue";
 import type { GoWorkspace } from "../../core/gocode/facts";
-import { testOf } from "../../core/gocode/fit";
+import { fitLine, testOf } from "../../core/gocode/fit";
 import type { GoFile } from "../../core/gocode/goFile";
 import type { Failure, SourceLocation } from "../../core/model";
 import { filesIn, readSource } from "./files";
@@ -50,6 +51,13 @@ export class GoFiles implements GoWorkspace {
   async fileOf(location: SourceLocation, failure: Failure): Promise<GoFile | undefined> {
     const { file } = await this.locator.locate(location, failure);
     return file === undefined ? undefined : this.at(file);
+  }
+
+  /** The package of a location's file, if the line there still fits the failure or has only moved. */
+  async packageAt(location: SourceLocation, failure: Failure): Promise<string | undefined> {
+    const file = await this.fileOf(location, failure);
+    const path = file && fitLine(file, clueFor(location, failure)).verdict !== "changed" && this.paths.get(file);
+    return path ? this.locator.layout.modules.importPathOf(dirname(path)) : undefined;
   }
 
   async fileOfTest(failure: Failure): Promise<{ file: GoFile; name: string } | undefined> {

@@ -32,9 +32,10 @@ export class SourceFacts {
     const results: Failure[] = [];
     for (const failure of failures) {
       signal?.throwIfAborted();
+      (await this.files)?.trim();
       const told = await this.told(failure);
       const result = told ? revised(failure, told.messages, false) : failure;
-      if (result) results.push(await this.withCaller(result));
+      if (result) results.push(await this.withPackage(await this.withCaller(result)));
     }
     return results;
   }
@@ -43,7 +44,6 @@ export class SourceFacts {
   private async told(failure: Failure): Promise<Failure | undefined> {
     const isOpen = !failure.framework && failure.messages.some(({ known, location }) => !known && location);
     const files = isOpen ? await this.workspace() : undefined;
-    files?.trim();
     const messages = files && (await messagesWithFacts(failure, files));
     return messages?.some(({ known }) => known === "source") ? { ...failure, messages } : undefined;
   }
@@ -53,6 +53,14 @@ export class SourceFacts {
     const files = isKnown && failure.kind === "assertion" && !failure.callers ? await this.workspace() : undefined;
     const caller = files && (await callerOf(failure, files));
     return caller ? { ...failure, callers: [caller] } : failure;
+  }
+
+  /** An excerpt or a Ginkgo report names no package, and the command that reproduces it needs one. */
+  private async withPackage(failure: Failure): Promise<Failure> {
+    const { location } = failure;
+    const files = !failure.package && location?.file.endsWith("_test.go") ? await this.workspace() : undefined;
+    const importPath = location && (await files?.packageAt(location, failure));
+    return importPath ? { ...failure, package: importPath } : failure;
   }
 
   private workspace(): Promise<GoFiles | undefined> {

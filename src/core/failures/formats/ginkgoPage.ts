@@ -6,11 +6,13 @@
 //   }                                                  /src/pool_test.go:14}
 import type { Line } from "../../log/lines";
 import type { Failure } from "../../model";
+import { placeIn } from "../stacks/frames";
 import { readCutFailure, readFailureV1, specName } from "./ginkgoSpec";
 
+/** A suite's name comes before a colon. People also quote Ginkgo's own line, in which `[It]` follows the containers. */
 const TITLE =
-  /^\s*(?:(?:[^[\]<>]{1,150}[:.] ?)?(\[It\] .{1,1000})|[^[\]<>]{1,150}: (.{1,1000} expand_(?:less|more).*))$/;
-const AFTER_TITLE = /(?:\s+(?:expand_(?:less|more)|(?:\d+[hm])*\d+s))*\s*$/;
+  /^[\s`*-]*(?:(?:[^[\]<>]{1,150}: ?)?([^:<>]{0,500}\[It\] .{1,1000})|[^[\]<>]{1,150}: (.{1,1000} expand_(?:less|more).*))$/;
+const AFTER_TITLE = /(?:\s+(?:expand_(?:less|more)|(?:\d+[hm])*\d+s))*[\s`]*$/;
 const OPENS_V1 = /^\{ ?Failure \S+\.go:\d+$/;
 const OPENS_V2 =
   /^\{(?: ?(?:failed|panicked|timedout) \[[A-Z]+\] |(?:Timed out|Failed) after \d|Expected\b|Unexpected error:)/;
@@ -18,9 +20,21 @@ const SECOND_COPY = / (?:failed|panicked|timedout) \[[A-Z]+\] .*/;
 
 /** The spec that the page names last before a line. */
 export function titleAbove(lines: Line[], logLine: number): string | undefined {
-  const title = lines.findLast((line) => line.logLine < logLine && TITLE.test(line.text));
+  const at = lines.findLastIndex((line) => line.logLine < logLine && TITLE.test(line.text));
+  const title = lines[at];
+  // In Ginkgo's own report, each container stands above its place.
+  let start = at;
+  while (start >= 2 && placeIn(lines[start - 1]?.text ?? "")) start -= 2;
+  const containers = lines
+    .slice(start, Math.max(0, at))
+    .filter((_, index) => index % 2 === 0)
+    .map(({ text }) => `${text.trim()} `)
+    .join("");
   const [, marked, plain] = TITLE.exec(title?.text ?? "") ?? [];
-  return title && specName({ ...title, text: (marked ?? plain ?? "").replace(AFTER_TITLE, "") }, marked !== undefined);
+  return (
+    title &&
+    specName({ ...title, text: containers + (marked ?? plain ?? "").replace(AFTER_TITLE, "") }, marked !== undefined)
+  );
 }
 
 /** The failure that starts at the first of these lines, where that opens one of Prow's blocks. */

@@ -9,7 +9,7 @@ import type { Format, FormatReader, Stream } from "../scan/stream";
 import { BUILD_ERROR } from "../settle/builds";
 
 const HEADER = /^=== (RUN|PAUSE|CONT|NAME|ATTR|ARTIFACTS)(?::? +(\S*)|$)/;
-const RESULT = /^--- (FAIL|PASS|SKIP|BENCH): (\S+)(?: \((\d[\d.]*(?:s| seconds))\)| *$)/;
+const RESULT = /^--- (FAIL|PASS|SKIP|BENCH): (\S+)(?: \((\d[\d.]*(?:s| seconds))\)| *$| \([\d.]*s?$)/;
 /** A paste has lost the dashes, or an editor has joined them. */
 const MANGLED_RESULT = /^(?:(?:-{1,2}|[—–]-?) ?)?(FAIL): ((?:Test|Example|Fuzz)\S*) \((\d[\d.]*s)\)$/;
 /** With -v a benchmark is announced by its name. Its figures, or its failure, follow the name once more. */

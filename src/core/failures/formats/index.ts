@@ -12,11 +12,13 @@ import { gotestsum } from "./gotestsum";
 import { leak } from "./leak";
 import { openshift } from "./openshift";
 import { race } from "./race";
+import { tparse } from "./tparse";
 
 /** A line goes to the first that knows it. */
 export const FORMATS: Format[] = [
   goTest,
   gotestsum,
+  tparse,
   race,
   crash,
   leak,

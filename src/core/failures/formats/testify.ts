@@ -42,6 +42,6 @@ export function readTestifyRows(lines: string[]): { text: string; trace: SourceL
     return file ? [{ file, line: Number(line) }] : [];
   });
   const remark = textOf("Messages");
-  const text = remark ? `${textOf("Error")}\nMessages: ${remark}` : textOf("Error");
+  const text = [textOf("Error"), remark && `Messages: ${remark}`].filter(Boolean).join("\n");
   return { text, trace, test: rows.get("Test")?.[0]?.trim() };
 }

@@ -73,7 +73,9 @@ function script(text: string): string | undefined {
 
 /** The step's line often ends in `exit status 1`, and the provider's own error comes below. */
 function terraform(text: string): string | undefined {
-  const step = /^(?:Test)?Step \d+(?:\/\d+)?\b/.exec(text)?.[0];
+  const step = /^(?:(?:Test)?Step \d+(?:\/\d+)?\b|Error (?:destroying resource|running post-test destroy))/.exec(
+    text,
+  )?.[0];
   const error = step && /\n\s*(?:Error: |\* )(.+)/.exec(text)?.[1];
   return error && `${step}: ${error}`;
 }
@@ -110,16 +112,16 @@ function quicktest(text: string): string | undefined {
 
 function gomega(text: string): string | undefined {
   const hasValues =
-    /^\s+<.{1,300}>: ?/m.test(text) && /^(?:Expected|Unexpected error)|returned the following error:$/m.test(text);
+    /^\s+<.{1,300}>: ?/m.test(text) && /^ *(?:Expected|Unexpected error)|returned the following error:$/m.test(text);
   const [, waited, reason] = /^((?:Timed out|Failed) after [\d.]+m?s\.)\n(.*)/s.exec(text) ?? [];
-  const words = (reason ?? text).replace(/^The function passed to \w+ failed at \S+ with:\n/m, "");
+  const words = (reason ?? text).replace(/^ *The function passed to \w+ failed at \S+ with:\n/m, "");
   if (!hasValues) return waited && `${waited} ${opening(words)}`;
   const values = words
     .replace(
-      /\n[ \t]+<(.{1,300}?)>: ?(.*(?:\n[ \t]+.*)*)/g,
-      (_, type: string, value: string) => ` ${gomegaValue(type, value)}`,
+      /\n([ \t]+)<(.{1,300}?)>: ?(.*(?:\n\1.*)*)/g,
+      (_, _indent, type: string, value: string) => ` ${gomegaValue(type, value)}`,
     )
-    .replace(/\n(?:not to have )?occurred$/m, "");
+    .replace(/\n *(?:not to have )?occurred$/m, "");
   return `${waited ?? ""} ${values}`;
 }
 
@@ -127,7 +129,7 @@ function gomega(text: string): string | undefined {
 function gomegaValue(type: string, value: string): string {
   const isError = value.startsWith("\n") || /err/i.test(type);
   const words = isError
-    ? value.replace(/^\{\n[\s\S]*?\n[ \t]{0,4}\}\n|^\{.*\}\n|\n[ \t]+\{(?:.*\}|\n[\s\S]*)$/g, "")
+    ? value.replace(/^\{\n[\s\S]*?\n[ \t]{0,6}\}\n|^\{.*\}\n|\n[ \t]+\{(?:.*\}|\n[\s\S]*)$/g, "")
     : value;
   return isError ? withBothEnds(words) : squeeze(words, LONGEST_VALUE);
 }

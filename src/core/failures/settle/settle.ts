@@ -24,6 +24,9 @@ export function settle(scene: Scene): Failure[] {
   const failed = record.failed.filter((test) => !(passed && record.echoedBy.get(test)?.state === "passed"));
   const orphans =
     passed && failed.length === 0 ? [] : adopt(failed, readMessages(record.orphans.lines), record.unowned);
+  // An excerpt may hold a subtest's message, and only its parent's result.
+  const parents = new Set(orphans.flatMap(({ test }) => ancestorsOf(test ?? "")));
+  for (const test of failed) test.hasFailedChild ||= parents.has(test.name);
   const crashes = realCrashes(record, passed);
   const reports = blameReports(scene, crashes);
   const mayHaveFailed = !passed && record.verdict !== "PASS";

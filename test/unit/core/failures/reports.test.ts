@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { diffsOf } from "../../../../src/core/diff/diffsOf";
 import { analyse } from "../../../../src/core/failures/reader";
-import { A, check, failA, lines } from "./support";
+import { A, check, failA, lines, stack } from "./support";
 
 const packagesOf = (log: string) => analyse(log).failures.map(({ test, package: pkg }) => `${test} ${pkg}`);
 const junit = (suite: string, name: string, text: string) =>
@@ -195,4 +195,52 @@ describe("testify's rows", () => {
 describe("a package's line from a wrapper", () => {
   it("may stand between another package's failure and its own line", () =>
     assert.deepEqual(packagesOf(lines(...failA, "ok\texample.com/b", "FAIL\texample.com/a")), ["TestA example.com/a"]));
+});
+
+describe("a paste", () => {
+  const rows = ["    a_test.go:3: ", "        \tError Trace:\ta_test.go:3"];
+  check([
+    ["that ends inside the result's time", ["=== RUN   TestA", "    a_test.go:3: lost", "--- FAIL: TestA ("], [A]],
+    [
+      "of a subtest's message and its parent's result",
+      [...rows, "        \tTest:       \tTestA/b", failA[0]],
+      ["assertion TestA/b a_test.go:3"],
+    ],
+    ["of a test's line that a retry helper relays", [failA[0], "    retry.go:178: a_test.go:3: no leader"], [A]],
+    [
+      "of events that were filtered down to their text",
+      failA.map((line) => JSON.stringify({ Output: `${line}\n` })),
+      [A],
+    ],
+    [
+      "of tparse's banner",
+      ["┃   PANIC  package: example.com/a • TestA/b   ┃", "panic: boom", ...stack],
+      ["panic TestA/b a.go:5"],
+    ],
+    [
+      "of a spec's heading, apart from its message",
+      [
+        "Pool",
+        "/src/a_test.go:1",
+        "  [It] counts",
+        "  /src/a_test.go:2",
+        "It says:",
+        "Expected",
+        "    <int>: 1",
+        "to be zero-valued",
+      ],
+      ["assertion Pool counts -"],
+    ],
+    [
+      "of a spec's name in a list",
+      ["- `Pool [It] counts`", "[FAILED] Timed out after 1.000s."],
+      ["assertion Pool counts -"],
+    ],
+  ]);
+
+  it("keeps testify's rows after a gap", () =>
+    assert.equal(
+      analyse(lines(failA[0], ...rows, "[...]", "        \tMessages:   \tno pool")).failures[0].message,
+      "Messages: no pool",
+    ));
 });

@@ -75,6 +75,11 @@ describe("a log beside its source", () => {
     assert.deepEqual([wordless!.guessed, wordless!.messages.map(({ known }) => known)], [true, [undefined, undefined]]);
   });
 
+  it("gives an excerpt its package", async () => {
+    const [failure] = await new SourceFacts([module]).addToFailures(analyse(log.split("\n", 4).join("\n")).failures);
+    assert.equal(failure!.package, "example.com/facts");
+  });
+
   it("stays a guess in another project that has a file of that name", async () => {
     const other = `package facts\n\nfunc TestOther(t *testing.T) {\n${"\tt.Fatal(err)\n".repeat(80)}}\n`;
     const found = await failuresIn(scratch({ "go.mod": "module example.com/facts\n", "facts_test.go": other }));
