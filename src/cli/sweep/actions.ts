@@ -13,6 +13,7 @@ import { sweep } from "../../loop/sweep/sweep";
 import { warn } from "../explain/screen";
 import { type CommonFlags, settingsOf, splitWords } from "../loop/options";
 import { type Answer, inSessionOf } from "../loop/session";
+import { secretsOfShard } from "../loop/shardSecrets";
 import { mergeSweeps } from "./merge";
 import { maskedReport, type OutputFlags, render, saveResults } from "./present";
 import { sweepLines } from "./progress";
@@ -45,6 +46,8 @@ export function sweepAction(words: string[], flags: SweepFlags): Promise<void> {
 
   return inSessionOf<SweepEvent>({ json, errorJson, linesOf: sweepLines }, async ({ signal, onEvent }) => {
     const settings = settingsOf(flags, goTestFlags);
+    // A shard's logs are uploaded too.
+    if (shard) secretsOfShard(flags);
     if (flags.list) return list(request, settings, signal);
     const open = (): Promise<Tracker> =>
       openTracker({ path: flags.issues, repositories: flags.repo, directory: process.cwd() });

@@ -4,6 +4,7 @@ import { Secrets } from "../../core/secrets/mask";
 import { withoutRunnerCommands } from "../../core/text/plainText";
 import { writeAtomically } from "../../io/files";
 import { formatReplay } from "../../loop/replay/file";
+import { maskedDocument } from "../../loop/shards/masking";
 import { addToJobSummary } from "../explain/github";
 import { screenOf } from "../explain/screen";
 import { sweepAnnotations } from "./github";
@@ -21,7 +22,7 @@ export interface OutputFlags {
 
 /** `seen` is whatever else may show a secret, such as the whole failures. */
 export function maskedReport(report: SweepReport, seen: unknown): SweepReport {
-  return new Secrets().learn([process.env, seen, report]).hide(report);
+  return maskedDocument(report, new Secrets().learn([process.env, seen])) as SweepReport;
 }
 
 /** Any format but JSON. */

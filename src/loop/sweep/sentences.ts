@@ -1,6 +1,5 @@
 // A sweep's state in words, for the terminal and the editor alike.
 import { count, grouped } from "../../core/text/count";
-import { describeSeconds } from "../quantities";
 import { type SweepEvent, type SweepProgress, type SweptTest, TEST_OUTCOMES, type TestOutcome } from "./result";
 
 export function describeSelection({ tests, packages, base }: Extract<SweepEvent, { type: "selected" }>): string {
@@ -14,11 +13,15 @@ export function describeSelection({ tests, packages, base }: Extract<SweepEvent,
 export function describeProgress(progress: SweepProgress): string {
   const { tests, reached, finished, failed, runs, searchSeconds, maxSeconds, besides } = progress;
   return [
-    `${Math.floor(searchSeconds)} s of ${describeSeconds(maxSeconds)}`,
+    `${onClock(searchSeconds)} of ${onClock(Math.ceil(maxSeconds))}`,
     `${grouped(reached)} of ${count(tests, "test")} run, ${grouped(finished)} done, ${grouped(failed)} failed`,
     count(runs, "run"),
     ...besides.slice(0, 2),
   ].join(" · ");
+}
+
+function onClock(seconds: number): string {
+  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
 }
 
 const INTERFERENCES = { "second-run": "fails when one process runs it again", "own-copy": "fails beside its own copy" };

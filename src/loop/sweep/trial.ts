@@ -141,7 +141,10 @@ export class Trial {
     return {
       ...{ ...identityOf(this.test), runs, failures: [] },
       outcome: search?.ledger.passed ? "passed" : "not-reached",
-      choices: search && { met: search.coverage().met, exhausted: this.isExhausted },
+      choices:
+        search && !this.found.failures?.length
+          ? { met: search.coverage().met, exhausted: this.isExhausted }
+          : undefined,
       interference: interference.length > 0 ? interference : undefined,
       unconfirmedLog: this.found.log ? undefined : this.collision?.log,
       ...this.found,

@@ -158,6 +158,7 @@ describe("the GitHub action, in a shallow clone of a pull request", () => {
         cwd,
         env: { ...cacheEnv, ...runner, ...Object.fromEntries(own) },
       });
+      assert.ok(last.code === 0 || last.code === 1, last.stderr);
     }
     const results = readFileSync(runner.GITHUB_OUTPUT, "utf8").trim().replace("results=", "");
     assert.equal(git(cwd, "status", "--porcelain"), "");
