@@ -75,7 +75,11 @@ func (prog *program) markDeclarations(p *pkg, changed []changedFile) {
 	for _, each := range changed {
 		isChanged[each.Path] = true
 		old, _ := parseSource(token.NewFileSet(), each.Path, []byte(each.Before))
-		before = append(before, old.declarations...)
+		// Under another constraint, the file may be new to this build.
+		isRetagged := func(f *file) bool { return f.path == each.Path && constraintOf(f.syntax) != constraintOf(old.syntax) }
+		if !slices.ContainsFunc(p.files, isRetagged) {
+			before = append(before, old.declarations...)
+		}
 	}
 	unmatched := map[string]int{}
 	for _, d := range before {
@@ -91,7 +95,6 @@ func (prog *program) markDeclarations(p *pkg, changed []changedFile) {
 			d.change = &change{d.name, d.file.path, d.line}
 		}
 	}
-	// Whatever named a removed declaration has changed too. These take effect without being named.
 	for _, d := range filter(before, func(d *declaration) bool { return unmatched[d.digest] > 0 }) {
 		removal := &change{Name: d.name, File: d.file.path}
 		switch {
@@ -101,6 +104,9 @@ func (prog *program) markDeclarations(p *pkg, changed []changedFile) {
 			p.testChange = removal
 		case d.runsUnnamed():
 			p.change = removal
+		case now[d.name] == nil && len(d.defines) > 0:
+			// Code that still names it no longer builds.
+			prog.removed[d.defines[0].Name], p.hasRemovals = removal, true
 		}
 	}
 	if p.syntaxError != nil {
@@ -199,7 +205,7 @@ func (prog *program) linkingChanges() []*pkg {
 		return slices.ContainsFunc(prog.imported(importPaths), func(p *pkg) bool { return links[p] })
 	}
 	for _, p := range prog.linkedBy(prog.matched) {
-		links[p] = p.change != nil || holdsChange(p, false) || anyLinks(p.Imports)
+		links[p] = p.change != nil || p.hasRemovals || holdsChange(p, false) || anyLinks(p.Imports)
 	}
 	return filter(prog.matched, func(p *pkg) bool {
 		return p.hasTests() && (links[p] || p.testChange != nil || holdsChange(p, true) || anyLinks(p.testImports()))

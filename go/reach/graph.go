@@ -136,6 +136,9 @@ func (g *graph) addReferences(p *pkg, d *declaration) {
 		name, _ := syntax.(*ast.Ident)
 		object := p.info.Uses[name]
 		if object == nil {
+			if _, defines := p.info.Defs[name]; name != nil && !defines && g.prog.removed[name.Name] != nil {
+				add(&node{change: g.prog.removed[name.Name]})
+			}
 			return true
 		}
 		add(g.declared[object.Pos()])

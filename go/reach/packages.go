@@ -41,6 +41,7 @@ type pkg struct {
 	digest      string
 	// change affects every test that links the package, and testChange only the package's own.
 	change, testChange *change
+	hasRemovals        bool
 }
 
 // A program is the packages that were asked for, with all that their tests import.
@@ -50,6 +51,8 @@ type program struct {
 	byDir   map[string]*pkg
 	all     []*pkg
 	matched []*pkg
+	// removed holds the declarations that are gone, by name.
+	removed map[string]*change
 }
 
 func listProgram(asked request) (*program, error) {
@@ -61,7 +64,7 @@ func listProgram(asked request) (*program, error) {
 	if err != nil {
 		return nil, err
 	}
-	prog := &program{fset: token.NewFileSet(), byPath: map[string]*pkg{}, byDir: map[string]*pkg{}}
+	prog := &program{fset: token.NewFileSet(), byPath: map[string]*pkg{}, byDir: map[string]*pkg{}, removed: map[string]*change{}}
 	for _, p := range listed {
 		// A test's main package, and the packages that are compiled again for it, are listed too.
 		p.ImportPath = withoutVariant(p.ImportPath)

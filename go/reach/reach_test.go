@@ -104,6 +104,18 @@ func init() { Handlers = append(Handlers, handler) }`,
 -- a_test.go --
 import _ "m/registers"
 func TestTaken(*testing.T) {}`,
+	"removed": `
+-- a.go --
+«func Gone() {}|»
+«func Unused() {}|»
+-- a_test.go --
+func TestTakenThoughItNoLongerBuilds(*testing.T) { Gone() }
+func TestLeft(*testing.T) { Unused := 1; _ = Unused }`,
+	"retagged": `
+-- a_test.go --
+//go:build «slow|!slow»
+
+func TestTaken(*testing.T) {}`,
 	"removedinit": `
 -- a.go --
 «func init() {}|»

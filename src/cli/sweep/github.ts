@@ -1,4 +1,5 @@
 // A sweep's findings as annotations of GitHub Actions. Give it a masked report.
+import { isAbsolute } from "node:path";
 import { type Level, workflowCommand } from "../../core/report/outputs/annotation";
 import { clip, inertLine } from "../../core/text/plainText";
 import { type SweepReport, testsOf } from "./report";
@@ -16,6 +17,8 @@ export function sweepAnnotations(report: SweepReport): string[] {
   for (const finding of report.findings) {
     const { fails, alsoOnBase, cause, at, summary } = finding;
     const tests = testsOf(report, finding);
+    // A line of a dependency is not in the repository.
+    const { file, line } = [at, tests[0]?.failsAt, tests[0]].find((place) => place && !isAbsolute(place.file)) ?? at;
     const level = fails ? "error" : "warning";
     const what = cause === "broken" ? "always fails" : cause === "deadline" ? "has a tight time limit" : "is flaky";
     const title = inertLine(
@@ -31,7 +34,7 @@ export function sweepAnnotations(report: SweepReport): string[] {
           ]
         : [];
     written[level].push(
-      annotation(level, { ...at, title }, [summary, ...tests.slice(0, 1).flatMap(evidenceOf), ...others]),
+      annotation(level, { file, line, title }, [summary, ...tests.slice(0, 1).flatMap(evidenceOf), ...others]),
     );
   }
   for (const { error } of report.buildErrors)

@@ -83,7 +83,7 @@ function findingsOf(tests: TestReport[]): FindingReport[] {
   for (const [index, test] of found.sort(([, a], [, b]) => sureness(b) - sureness(a))) {
     const { file, line } = test.blamed ?? test.failsAt ?? test;
     const cause = test.outcome === "broken" ? "broken" : (test.replay?.cause ?? "unconfirmed");
-    const key = JSON.stringify([file, line, cause, failsSweep(test)]);
+    const key = JSON.stringify([file, line, test.outcome, failsSweep(test)]);
     const finding: FindingReport = findings.get(key) ?? {
       ...{ cause, summary: summaryOf(test), at: { file, line } },
       ...{ fails: failsSweep(test), alsoOnBase: test.alsoOnBase, tests: [] },

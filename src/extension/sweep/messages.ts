@@ -35,10 +35,14 @@ export function messagesOf(test: SweptTest): vscode.TestMessage[] {
 }
 
 /** The editor draws the first paragraph on the line. */
-function messageAt({ file, line }: SourceLocation, paragraphs: string[]): vscode.TestMessage {
+function messageAt(place: SourceLocation, paragraphs: string[]): vscode.TestMessage {
   const text = new vscode.MarkdownString(paragraphs.filter(Boolean).join("\n\n"));
   text.isTrusted = { enabledCommands: ["flakelens.replayFinding", "flakelens.verifyFinding", "flakelens.openLog"] };
   const message = new vscode.TestMessage(text);
-  message.location = new vscode.Location(vscode.Uri.file(openedPath(file)), rangeOf(line));
+  message.location = locationOf(place);
   return message;
+}
+
+export function locationOf({ file, line }: SourceLocation): vscode.Location {
+  return new vscode.Location(vscode.Uri.file(openedPath(file)), rangeOf(line));
 }

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import * as vscode from "vscode";
 import { describeError } from "../../core/userError";
 import { runCli } from "../../io/cliProcess";
+import { blamedLineOf } from "../../loop/sweep/places";
 import { failsSweep, type SweepEvent, type SweepResult, type SweptTest } from "../../loop/sweep/result";
 import {
   describeCounts,
@@ -16,7 +17,7 @@ import { trackerOptions } from "../issues/settings";
 import { budgetOptions, instrumentOptions, recordedEnvOptions, workerOptions } from "../loop/options";
 import { prepareGo } from "../loop/session";
 import type { SweepJob } from "./jobs";
-import { messagesOf } from "./messages";
+import { locationOf, messagesOf } from "./messages";
 import { childrenOf, type TestTree } from "./testTree";
 
 type OnReplay = (item: vscode.TestItem, file: string | undefined) => void;
@@ -112,7 +113,9 @@ export class SweepRun {
     const isFinding = test.failures.length > 0 || replay !== undefined;
     const item = await this.tree.itemOf(test, isFinding || outcome === "error");
     const said = isFinding ? summaryOf(test) : describeEffort(test);
-    this.print(`${outcome.padEnd(11)} ${test.test}: ${said}`, item);
+    // A finding that fails nothing has no message, so its output is drawn on its line.
+    const at = isFinding && !failsSweep(test) ? (blamedLineOf(test) ?? test) : undefined;
+    this.print(`${test.test}: ${outcome}${test.alsoOnBase ? ", also on the base" : ""}. ${said}`, item, at && locationOf(at));
     if (!item) return;
     const asked = this.askedOf(item);
     const named = descendantsOf(item).filter((each) => test.failures.some((failure) => this.names(each, failure.test)));
@@ -153,9 +156,9 @@ export class SweepRun {
   }
 
   /** The output is a terminal, which would obey a test's control characters. */
-  private print(text: string, item?: vscode.TestItem): void {
+  private print(text: string, item?: vscode.TestItem, location?: vscode.Location): void {
     const lines = text.split("\n").map((line) => line.replace(/\p{Cc}/gu, " "));
-    this.run.appendOutput(`${lines.join("\r\n")}\r\n`, undefined, item);
+    this.run.appendOutput(`${lines.join("\r\n")}\r\n`, location, item);
   }
 }
 

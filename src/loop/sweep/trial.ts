@@ -140,7 +140,7 @@ export class Trial {
     const interference = [...new Set(search?.ledger.interference.map(({ kind }) => kind))];
     return {
       ...{ ...identityOf(this.test), runs, failures: [] },
-      outcome: search?.ledger.passed ? "passed" : "not-reached",
+      outcome: search?.ledger.passed || this.earlierRuns > 0 ? "passed" : "not-reached",
       choices:
         search && !this.found.failures?.length
           ? { met: search.coverage().met, exhausted: this.isExhausted }
