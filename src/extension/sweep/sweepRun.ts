@@ -115,7 +115,11 @@ export class SweepRun {
     const said = isFinding ? summaryOf(test) : describeEffort(test);
     // A finding that fails nothing has no message, so its output is drawn on its line.
     const at = isFinding && !failsSweep(test) ? (blamedLineOf(test) ?? test) : undefined;
-    this.print(`${test.test}: ${outcome}${test.alsoOnBase ? ", also on the base" : ""}. ${said}`, item, at && locationOf(at));
+    this.print(
+      `${test.test}: ${outcome}${test.alsoOnBase ? ", also on the base" : ""}. ${said}`,
+      item,
+      at && locationOf(at),
+    );
     if (!item) return;
     const asked = this.askedOf(item);
     const named = descendantsOf(item).filter((each) => test.failures.some((failure) => this.names(each, failure.test)));

@@ -5,7 +5,7 @@ import { Job } from "kubernetes-models/batch/v1";
 import { parse } from "yaml";
 import { shellCommand } from "../../../src/core/reproduce";
 import { cliPath, flakelens, run } from "../../support/cli";
-import { fixturePath, projectRoot, scratch } from "../../support/files";
+import { fixturePath, projectRoot, scratch, writeFiles } from "../../support/files";
 import { moduleOf, testFile } from "../exec/support";
 import { cacheEnv, checkout, json } from "./support";
 
@@ -61,7 +61,10 @@ describe("the GitHub Actions template", () => {
       mkdirSync(artifact);
       renameSync(join(cwd, `shard-${shard}.json`), join(artifact, `shard-${shard}.json`));
     }
-    const merged = await run("bash", ["-e", "-c", stepOf("merge", "Merge").run], { cwd, env: installed() });
+    const merged = await run("bash", ["-e", "-c", stepOf("merge", "Merge").run], {
+      cwd,
+      env: { ...installed(), RUN: "^TestPost$" },
+    });
     assert.equal(merged.code, 1, merged.stderr);
     assert.ok(merged.stdout.includes(` of ${runs.toLocaleString("en-US")} runs`), merged.stdout);
     assert.ok((await json(cwd, "replay", "flake.flakelens.json", "--count", "10")).failed >= 5);
@@ -105,6 +108,26 @@ describe("the Kubernetes template", () => {
     const { code, stdout } = await run("sh", ["-c", merge], { cwd, env: installed(), input: logs });
     assert.equal(code, 0, stdout);
     assert.match(stdout, /ledger: 2 shards.* 0 of [\d,]+ runs \(below/s);
+  });
+});
+
+describe("the templates, given no test", () => {
+  it("sweep one shard each, and the workflow merges them", async () => {
+    const cwd = moduleOf({ "m_test.go": testFile("", "func TestA(t *testing.T) {}\nfunc TestB(t *testing.T) {}") });
+    const stepsOf = (job: string, name: string) => workflow.jobs[job].steps.find((step: any) => step.name === name).run;
+    const [{ args }] = parse(jobText).spec.template.spec.containers;
+    const given = { ...installed(), PACKAGE: "./...", RUN: "", TIME: "1m", SEED: "1", SHARDS: "2", WORKERS: "1" };
+    const shell = (script: string, env: object) => run("sh", ["-e", "-c", script], { cwd, env: { ...given, ...env } });
+    await shell(stepsOf("loop", "Loop"), { SHARD: "1" });
+    const pod = await shell(args[0], { JOB_COMPLETION_INDEX: "1" });
+    writeFiles(cwd, {
+      "shards/1.json": readFileSync(join(cwd, "shard-1.json")),
+      "shards/2.log": pod.stderr + pod.stdout,
+    });
+    const summary = join(cwd, "summary.md");
+    const { code, stderr } = await shell(stepsOf("merge", "Merge"), { GITHUB_STEP_SUMMARY: summary });
+    assert.equal(code, 0, stderr);
+    assert.match(readFileSync(summary, "utf8"), /Nothing failed.*2 passed/);
   });
 });
 

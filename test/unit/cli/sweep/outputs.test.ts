@@ -44,7 +44,12 @@ describe("a sweep's outcome", () => {
 
 describe("a sweep's findings", () => {
   it("are one for flakes that share a line, and list the base's and the deadlines apart", () => {
-    const tests = [deadline, { ...flaky, test: "TestOld", alsoOnBase: true }, flaky, { ...flaky, test: "TestToo", replay: { ...flaky.replay!, cause: "random" as const } }];
+    const tests = [
+      deadline,
+      { ...flaky, test: "TestOld", alsoOnBase: true },
+      flaky,
+      { ...flaky, test: "TestToo", replay: { ...flaky.replay!, cause: "random" as const } },
+    ];
     const { findings } = reportOf(tests);
     assert.deepEqual(
       findings.map((finding) => [finding.tests, finding.fails]),
