@@ -147,10 +147,11 @@ func TestMapOrders(t *testing.T) {
 	start(t, "budget=0&trace=light", "choice kind=map&order=from&first=b+%22&site=1", "choice kind=map&order=descending&site=2")
 	expect(t, keysOf(1, map[string]bool{"a": true, `b "`: true, "c": true}), `[b " c a]`)
 	expect(t, keysOf(2, map[int]bool{9: true, 10: true, -1: true}), "[10 9 -1]")
+	expect(t, Unordered(2, []any{[]int(nil), "b", "c"}), "[c b []]")
 	keysOf(3, map[*int]bool{new(int): true, new(int): true})
 	events := recordsOf(t, "event")
 	expect(t, events[0]["taken"], `map[keys:[b " c a] named:true size:3]`)
-	expect(t, events[2]["taken"].(map[string]any)["named"], false)
+	expect(t, events[3]["taken"].(map[string]any)["named"], false)
 }
 
 func middle(count int) int { return count / 2 }

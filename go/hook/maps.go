@@ -67,25 +67,12 @@ func (o *Order[K, V]) Next() bool {
 func (o *Order[K, V]) Key() K   { return o.keys[o.next-1] }
 func (o *Order[K, V]) Value() V { return o.live[o.Key()] }
 
-// KeySlice stands in for Keys of golang.org/x/exp/maps.
-func KeySlice[K comparable, V any](key uint64, original func(map[K]V) []K, m map[K]V) []K {
-	if o := Map(key, m); o.Steered() {
-		return o.keys
+// Unordered is given a map's keys or values, which a library has listed in the map's order.
+func Unordered[T any](key uint64, items []T) []T {
+	if reorder := reorderingAt(key, len(items)); reorder != nil {
+		arrange(items, valueOf[T], reorder)
 	}
-	return original(m)
-}
-
-// ValueSlice stands in for Values of golang.org/x/exp/maps.
-func ValueSlice[K comparable, V any](key uint64, original func(map[K]V) []V, m map[K]V) []V {
-	o := Map(key, m)
-	if !o.Steered() {
-		return original(m)
-	}
-	values := make([]V, 0, len(m))
-	for o.Next() {
-		values = append(values, o.Value())
-	}
-	return values
+	return items
 }
 
 // ReflectedKeys is given the result of reflect.Value.MapKeys.

@@ -5,17 +5,16 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"regexp"
 	"strings"
 )
 
-// The hook's stand-ins for the functions that list a map.
-var mapFunctions = map[string]string{
-	"maps.All":                     "All",
-	"maps.Keys":                    "Keys",
-	"maps.Values":                  "Values",
-	"golang.org/x/exp/maps.Keys":   "KeySlice",
-	"golang.org/x/exp/maps.Values": "ValueSlice",
-}
+var (
+	// The hook has stand-ins with the same names.
+	mapIterator = regexp.MustCompile(`^maps\.(?:All|Keys|Values)$`)
+	// These give a slice in a map's order. Their own ranges get no site, since dependencies mostly get none.
+	mapLister = regexp.MustCompile(`^(?:(?:golang.org/x/exp/maps|github.com/samber/lo)\.(?:Keys|Values)|k8s.io/(?:apimachinery/pkg/util/sets|utils/set)\.\w+\.UnsortedList)$`)
+)
 
 func findMapOrder(f *finder, node ast.Node) {
 	if loop, ok := node.(*ast.RangeStmt); ok {
@@ -30,9 +29,12 @@ func findMapOrder(f *finder, node ast.Node) {
 	case name == "sync.Map.Range" && f.isRepeatable(f.receiverOf(call)) && isNamed(pointee(f.typeOf(f.receiverOf(call))), "sync.Map"):
 		s := f.addValue("map", call, f.receiverOf(call))
 		f.file.passCallee(s.ID, call, f.call("SyncRange", s)+f.file.source(f.receiverOf(call))+".Load, ")
-	case mapFunctions[name] != "" && !hasTypeArguments(call):
+	case mapLister.MatchString(name) && len(call.Args) <= 1:
+		s := f.addValue("map", call, call)
+		f.file.wrap(s.ID, call, f.call("Unordered", s), ")")
+	case mapIterator.MatchString(name) && !hasTypeArguments(call):
 		s := f.addValue("map", call, call.Args[0])
-		f.file.passCallee(s.ID, call, f.call(mapFunctions[name], s))
+		f.file.passCallee(s.ID, call, f.call(lastName(call.Fun), s))
 	}
 }
 

@@ -133,3 +133,15 @@ func TestTheCacheFollowsWhatSitesDependOn(t *testing.T) {
 		t.Errorf("a damaged copy stayed: %s", text)
 	}
 }
+
+func TestALibrarysListOfAMapIsASite(t *testing.T) {
+	m := newModule(t, "1.21", map[string]string{
+		"m.go":         "package m\nimport \"k8s.io/apimachinery/pkg/util/sets\"\nfunc f(s sets.Set[string]) { s.UnsortedList(); s.List() }",
+		"sets/sets.go": "package sets\ntype Set[T comparable] map[T]bool\nfunc (Set[T]) UnsortedList() []T\nfunc (Set[T]) List() []T",
+	})
+	req := m.request(depthSync, "sets")
+	req.Packages[0].ImportPath = "k8s.io/apimachinery/pkg/util/sets"
+	if sites := m.instrument(req).Sites; len(sites) != 1 || sites[0].Position != "map" || sites[0].Expression != "s.UnsortedList()" {
+		t.Errorf("the sites are %+v", sites)
+	}
+}
