@@ -1,4 +1,4 @@
-import { printable } from "./screen";
+import { printable } from "../../core/text/plainText";
 
 const QUIET_START_MS = 300;
 const REDRAW_MS = 100;

@@ -1,9 +1,6 @@
 // The terminal: its width and colours, and how text gets there.
 import { createColors } from "picocolors";
-import wrapAnsi from "wrap-ansi";
 import { printable, withoutRunnerCommands } from "../../core/text/plainText";
-
-export { printable, withoutRunnerCommands };
 
 export interface Screen {
   width: number;
@@ -29,12 +26,4 @@ export function print(text: string, stream: NodeJS.WriteStream = process.stdout)
 
 export function warn(text: string): void {
   print(`flakelens: ${printable(text)}`, process.stderr);
-}
-
-/** Printable lines of at most `width`, broken at spaces. What exceeds `most` lines is cut, with an ellipsis. */
-export function wrap(text: string, width: number, most = Number.POSITIVE_INFINITY): string[] {
-  const line = printable(text.slice(0, width * (most + 1))).trimEnd();
-  const indent = " ".repeat(Math.min(line.length - line.trimStart().length, width >> 1));
-  const rows = wrapAnsi(line, width - indent.length - 1, { hard: true }).split("\n");
-  return rows.slice(0, most).map((row, at) => `${indent}${row}${at === most - 1 && rows.length > most ? "…" : ""}`);
 }

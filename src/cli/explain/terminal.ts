@@ -10,7 +10,8 @@ import { reportOf } from "../../core/report/report";
 import { describeStanding, STANDINGS } from "../../core/report/standing";
 import { KIND_NAMES, placeOf } from "../../core/text/phrases";
 import { printable, withoutRunnerCommands } from "../../core/text/plainText";
-import { type Screen, screenOf, wrap } from "./screen";
+import { type Screen, screenOf } from "./screen";
+import { wrap } from "./wrap";
 
 export interface FailureContext {
   log?: string;

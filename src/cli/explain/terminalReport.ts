@@ -5,11 +5,13 @@ import type { Section } from "../../core/report/model";
 import { type DescribedRow, describeRow } from "../../core/report/ranking";
 import { reportOf } from "../../core/report/report";
 import { count, grouped } from "../../core/text/count";
+import { printable } from "../../core/text/plainText";
 import type { Row, Tally } from "../../core/triage/model";
 import type { Report } from "./model";
 import { closingLine, remarksOf, verdictLines } from "./outcome";
-import { printable, type Screen, wrap } from "./screen";
+import type { Screen } from "./screen";
 import { drawnStanding, drawReport } from "./terminal";
+import { wrap } from "./wrap";
 
 /** With more flakes than this, several logs get the ranking alone, and one log gets the rest in brief. */
 const MOST_DETAILED = 5;

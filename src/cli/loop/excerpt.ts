@@ -2,14 +2,14 @@
 
 import { readFileSync } from "node:fs";
 import { isStandardLibrary } from "../../core/failures/stacks/frames";
-import { clip } from "../../core/text/plainText";
+import { clip, printable } from "../../core/text/plainText";
 import { indentOf } from "../../core/values/lines";
 import type { Position } from "../../loop/choices/model";
 import { fileAndLine } from "../../loop/choices/places";
 import { describeMicros, ordinal } from "../../loop/quantities";
 import { pathInside } from "../../loop/replay/anchor";
 import type { ForcedSite } from "../../loop/results";
-import { printable, type Screen } from "../explain/screen";
+import type { Screen } from "../explain/screen";
 
 const LINES_AROUND = 2;
 const MOST_CALLERS = 4;

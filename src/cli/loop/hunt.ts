@@ -5,10 +5,9 @@ import { sameFlake } from "../../core/identity/same";
 import type { Failure } from "../../core/model";
 import { flagNameOf, loopArgumentsOf, topLevelTestOf } from "../../core/reproduce";
 import { titleOf } from "../../core/text/phrases";
-import { oneLine } from "../../core/text/plainText";
+import { oneLine, printable } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
 import { readLogFile, readLogStream } from "../../io/logs/read";
-import { printable } from "../explain/screen";
 
 const MOST_LISTED = 10;
 const SHUFFLE_SEED = /^--?(?:test\.)?shuffle=-?\d{1,19}$/;

@@ -7,8 +7,9 @@ import { describeRate } from "../../loop/quantities";
 import type { Replay } from "../../loop/replay/file";
 import { goTestCommand } from "../../loop/replay/patch";
 import type { Rate } from "../../loop/results";
-import { type Screen, wrap } from "../explain/screen";
+import type { Screen } from "../explain/screen";
 import { describeFailure } from "../explain/terminal";
+import { wrap } from "../explain/wrap";
 import { shown } from "./excerpt";
 
 export type Block = string | undefined | false;

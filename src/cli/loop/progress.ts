@@ -2,10 +2,9 @@
 
 import { count, grouped } from "../../core/text/count";
 import { titleOf } from "../../core/text/phrases";
-import { clip, oneLine } from "../../core/text/plainText";
+import { clip, oneLine, printable, withoutRunnerCommands } from "../../core/text/plainText";
 import type { LoopEvent } from "../../loop/events";
 import { describeSeconds } from "../../loop/quantities";
-import { printable, withoutRunnerCommands } from "../explain/screen";
 
 const ERASE_LINE = "\r\x1b[K";
 const LOG_LINE_MILLIS = 10_000;

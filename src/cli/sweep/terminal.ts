@@ -1,9 +1,10 @@
 // A sweep for a terminal. The findings come last, where the eye is when it ends.
 import { count } from "../../core/text/count";
-import { clip } from "../../core/text/plainText";
+import { clip, printable } from "../../core/text/plainText";
 import type { TestOutcome } from "../../loop/sweep/result";
 import { describeCounts } from "../../loop/sweep/sentences";
-import { printable, type Screen, wrap } from "../explain/screen";
+import type { Screen } from "../explain/screen";
+import { wrap } from "../explain/wrap";
 import { type FindingReport, type SweepReport, type TestReport, testsOf } from "./report";
 import { detailOf, evidenceOf, headlineOf, remarksOf, replayCommandOf, sectionsOf } from "./wording";
 

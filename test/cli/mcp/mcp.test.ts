@@ -78,8 +78,8 @@ describe("flakelens mcp, with the SDK's client", function () {
 
     const said: string[] = [];
     const onprogress = ({ message }) => said.push(message);
-    const { outcome, replay } = await answer("loop", { hunt: log, searchSeconds: 200 }, { onprogress });
-    assert.equal(outcome, "failed");
+    const { outcome, replay, failures } = await answer("loop", { hunt: log, searchSeconds: 200 }, { onprogress });
+    assert.deepEqual([outcome, failures[0].at, failures[0].atIsGuess], ["failed", "scheduler_test.go:17", undefined]);
     assert.match(replay.sites[0].at, /^scheduler.scheduler\.go:\d+$/);
     assert.ok(
       said.some((words) => /^(Building|Searching|Shrinking)/.test(words)),

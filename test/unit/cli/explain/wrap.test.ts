@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
-import { wrap } from "../../../../src/cli/explain/screen";
+import { wrap } from "../../../../src/cli/explain/wrap";
 
 describe("wrapped text", () => {
   it("is printable, and within its width and its number of lines", () => {
