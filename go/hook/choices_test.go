@@ -190,7 +190,7 @@ func TestALimitOfZeroStaysNone(t *testing.T) {
 }
 
 func TestALightTraceKeepsThePassesAroundAChange(t *testing.T) {
-	start(t, "budget=0&trace=light")
+	start(t, "budget=0&trace=light").traceCost = -time.Hour
 	for pass := 1; pass <= 200; pass++ {
 		At(1)
 		if pass == 100 {
@@ -199,4 +199,13 @@ func TestALightTraceKeepsThePassesAroundAChange(t *testing.T) {
 	}
 	events := recordsOf(t, "event")
 	expect(t, []any{len(events), events[firstPasses]["site"], events[firstPasses+1]["pass"]}, []any{firstPasses + 1 + passesAfterChange, 2, 101})
+}
+
+func TestALightTraceThatSlowsTheTestKeepsOnlyWhatIsNew(t *testing.T) {
+	r := start(t, "budget=0&trace=light")
+	r.traceCost, r.began = 100*time.Millisecond, now()+time.Hour
+	for pass := 1; pass <= 10; pass++ {
+		At(1)
+	}
+	expect(t, len(recordsOf(t, "event")), newPasses)
 }

@@ -12,6 +12,7 @@ import (
 
 const (
 	// A light trace holds a site's first passes, and a few more each time that something new has happened.
+	newPasses         = 2
 	firstPasses       = 48
 	passesAfterChange = 8
 	maxCallers        = 48
@@ -36,15 +37,24 @@ func (r *run) wantsNextPass(s *site) bool {
 	if !r.traced || r.over || r.truncated {
 		return false
 	}
-	return r.detailed || s.changesSeen != r.changes || s.passes-s.setupPasses < max(firstPasses, s.tracedUntil)
+	made := s.passes - s.setupPasses
+	if r.detailed || made < newPasses {
+		return true
+	}
+	return (s.changesSeen != r.changes || made < max(firstPasses, s.tracedUntil)) && !r.isSlowedByTrace()
 }
+
+// A light trace must not fail a test that has a deadline.
+//
+//go:norace
+func (r *run) isSlowedByTrace() bool { return r.traceCost > 20*time.Millisecond+(now()-r.began)/5 }
 
 // countEvent is called under the lock, once the site's pass is counted. It is false where the trace must end.
 //
 //go:norace
 func (r *run) countEvent(s *site) bool {
 	pass := s.passes - s.setupPasses
-	if pass <= 2 {
+	if pass <= newPasses {
 		r.changes++
 	}
 	if s.changesSeen != r.changes {
