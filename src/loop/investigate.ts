@@ -39,8 +39,9 @@ export interface Investigated {
 const MOST_RUNS_WITHOUT_A_PASS = 40;
 const SEARCH_ON_MILLIS = { least: 700, most: 3000 };
 const RUNS_OF_SEARCHING_ON = 25;
-/** After a finding that may only hide the flake, the search goes on for this long. */
-const BEYOND_A_DEADLINE_MILLIS = 8000;
+/** After a finding that may only hide the flake, the search goes on until all is tried, within these bounds. */
+const BEYOND_MILLIS = { least: 1000, deadline: 4000, other: 40_000 };
+const RUNS_BEYOND = 15;
 const MOST_SHRUNK = 3;
 /** The test's own code gets this long before its dependencies do: sooner where nothing is left to try. */
 const OWN_CODE = { exhausted: { share: 0.25, millis: 8000 }, otherwise: { share: 0.5, millis: 60_000 } };
@@ -148,25 +149,24 @@ class Investigation {
 
   /** A time limit, or a check in TestMain, fails so readily that it may hide the flake. Shorter stalls get past it. */
   private async searchBeyond(hiding: Sighting): Promise<void> {
-    const { baseline } = this.search;
-    const { limit, leastMicros: [least] = [] } = this.shrunk.get(hiding) ?? {};
-    const isOther = (each: Sighting): boolean => each.wanted && this.tierOf(each) === 0;
-    const until = (): boolean => this.ledger.sightings.some(isOther);
-    const millis = Math.max(BEYOND_A_DEADLINE_MILLIS, 30 * baseline.harness.timing.runMillis) / 2;
-    const exhausted = this.ledger.counts.millis + millis / 4;
-    await this.advance(
-      millis,
-      () => until() || (this.search.coverage().untried === 0 && this.ledger.counts.millis > exhausted),
-    );
-    if (!limit || !least || until()) return;
     const usual = this.search;
+    const { baseline } = usual;
+    const { limit, leastMicros: [least] = [] } = this.shrunk.get(hiding) ?? {};
+    const foundAnother = (): boolean => this.ledger.sightings.some((each) => each.wanted && this.tierOf(each) === 0);
+    const millis = Math.max(
+      limit ? BEYOND_MILLIS.deadline : BEYOND_MILLIS.other,
+      RUNS_BEYOND * baseline.harness.timing.runMillis,
+    );
+    const searchOut = (): Promise<void> => {
+      const earliestEnd = this.ledger.counts.millis + BEYOND_MILLIS.least;
+      const isSpent = (): boolean => this.ledger.counts.millis > earliestEnd && this.search.coverage().untried === 0;
+      return this.advance(millis, () => foundAnother() || isSpent());
+    };
+    await searchOut();
+    if (!limit || !least || foundAnother()) return;
     const harness = { ...baseline.harness, budgetMillis: least / 2000 };
     this.search = new Search({ ...baseline, harness }, { ...this.searchOptions(), skipFirstRun: true });
-    const spent = this.ledger.counts.millis + millis / 4;
-    await this.advance(
-      millis,
-      () => until() || (this.search.coverage().untried === 0 && this.ledger.counts.millis > spent),
-    );
+    await searchOut();
     this.search = usual;
   }
 

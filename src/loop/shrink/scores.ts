@@ -74,6 +74,15 @@ export class Scores {
     return !hasMissed(score) && score.tries >= count;
   }
 
+  /** Whether the scenario misses at most once, its earlier runs included, in as many runs as confirm an answer. */
+  async nearlyAlwaysHits(scenario: Scenario): Promise<boolean> {
+    const score = this.of(scenario);
+    const allowed = 1 - (score.tries - score.hits);
+    const settled = ({ hits, tries }: Arm): boolean => tries - hits > allowed;
+    if (allowed >= 0) await this.run([scenario], { runs: this.effort.confirm - score.hits, settled });
+    return score.tries - score.hits <= 1 && score.hits >= this.effort.confirm - 1;
+  }
+
   /** Whether the scenario hits at all in `count` runs. Stops at the first hit. */
   async everHits(scenario: Scenario, count: number): Promise<boolean> {
     const score = this.of(scenario);

@@ -193,13 +193,25 @@ class Shrinker {
     for (const scenario of new Set([surest, short, lengthened(short), simple])) {
       if (!(await scores.alwaysHits(scenario, scores.effort.confirm))) continue;
       const isAsShortened = (index: number): boolean => scenario.choices[index]?.site === short.choices[index]?.site;
+      const needed = await this.neededChoices(scenario);
       return {
-        scenario,
+        scenario: { ...scenario, choices: scenario.choices.filter((_, at) => needed.includes(at)) },
+        leastMicros: needed.map((at) => (isAsShortened(at) ? leastMicros[at] : undefined)),
         limit,
-        leastMicros: leastMicros.map((micros, at) => (isAsShortened(at) ? micros : undefined)),
       };
     }
     return undefined;
+  }
+
+  /** The indexes of the choices without which it misses more than once. One miss, which kept a choice so far, may be luck. */
+  private async neededChoices(scenario: Scenario): Promise<number[]> {
+    let needed = [...scenario.choices.keys()];
+    for (const index of scenario.choices.keys()) {
+      const rest = needed.filter((at) => at !== index);
+      const without = { ...scenario, choices: scenario.choices.filter((_, at) => rest.includes(at)) };
+      if (rest.length > 0 && (await this.scores.nearlyAlwaysHits(without))) needed = rest;
+    }
+    return needed;
   }
 
   /** Each kind knows what may be simpler or surer than a choice: a hold in place of a delay, say. */

@@ -80,7 +80,11 @@ describe("flakelens replay", () => {
   it("exports no counter for a site that is passed once", async () => {
     const { stdout } = await cli(checkout(), "replay", stored, "--patch");
     const added = stdout.split("\n").filter((line) => /^\+[^+]/.test(line));
-    assert.deepEqual(added, ['+import "time"', "+\t\ttime.Sleep(10 * time.Millisecond) // Makes the flake happen."]);
+    assert.deepEqual(added, [
+      '+import "time"',
+      "+\t\t// Makes the flake happen.",
+      "+\t\ttime.Sleep(10 * time.Millisecond)",
+    ]);
   });
 });
 
