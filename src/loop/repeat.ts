@@ -5,6 +5,7 @@ import { analyse } from "../core/failures/reader";
 import type { Failure } from "../core/model";
 import { count as counted } from "../core/text/count";
 import { UserError } from "../core/userError";
+import { SourceFacts } from "../io/workspace/sourceFacts";
 import { realClock } from "./exec/clock";
 import { KeptOutput } from "./exec/keptOutput";
 import { type Environment, usersEnvironment, variableOf, withVariables } from "./exec/platform";
@@ -82,7 +83,7 @@ export async function repeat([program = "", ...args]: string[], options: RepeatO
   const result = { runs: counts.runs, seconds: elapsed(), notes };
   if (!failing) return { ...result, outcome: "passed", failures: [], lastLines: [] };
   const { output, ending } = failing;
-  const { failures } = analyse(output);
+  const { failures } = await new SourceFacts([options.cwd]).addTo(analyse(output));
   const unread = failures.length === 0 ? output.trimEnd().slice(-200 * LAST_LINES) : "";
   const lastLines = unread ? unread.split("\n").slice(-LAST_LINES) : [];
   return { ...result, outcome: "failed", ending, failures, lastLines, log: await keepLog({ failures, output }) };

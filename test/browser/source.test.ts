@@ -6,12 +6,34 @@ import { writeFiles } from "../support/files";
 const twin = 'package twin\n\nimport "testing"\n\nfunc TestTwin(t *testing.T) {\n\tt.Fatal("the twin is late")\n}\n';
 
 // In Restricted Mode, where all of this must work and nothing may run.
+const gate = `package gate
+
+func TestGate(t *testing.T) {
+	t.Logf("got %d gates, want %d", 1, 2)
+	open(t)
+}
+
+func open(t *testing.T) {
+	t.Fatal("the gate is chained")
+}
+
+func TestLatch(t *testing.T) {
+	t.Error(lift())
+	t.Error(drop())
+}
+`;
+
 describe("the source of a failure", () => {
   const editor = sharedEditor(() => {
     const folder = copyOfExamples("the exämples");
     writeFiles(folder, {
       "east/twin_test.go": twin,
       "west/twin_test.go": twin,
+      "gate/gate_test.go": gate,
+      "logs/gate.log": [
+        "--- FAIL: TestGate (0.00s)\n    gate_test.go:4: got 1 gates, want 2\n    gate_test.go:9: the gate is chained",
+        "--- FAIL: TestLatch (0.00s)\n    gate_test.go:13: latch stuck\n",
+      ].join("\n"),
       "logs/more.log": [
         "--- FAIL: TestTwin (0.00s)\n    twin_test.go:6: the twin is late",
         "--- FAIL: TestElsewhere (0.00s)\n    elsewhere_test.go:6: no such project",
@@ -91,6 +113,18 @@ describe("the source of a failure", () => {
     await goToSource(2);
     await showsInline('was line 22 in the log · NodeOf(web-1) = "", want "node-b"');
     await editor().screenshot("source-moved");
+  });
+
+  it("marks the call that failed and its caller, and is firm only with evidence", async () => {
+    await editor().run("View: Close All Editor Groups");
+    await editor().openFile("logs/gate.log");
+    await goToSource(0);
+    await showsInline("the gate is chained", "fails at gate_test.go:9: the gate is chained", "latch stuck");
+    const icons = await editor()
+      .page.locator(".glyph-margin-widgets [class*='ced-']")
+      .evaluateAll((all) => all.map((icon) => /(\w+)\.svg/.exec(getComputedStyle(icon).backgroundImage)?.[1]));
+    assert.deepEqual(icons.filter(Boolean).sort(), ["failure", "likely", "origin"]);
+    await editor().screenshot("source-evidence");
   });
 
   it("runs no test in Restricted Mode, and says why", async () => {

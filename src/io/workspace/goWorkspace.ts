@@ -8,7 +8,7 @@ import type { GoFile } from "../../core/gocode/goFile";
 import type { Failure, SourceLocation } from "../../core/model";
 import { filesIn, readSource } from "./files";
 import { goTestOf } from "./layout";
-import type { SourceLocator } from "./locator";
+import type { Lookup, SourceLocator } from "./locator";
 import { foldersOfPackage } from "./modules";
 import { parseGo } from "./parseGo";
 import { inBatches } from "./ranking";
@@ -24,6 +24,7 @@ export class GoFiles implements GoWorkspace {
   private readonly paths = new WeakMap<GoFile, string>();
   /** For each folder, the files that declare each name. */
   private readonly declared = new Map<string, Promise<Map<string, string[]>>>();
+  private readonly lookups = new Map<string, Promise<Lookup>>();
   private characters = 0;
 
   constructor(private readonly locator: SourceLocator) {}
@@ -49,7 +50,11 @@ export class GoFiles implements GoWorkspace {
   }
 
   async fileOf(location: SourceLocation, failure: Failure): Promise<GoFile | undefined> {
-    const { file } = await this.locator.locate(location, failure);
+    // A poll or a logger gives one place thousands of times, and a search may read many files of its name.
+    const key = JSON.stringify([location.file, location.line, failure.package ?? goTestOf(failure)]);
+    const lookup = this.lookups.get(key) ?? this.locator.locate(location, failure);
+    this.lookups.set(key, lookup);
+    const { file } = await lookup;
     return file === undefined ? undefined : this.at(file);
   }
 
