@@ -46,7 +46,6 @@ describe("why a test fails", function () {
       .getByRole("heading", { name: /Why TestBoundPodHasEvent fails/ })
       .waitFor(A_BUILD);
     await selected(/^failing run, TestBoundPodHasEvent, s.LastEvent, scheduler_test.go:16/);
-    await editor().run("View: Toggle Maximize Editor Group");
     await eventually(async () => {
       assert.deepEqual(await marked("passing"), ["s.record", "s.LastEvent", "the test passes"]);
       assert.deepEqual(
@@ -120,7 +119,9 @@ describe("why a test fails", function () {
     await editor().run("Flakelens: Debug Replay");
     await editor().pausedAt("scheduler_test.go", 16, A_BUILD);
     assert.match(await editor().evaluate("len(s.nodeOf)*10 + len(s.events)"), /^10\b/);
-    await editor().run("Debug: Step Into");
+    await editor()
+      .page.getByRole("button", { name: /^Step Into/ })
+      .click();
     await editor().pausedAt("scheduler.go", 57);
     await editor().run("Debug: Continue");
     await editor().pausedAt("scheduler_test.go", 17);

@@ -195,8 +195,9 @@ export class Editor {
 
   /** Resolves once the debugger shows a goroutine stopped at that line. */
   async pausedAt(file: string, line: number, options?: { timeout: number }) {
-    const frame = this.page.locator(".debug-call-stack .monaco-list-row.selected .stack-frame");
-    await frame.filter({ hasText: new RegExp(`${file}\\s*${line}(?!\\d)`) }).waitFor(options);
+    await this.page.locator(".codicon-debug-stackframe").first().waitFor(options);
+    await this.activeTab(file).waitFor();
+    await this.statusItem(`Ln ${line},`).waitFor();
   }
 
   /** Evaluates an expression in the debug console. */

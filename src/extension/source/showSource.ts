@@ -29,7 +29,11 @@ export async function showSourceBeside(
   column: vscode.ViewColumn | undefined,
 ): Promise<void> {
   const shown = vscode.window.visibleTextEditors.find(({ document }) => document.languageId === "go")?.viewColumn;
-  await showLine(document, line, { viewColumn: shown ?? (column && (await otherColumn(column))), preserveFocus: true });
+  const other = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn !== column);
+  await showLine(document, line, {
+    viewColumn: shown ?? other?.viewColumn ?? vscode.ViewColumn.Beside,
+    preserveFocus: true,
+  });
 }
 
 /** Where a new log goes, so that it does not cover the source. */

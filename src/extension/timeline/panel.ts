@@ -11,8 +11,9 @@ import { isFile } from "../../io/workspace/files";
 import type { Opened, PageRequest, SavedPage } from "../../webview/timeline/messages";
 import type { App } from "../app";
 import { openedPath } from "../loop/asOpened";
+import { LOG_LANGUAGE } from "../names";
 import { hostPage } from "../pageHost";
-import { columnForLog, showSourceBeside } from "../source/showSource";
+import { showSourceBeside } from "../source/showSource";
 
 export class TimelinePanel {
   private shown: { file: string; panel: vscode.WebviewPanel } | undefined;
@@ -22,10 +23,15 @@ export class TimelinePanel {
     private readonly viewType: string,
   ) {}
 
-  async show(file: string, test: string): Promise<void> {
-    if (this.shown?.file === file) return this.shown.panel.reveal();
+  show(file: string, test: string): void {
+    if (this.shown?.file === file) {
+      this.shown.panel.reveal();
+      return;
+    }
     const old = this.shown?.panel;
-    const column = old?.viewColumn ?? (await columnForLog());
+    // It needs a whole group, and takes the log's before the source's.
+    const log = vscode.window.visibleTextEditors.find(({ document }) => document.languageId === LOG_LANGUAGE);
+    const column = old?.viewColumn ?? log?.viewColumn ?? vscode.ViewColumn.Active;
     this.adopt(file, vscode.window.createWebviewPanel(this.viewType, `Why: ${oneLine(test, 40)}`, column));
     old?.dispose();
   }

@@ -26,5 +26,5 @@ export async function showWhy(app: App, panel: TimelinePanel): Promise<void> {
     throw new UserError(NO_ORDER[result.noOrder === "out-of-time" ? "out-of-time" : "not-reproduced"]);
   const code = { ...result.code, time: Date.now() };
   ui.session.showResult({ finding: { ...finding, code, why: { ...shownWhy(result), isFinal: true } } }, result.notes);
-  await panel.show(result.timeline, subject.title);
+  panel.show(result.timeline, subject.title);
 }
