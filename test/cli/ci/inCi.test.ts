@@ -3,6 +3,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { fixturePath, scratch } from "../../support/files";
+import { LEAK } from "../../unit/core/secrets/leak";
 import { explain, explainJson, exportOf, recorded } from "./support";
 
 /** An export in which each of the logs is an issue, numbered from 41. */
@@ -162,6 +163,15 @@ describe("explain --format", () => {
     const cwd = scratch({ "1.log": recorded("pass"), "2.log": failing("TestScaleUp/a|b", "wrong") });
     const { stdout } = await explain([".", "--format", "markdown"], { cwd });
     assert.ok(stdout.includes("| 1 | `TestScaleUp/a\\|b` | flaky | `▁█` 1 of 2 logs | `seen in 2.log` |"), stdout);
+  });
+
+  it("masks the text, the annotations and the summary, also where only another line names the secret", async () => {
+    const printed = readFileSync(fixturePath("secrets", "secrets.log"), "utf8");
+    const input = `+ export DB_PASS=Zq7x-of-the-job\n${failing("TestDial", "Zq7x-of-the-job was refused")}${printed}`;
+    const { stdout, summary } = await inWorkflow(input, "--all");
+    assert.doesNotMatch(stdout + summary, LEAK);
+    assert.match(stdout, /\*\*\* was refused/);
+    assert.match(summary, /Password: \*\*\* → \*\*\*/);
   });
 
   it("keeps a log's text from the runner and from Markdown, and hides its secrets", async () => {
