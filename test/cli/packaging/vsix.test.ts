@@ -22,7 +22,7 @@ describe("the .vsix", () => {
   it("is under 3 MB", () => assert.ok(statSync(vsix).size < 3_000_000, `${statSync(vsix).size} bytes`));
 
   it("holds only what runs", () => {
-    const runs = /^(dist|media|syntaxes|examples)\/|^(package\.json|readme\.md|LICENSE\.txt)$/;
+    const runs = /^(dist|media|syntaxes|examples)\/|^(package\.json|readme\.md|changelog\.md|LICENSE\.txt)$/;
     assert.deepEqual(
       files.filter((file) => !runs.test(file) || /\.(map|ts)$/.test(file)),
       [],
