@@ -41,6 +41,8 @@ func (w *deadlockWatch) found(began time.Duration) bool {
 	return false
 }
 
-func isBlockedTest(s stack) bool { return s.isTest() && s.waitsForOthers() && !s.isInTesting() }
+func isBlockedTest(s stack) bool {
+	return (s.isTest() || s.isSpec()) && s.waitsForOthers() && !s.isInTesting()
+}
 
 func isDeadlockedTest(s stack) bool { return isBlockedTest(s) && s.isLeaked() }

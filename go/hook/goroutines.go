@@ -64,6 +64,11 @@ func (s stack) isTest() bool {
 	return strings.Contains(string(s), "\ntesting.tRunner(") || strings.Contains(string(s), "\ntesting.runExample(")
 }
 
+// isSpec is true of the goroutine in which Ginkgo runs a spec's body or set-up.
+func (s stack) isSpec() bool {
+	return strings.Contains(string(s), "\ncreated by github.com/onsi/ginkgo/v2/internal.(*Suite).runNode")
+}
+
 // isInTesting is true of a test that only waits for its subtests, or for its turn.
 func (s stack) isInTesting() bool {
 	_, frames, _ := strings.Cut(string(s), "\n")

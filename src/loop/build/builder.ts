@@ -26,6 +26,7 @@ import { openToolchain, type Toolchain } from "./toolchain";
 
 const NO_RACE =
   /-race (?:is not supported|is only supported|requires cgo)|C compiler .* not found|^# runtime\/(?:cgo|race)/m;
+const CACHED_SOURCES = ["instrumented", "modules"];
 const GINKGO = /^github\.com\/onsi\/ginkgo(\/v\d+)?$/;
 
 export async function openBuilder(setup: GoSetup, signal?: AbortSignal): Promise<Builder> {
@@ -117,7 +118,7 @@ class GoBuilder implements Builder {
   private pruneOnce(): void {
     if (this.pruned) return;
     this.pruned = true;
-    for (const folder of ["instrumented", "modules"]) void pruneFolder(cachePath(folder));
+    for (const folder of CACHED_SOURCES) void pruneFolder(cachePath(folder));
   }
 }
 
@@ -157,7 +158,10 @@ async function buildIn(directory: string, input: Instrumenting, race: boolean): 
 
   // The user's code is sound, so the cache may be full or damaged.
   const rebuilt = await attempt(join(directory, "store"));
-  if (typeof rebuilt !== "string") return rebuilt;
+  if (typeof rebuilt !== "string") {
+    for (const folder of CACHED_SOURCES) removeTree(cachePath(folder));
+    return rebuilt;
+  }
   const instrumentingError = firstLines(rebuilt);
   return { ...withoutHook, instrumentingError, launch: { ...withoutHook.launch, path: plainPath } };
 }

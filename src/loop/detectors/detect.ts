@@ -45,7 +45,8 @@ export function recordBatch(batch: Batch, remains: Remains): BatchRecord {
   for (const [index, reported] of report.runs.entries()) {
     const plan = batch.plans[index];
     if (!plan || (ended === "cancelled" && !isSurelyPassed(report.runs, index))) break;
-    const own = reported.ended ? reported.millis : Math.max(0, startMillis - remains.usualStartMillis);
+    const untilTheEnd = Math.min(startMillis - remains.usualStartMillis, millis - reported.beganMillis);
+    const own = reported.ended ? reported.millis : Math.max(0, untilTheEnd);
     startMillis -= own;
     const run = { batch, remains, plan, index, reported, millis: own };
     const record = index === failing ? failedRun(run) : unfailedRun(run);

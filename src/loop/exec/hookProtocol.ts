@@ -25,6 +25,8 @@ export interface ProcessPlan {
 export interface ReportedRun {
   /** Where its output begins in the process's. */
   outputOffset: number;
+  /** When it began, since the hook was loaded. */
+  beganMillis: number;
   /** False where the process ended before any test began, or in the middle of one. */
   ended: boolean;
   /** The hook cannot see whether an Example failed. */
@@ -120,6 +122,7 @@ export function parseReport(text: string, plans: Plan[], sites: Site[]): HookRep
       case "begin":
         beginnings[record.run] ??= record;
         run.outputOffset = record.output;
+        run.beganMillis = record.micros / 1000;
         run.ended = false;
         break;
       case "reached":
@@ -172,5 +175,14 @@ export function nothingObserved(plan: Plan | undefined, setupPasses = new Map<nu
 
 function newRun(plan: Plan | undefined, setupPasses: Map<number, number>): ReportedRun {
   const observed = nothingObserved(plan, setupPasses);
-  return { outputOffset: 0, ended: false, failed: false, skipped: false, timedOut: false, millis: 0, observed };
+  return {
+    outputOffset: 0,
+    beganMillis: 0,
+    ended: false,
+    failed: false,
+    skipped: false,
+    timedOut: false,
+    millis: 0,
+    observed,
+  };
 }

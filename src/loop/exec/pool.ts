@@ -123,7 +123,10 @@ export class Pool implements Executor {
         }),
       temporaryDirectoryOf(binary.launch.env),
     );
-    if (record.runs.at(-1)?.outcome === "passed" && !settings.leaks) experience.startMillis = record.startMillis;
+    // Only a process that passed shows all of it, but a slow TestMain must get its time after a failure too.
+    const last = record.runs.at(-1);
+    if (last)
+      experience.startMillis = Math.max(record.startMillis, last.outcome === "passed" ? 0 : experience.startMillis);
     return record;
   }
 

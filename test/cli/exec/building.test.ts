@@ -1,5 +1,14 @@
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, statSync, truncateSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { loopArgumentsOf } from "../../../src/core/reproduce";
 import { cachePath } from "../../../src/io/cacheDirectory";
@@ -154,6 +163,22 @@ describe("the build", () => {
     assert.ok(statSync(tool).size > 1000);
   });
 
+  it("gets past damaged sources in its cache, and drops them", async () => {
+    const cwd = moduleOf({ "m_test.go": PASSES });
+    mkdirSync(cachePath("instrumented"), { recursive: true });
+    const earlier = new Set(readdirSync(cachePath("instrumented")));
+    await build({ cwd });
+    const own = readdirSync(cachePath("instrumented")).find((name) => !earlier.has(name))!;
+    // As after a power cut: the right size, and no content.
+    const manifest = cachePath("instrumented", own, "package.json");
+    writeFileSync(manifest, Buffer.alloc(statSync(manifest).size));
+    const { sites, instrumentingError } = await build({ cwd });
+    assert.deepEqual(
+      [sites.length > 0, instrumentingError, existsSync(cachePath("instrumented", own))],
+      [true, undefined, false],
+    );
+  });
+
   it("lists the packages that have tests, one that does not compile among them", async () => {
     const cwd = moduleOf({ "m_test.go": PASSES, "bare/b.go": "package b", "bad/m_test.go": "package m\nfunc {" });
     const builder = await openBuilder({ cwd, go: "go", env: {}, goTestFlags: [] });
@@ -181,6 +206,9 @@ describe("a Ginkgo focus", () => {
 
   it("takes only its own spec elsewhere, whatever labels the log showed", async () =>
     assert.deepEqual(await ran("a cache isn't cold [Serial]"), ["passed", "isn't cold"]));
+
+  it("on a spec that can never go on ends in a deadlock", async () =>
+    assert.equal((await runOnce(binary, { flags: ["-ginkgo.focus=waits in vain"] })).detector, "deadlock"));
 
   it("that matches no spec never starts", async () => assert.deepEqual(await ran("a queue"), ["never-started"]));
 });

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { analyse } from "../../../src/core/failures/reader";
 import { sameFlake } from "../../../src/core/identity/same";
 import type { Binary } from "../../../src/loop/build/model";
-import { build, endings, remarkAt, runOnce, runs } from "./support";
+import { build, endings, PLAIN, pool, remarkAt, runOnce, runs } from "./support";
 
 describe("a run", () => {
   let binary: Binary;
@@ -90,6 +90,15 @@ describe("a run", () => {
       const { detector, deadlock } = await runOnce(withMain(main), { run: "^TestSleeps$" }, { expire });
       assert.deepEqual([detector, deadlock.certain], ["hang", false]);
     }
+  });
+
+  it("that crashes does not take the time of a slow TestMain for its own", async () => {
+    const { startMillis } = await pool.execute({
+      binary: withMain("dawdles"),
+      settings: { run: "^TestExits$", limitMillis: 60_000 },
+      plans: [PLAIN],
+    });
+    assert.ok(startMillis >= 300, `${startMillis} ms`);
   });
 
   it("leaves no record when it is cancelled", async () =>

@@ -29,7 +29,7 @@ export async function build({ pattern = ".", ...building }: Building): Promise<B
 }
 
 process.setMaxListeners(0);
-const pool = new Pool();
+export const pool = new Pool();
 
 export async function runs(binary: Binary, count: number, settings: Partial<RunSettings>, cancellation?: Cancellation) {
   const batch = { binary, settings: { limitMillis: 60_000, ...settings }, plans: Array(count).fill(PLAIN) };
