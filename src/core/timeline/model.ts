@@ -33,6 +33,8 @@ export type NoOrder =
   | "nothing-forced"
   /** No other goroutine acts while the late one waits, so it races a timer or code without sites. */
   | "nothing-overtakes"
+  /** Traced runs fail before the replay has made any goroutine late. */
+  | "fails-unforced"
   | "not-reproduced"
   | "unconfirmed"
   | "out-of-time";

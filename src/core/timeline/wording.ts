@@ -27,9 +27,11 @@ export function describeTally({ runs, failed }: Tally, outcome: "passed" | "fail
 
 export const NO_ORDER: Record<NoOrder, string> = {
   choice: "No pair of operations decides it: a value that chance picks does.",
-  "nothing-forced": "No pair of operations is confirmed: the replay forces no order, so the test fails by chance.",
+  "nothing-forced": "No pair of operations is confirmed: the replay forces nothing, so there is no order to reverse.",
   "nothing-overtakes":
     "No pair of operations decides it: no other goroutine acts while this one is late, so it races a timer, or code that is not instrumented.",
+  "fails-unforced":
+    "No pair of operations is confirmed: traced, the test fails before any goroutine is made late. It may have a tight time limit.",
   "not-reproduced": "No pair of operations is confirmed: the replay did not fail while it was traced.",
   unconfirmed: "No pair of operations is confirmed: none made the test fail in one order and pass in the other.",
   "out-of-time": "No pair of operations was confirmed in the time allowed.",

@@ -65,7 +65,7 @@ export async function readyToAsk(
   return {
     harness: baseline.harness,
     request: {
-      test: replay.failure?.test ?? replay.run ?? replay.package,
+      test: replay.failure?.test ?? replay.run?.replace(/[$^]/g, "") ?? replay.package,
       scenario: placed.scenario,
       isFlake: (failure) => isAmong(failure, replay.signatures),
       recorded: replay.failure,

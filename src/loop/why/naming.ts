@@ -48,7 +48,9 @@ export function nameStep(step: Step, trace: Trace, code: Code): Named {
 /** The function that a goroutine runs, without its package. */
 export function nameGoroutine(id: number, { goroutines }: Trace): string {
   const func = goroutines.get(id)?.func;
-  return func ? shortFunction(func).replace(/^[^.]*\./, "") : id === 1 ? "main" : `goroutine ${id}`;
+  // Goroutine 1 is first seen in `init`, and later runs TestMain or an Example.
+  if (id === 1) return "main";
+  return func ? shortFunction(func).replace(/^[^.]*\./, "") : `goroutine ${id}`;
 }
 
 /** Without the frames that are no one's source. */

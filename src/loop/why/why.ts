@@ -111,17 +111,19 @@ async function traceWidely(choices: Choice[], trials: Trials): Promise<RunRecord
 
 async function searchWindows(first: Traced, trialsOf: (repeats: number) => Trials, evidence: Evidence): Promise<void> {
   const { choices } = first;
-  let reason: NoOrder = "nothing-overtakes";
+  let reason: NoOrder = "fails-unforced";
   for (const [round, { slackMicros, repeats }] of ROUNDS.entries()) {
     const trials = trialsOf(repeats);
     const run = round === 0 ? first.run : await traceWidely(choices, trials);
     const trace = run?.observed.trace;
-    for (const stall of trace ? stallsIn(trace, choices).slice(0, MOST_STALLS) : []) {
-      const window = trace && new Window(trace, choices, stall, slackMicros);
-      const pair = window && (await findPair(window, trials));
-      if (pair === "unconfirmed") reason = pair;
-      if (!window || typeof pair !== "object") continue;
-
+    if (!trace) continue;
+    for (const stall of stallsIn(trace, choices).slice(0, MOST_STALLS)) {
+      const window = new Window(trace, choices, stall, slackMicros);
+      const pair = await findPair(window, trials);
+      if (typeof pair === "string") {
+        if (reason !== "unconfirmed") reason = pair;
+        continue;
+      }
       Object.assign(evidence, {
         found: { ...pair, window },
         replayed: run,

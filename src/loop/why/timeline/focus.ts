@@ -4,7 +4,7 @@ import type { Draft } from "./operations";
 const STEPS_BEFORE = 1;
 const MOST_HANDOVERS = 1;
 const MOST_LOG_LINES = 2;
-/** A run this short is shown whole. */
+/** A run this short is shown whole. So many lead up to the end where nothing else is marked. */
 const FEW_EVENTS = 8;
 
 export function markWhatMatters(drafts: Draft[]): void {
@@ -22,16 +22,15 @@ export function markWhatMatters(drafts: Draft[]): void {
   const starts = [...cast].flatMap(
     (each) => drafts.find(({ goroutine, arrow }) => goroutine === each && arrow?.kind === "spawn") ?? [],
   );
-  const failure = drafts.findIndex(({ mark }) => mark === "failure");
-  const logLines = drafts
-    .slice(0, failure < 0 ? undefined : failure)
-    .filter(({ operation }) => operation.kind === "log");
+  const end = drafts.findIndex(({ mark }) => mark === "failure" || mark === "pass");
+  const logLines = drafts.slice(0, end).filter(({ operation }) => operation.kind === "log");
 
   const chosen = [
     ...[...starts, ...handovers.slice(-MOST_HANDOVERS), ...anchors.filter(({ mark }) => mark === "blocked")].flatMap(
       (draft) => [draft, draft.arrow?.from],
     ),
     ...anchors.flatMap((anchor) => stepsBefore(anchor, drafts)),
+    ...(anchors.length === 0 ? drafts.slice(0, end).slice(-FEW_EVENTS) : []),
     ...logLines.slice(-MOST_LOG_LINES),
   ];
   for (const draft of drafts.length <= FEW_EVENTS ? drafts : chosen) if (draft) draft.matters = true;

@@ -181,6 +181,16 @@ const cases: { behaviour: string; test: SimulatedTest; forcing: Forcing; answer:
     answer: "nothing-overtakes",
   },
   {
+    behaviour: "says so where the test fails before the replay takes effect",
+    *test(t) {
+      yield* t.at("flaky_test.go:4");
+      if (t.now >= 0) return t.fail("the flake");
+      yield* t.at("flaky_test.go:6");
+    },
+    forcing: late("flaky_test.go:6"),
+    answer: "fails-unforced",
+  },
+  {
     behaviour: "says so where the replay no longer fails",
     test: checkTooSoon,
     forcing: late("worker.go:13"),
