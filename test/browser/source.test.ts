@@ -122,7 +122,7 @@ describe("the source of a failure", () => {
     await showsInline("the gate is chained", "fails at gate_test.go:9: the gate is chained", "latch stuck");
     const icons = await editor()
       .page.locator(".glyph-margin-widgets [class*='ced-']")
-      .evaluateAll((all) => all.map((icon) => /(\w+)\.svg/.exec(getComputedStyle(icon).backgroundImage)?.[1]));
+      .evaluateAll((all) => all.map((icon) => /([a-z]+)\.svg/.exec(getComputedStyle(icon).backgroundImage)?.[1]));
     assert.deepEqual(icons.filter(Boolean).sort(), ["failure", "likely", "origin"]);
     await editor().screenshot("source-evidence");
   });
