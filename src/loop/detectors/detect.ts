@@ -1,4 +1,5 @@
 // Turns what a test process left behind into the records of its runs.
+import type { Failure } from "../../core/model";
 import type { Plan } from "../choices/model";
 import type { HookReport, ReportedRun } from "../exec/hookProtocol";
 import type { Batch, BatchRecord, Detector, RunOutcome, RunRecord } from "../exec/model";
@@ -133,10 +134,20 @@ function failedRun(run: Run): RunRecord {
   const dump = stuck ? asUsersOwn(stuck.dump, binary) : printed;
   return judged(run, detector, {
     output,
-    failures: stuck?.kind === "deadlock" ? failures.map(asDeadlock) : failures,
+    failures:
+      stuck?.kind === "deadlock"
+        ? failures.map(asDeadlock)
+        : detector === "after-tests"
+          ? failures.map(asCheck)
+          : failures,
     ...(detector === kind && { deadlock: deadlockIn({ kind, dump, uses: stuck?.uses ?? [] }, binary) }),
     ...(settings.verbose && { tests: testResultsIn(output) }),
   });
+}
+
+/** A TestMain that ends the process after its tests have passed has made a check, and has not panicked. */
+function asCheck(failure: Failure): Failure {
+  return failure.kind === "panic" && !failure.stack?.length ? { ...failure, kind: "assertion" } : failure;
 }
 
 function leftoversOf({ batch: { binary }, remains, index }: Run): Leftovers | undefined {

@@ -1,9 +1,11 @@
 // Any test with a time limit fails if a goroutine is late by more than that. The experiment that shows it: with the
 // same stall and a longer limit, the test passes.
 import { baseName } from "../../core/log/text";
+import { causeOf } from "../choices/kinds";
 import { longerLimit } from "../choices/kinds/limit";
 import type { Site } from "../choices/model";
 import { experiment, FALSE_LEAD_RATE } from "../experiment";
+import { wasTried } from "../replay/place";
 import { mostPasses, type Passes, reachedSites, type Scenario, unforced } from "../scenario";
 import { chanceOfLead } from "../statistics";
 import type { Scores } from "./scores";
@@ -15,13 +17,14 @@ const RUNS = 4;
 /** The test's own time limit that alone fails it under `scenario`, which mostly hits. */
 export async function deadlineOf(scores: Scores, scenario: Scenario, plainPasses: Passes): Promise<Site | undefined> {
   const { harness, failure } = scores;
-  const [stall, ...more] = scenario.choices;
+  const stalls = scenario.choices.filter(({ micros }) => micros > 0);
+  const stallMicros = stalls[0]?.micros ?? 0;
   const score = scores.of(scenario);
-  // A race, a panic or a leak is a fault whatever led to it, and two choices are more than being late.
-  if (!stall?.micros || more.length > 0 || failure.kind !== "assertion") return undefined;
+  // A race, a panic or a leak is a fault whatever led to it, and two stalls, or a draw, are more than being late.
+  if (stalls.length > 1 || causeOf(scenario.choices) !== "schedule" || failure.kind !== "assertion") return undefined;
   const quickest = Math.min(...score.samples.hits.map(({ millis, observed }) => millis - observed.stalledMillis));
   // It went on waiting long after the goroutine was let go, so something was lost.
-  if (quickest > 2 * harness.timing.runMillis + (2 * stall.micros) / 1000 + 100) return undefined;
+  if (quickest > 2 * harness.timing.runMillis + (2 * stallMicros) / 1000 + 100) return undefined;
 
   const distance = ({ file, line }: Site): number =>
     failure.location && baseName(file) === baseName(failure.location.file)
@@ -31,7 +34,7 @@ export async function deadlineOf(scores: Scores, scenario: Scenario, plainPasses
     .filter(({ position, inTest }) => position === "limit" && inTest)
     .sort((a, b) => distance(a) - distance(b))
     .slice(0, MOST_LIMITS);
-  const extraMicros = Math.max(LEAST_EXTRA_MICROS, 4 * stall.micros, 3000 * harness.timing.runMillis);
+  const extraMicros = Math.max(LEAST_EXTRA_MICROS, 4 * stallMicros, 3000 * harness.timing.runMillis);
   const lengthening = (base: Scenario, site: Site): Scenario => ({
     ...base,
     choices: [...base.choices, longerLimit(site, extraMicros)],
@@ -41,7 +44,9 @@ export async function deadlineOf(scores: Scores, scenario: Scenario, plainPasses
     scenarios: limits.map((site) => lengthening(scenario, site)),
     runs: RUNS,
     // A run that passes because the stall was never made shows nothing.
-    isHit: (run) => run.outcome === "failed" || !run.observed.effects[0]?.times,
+    isHit: (run) =>
+      run.outcome === "failed" ||
+      stalls.some((stall) => !wasTried(run.observed.effects[scenario.choices.indexOf(stall)])),
     settled: ({ hits }) => hits > 0,
   });
   for (const [index, arm] of arms.entries()) {

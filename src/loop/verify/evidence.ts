@@ -38,7 +38,8 @@ export class Evidence {
   asideOf(failure: Failure, run: Run): Aside["why"] | undefined {
     const { signatures, otherSignatures, failure: recorded } = this.replay;
     if (isAmong(failure, signatures)) return undefined;
-    if (detectorOf(run) === "after-tests") return "after-tests";
+    // A flake that names no test may be this very check, in other words.
+    if (detectorOf(run) === "after-tests" && recorded?.test) return "after-tests";
     if (isAmong(failure, otherSignatures)) return "seen-before";
     return failure.test && recorded?.test && !areRelated(failure.test, recorded.test) ? "other-test" : undefined;
   }

@@ -47,6 +47,12 @@ describe("flakelens loop", () => {
     assert.deepEqual([replay.cause, replay.sites[0].kind, replay.sites[0].line], ["deadline", "limit", 16]);
   });
 
+  it("finds a check in TestMain, and does not call it a panic", async () => {
+    const { failures, findings } = await json(fixturePath("loop", "shapes"), "loop", "./leaky", "--no-shrink");
+    assert.deepEqual([failures[0].kind, findings[0].afterTests], ["assertion", true]);
+    assert.match(failures[0].message, /a worker is still running/);
+  });
+
   const interfering = {
     TestDefinesFlag: /^! The test fails when one process runs it again.*\n.*flag redefined/m,
     TestFixedFile: /^! The test fails beside a copy of itself/m,
