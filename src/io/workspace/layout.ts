@@ -13,6 +13,8 @@ export class Layout {
   readonly modules = new Modules();
   readonly packages = new Packages();
   private near: Promise<Module[]> | undefined;
+  private readonly named = new Map<string, Promise<string[]>>();
+  private goFolders: Promise<Set<string>> | undefined;
   private index: Promise<FileIndex> | undefined;
 
   constructor(
@@ -43,18 +45,28 @@ export class Layout {
   }
 
   /** The folders of a package as a log names it: by import path, or as gotestsum and Bazel do, from the module's root. */
-  async foldersNamed(printed: string | undefined): Promise<string[]> {
-    if (!printed) return [];
-    const name = plainPackage(printed);
-    const within = async (modules: Module[]): Promise<string[]> => {
+  foldersNamed(printed: string | undefined): Promise<string[]> {
+    if (!printed) return Promise.resolve([]);
+    const folders = this.named.get(printed) ?? this.findFolders(plainPackage(printed));
+    this.named.set(printed, folders);
+    return folders;
+  }
+
+  private async findFolders(name: string): Promise<string[]> {
+    const within = (modules: Module[]): string[] => {
       const asImport = [name, name.replace(/_test$/, "")].flatMap((path) => foldersOfPackage(modules, path));
       const asRelative = modules.flatMap((module) => foldersOfPackage([module], `${module.path}/${name}`));
-      return keep([...new Set([...asImport, ...asRelative])], (folder) => this.packages.exists(folder));
+      return [...new Set([...asImport, ...asRelative])];
     };
-    const near = await within(await this.nearModules());
+    const near = await keep(within(await this.nearModules()), (folder) => this.packages.exists(folder));
     if (near.length > 0) return near;
+    // Another project's log names many packages, and asking the disk about each in each module would be slow.
+    this.goFolders ??= this.files().then(
+      (index) => new Set([...index].flatMap(([file, folders]) => (file.endsWith(".go") ? folders : []))),
+    );
+    const goFolders = await this.goFolders;
     const all = await inBatches(await this.foldersHolding("go.mod"), (folder) => this.modules.of(folder));
-    return within(all.filter((module) => module !== undefined));
+    return within(all.filter((module) => module !== undefined)).filter((folder) => goFolders.has(folder));
   }
 
   /** Whether a folder is the test's package: by the log's word where that names folders (`homes`), else by the test. */
