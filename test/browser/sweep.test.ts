@@ -74,15 +74,15 @@ describe("from the Testing view to a verified fix", function () {
   });
 
   it("sweeps the branch from Source Control", async () => {
-    await editor().run("View: Show Source Control");
-    await editor().page.locator(".sidebar .pane-header").first().hover();
+    writeFiles(editor().folder, selector("labels", true));
+    await editor().page.locator('.activitybar [aria-label^="Source Control"]').first().click();
+    await editor().treeRow("selector.go").hover();
     await editor().page.getByRole("button", { name: "Sweep This Branch" }).click();
     await editor().notification("Swept: 1 passed.").waitFor(A_SWEEP);
     await editor().screenshot("sweep-branch");
   });
 
   it("loops a table's row from its lens, by the name that a run gives it", async () => {
-    await editor().run("View: Close All Editors");
     await editor().openFile("rows/rows_test.go", 1);
     await editor()
       .page.locator(".codelens-decoration a", { hasText: /loop.this.subtest/ })

@@ -18,6 +18,7 @@ import { inSourceOrder, type SweepEvent, type SweepResult } from "./result";
 import { type Outcomes, runSchedule } from "./schedule";
 import { type ScopeRequest, scopeOf } from "./scope";
 import { identityOf, type SelectedPackage } from "./selection";
+import { StockBuilds } from "./stock";
 import type { TrialContext } from "./trial";
 import { GoWorkshop } from "./workshop";
 
@@ -38,6 +39,8 @@ export async function sweep(options: SweepOptions): Promise<SweepResult> {
   onEvent({ type: "selecting" });
   const builder = await openBuilder(setup, signal);
   const pool = new Pool({ workers: limits.workers, signal });
+  const flags = sortFlags(setup.goTestFlags, builder.toolchain.variables.GOFLAGS);
+  const stock = new StockBuilds(builder.toolchain, flags);
   let checkout: BaseCheckout | undefined;
   try {
     const { packages, root, comparison, unseen } = await scopeOf(options, builder.toolchain, setup.goTestFlags);
@@ -65,7 +68,8 @@ export async function sweep(options: SweepOptions): Promise<SweepResult> {
     };
     const outcomes = await runSchedule({
       ...{ executor: pool, signal, limits, seed, keep, keepLog, maxRuns: options.maxRuns, leaks: options.leaks },
-      serial: sortFlags(setup.goTestFlags, builder.toolchain.variables.GOFLAGS).build.includes("-p=1"),
+      serial: flags.build.includes("-p=1"),
+      passesInStockBuild: (...asked) => stock.passes(...asked),
       packages: history.ordered(packages),
       maxMillis: options.maxMillis ?? DEFAULT_MILLIS[base ? "changed" : "all"],
       build: (selected) => workshop.build(selected),
@@ -90,6 +94,7 @@ export async function sweep(options: SweepOptions): Promise<SweepResult> {
   } finally {
     await pool.dispose();
     checkout?.dispose();
+    stock.dispose();
     builder.dispose();
   }
 }

@@ -1,18 +1,17 @@
 // One test's way through a sweep: a first pass, slices of search, and the judging of what fails.
 import type { Failure } from "../../core/model";
-import { placeOf, shortFunction } from "../../core/text/phrases";
 import { describeError, UserError } from "../../core/userError";
 import type { Binary } from "../build/model";
 import type { Executor } from "../exec/model";
 import { measure } from "../experiment";
 import type { Limits } from "../harness";
-import { describeSeconds } from "../quantities";
-import { detectorOf, failsLike, type Run } from "../scenario";
-import { type Baseline, takeBaseline } from "../search/baseline";
+import { failsLike, type Run } from "../scenario";
+import type { Baseline } from "../search/baseline";
 import { helpOf, isAfterTests, type Sighting } from "../search/ledger";
 import { Search } from "../search/search";
 import { type Shrunk, shrink, unshrunk } from "../shrink/shrink";
 import type { Company } from "./company";
+import { describeUnfinished, takeFirstRun } from "./firstRun";
 import type { SweptTest } from "./result";
 import type { SearchClock } from "./searchClock";
 import { identityOf, type SelectedTest } from "./selection";
@@ -33,6 +32,7 @@ export interface TrialContext {
   /** Stores a finding's log and replay, and looks for it on the base and among the known issues. */
   keep(shrunk: Shrunk, search: { searchedMillis: number; failuresSeen: Failure[] }): Promise<Kept>;
   keepLog(run: Run): Promise<string | undefined>;
+  passesInStockBuild(test: SelectedTest, directory: string, limitMillis: number): Promise<boolean>;
 }
 
 /** A test that meets no choice gets this many runs, or as many as fit into `FEW_RUNS_MILLIS`. */
@@ -123,8 +123,9 @@ export class Trial {
       }
       const plainRuns = search.ledger.counts.plain.runs;
       const shrunk = await shrink(sighting, { baseline, traces: search.traces, plainRuns, maxMillis: LOOKING_MILLIS });
-      this.judged.add(sighting);
       await this.conclude(sighting, shrunk);
+      this.judged.add(sighting);
+      if (this.judged.size >= MOST_JUDGED) this.stage = "finished";
       if (this.stage !== "finished") this.takeStock(search);
     });
   }
@@ -153,66 +154,35 @@ export class Trial {
 
   private async begin(othersWait: boolean): Promise<void> {
     const { test, binary } = this;
-    const { executor, signal, limits, seed, searchClock } = this.context;
+    const { executor, signal, limits, leaks, seed, searchClock } = this.context;
     const share =
       othersWait && this.spentMillis === 0 ? Math.max(FIRST_RUN_MILLIS, searchClock.maxMillis / 4) : Infinity;
     const maxMillis = Math.min(share, searchClock.leftMillis);
-    // A short first run is let end, since ending it would gain nothing.
-    const stopper = new AbortController();
-    const began = executor.clock.now();
-    const ended = new AbortController();
-    const stop = (): void => stopper.abort();
-    signal.addEventListener("abort", stop);
-    void this.onceYielding(ended.signal).then((isAsked) => isAsked && stop());
     const request = {
       executor,
       binary,
+      signal,
       limits,
+      leaks,
       maxMillis,
       workers: 1,
       run: test.run,
       flags: test.flags,
-      leaks: this.context.leaks,
     };
-    const taken = await takeBaseline({ ...request, signal: stopper.signal })
-      .catch((error: unknown) => (stopper.signal.aborted ? undefined : Promise.reject(error)))
-      .finally(() => {
-        ended.abort();
-        signal.removeEventListener("abort", stop);
-      });
-
-    if (taken?.outcome === "skipped") return this.finish({ outcome: "skipped", reason: taken.reason });
-    const run = taken?.outcome === "ran" ? taken.baseline.first : taken?.run;
-    const limitMillis = limits.runTimeout ?? binary.asked.timeoutMillis ?? Infinity;
-    // Waiting for a timer looks just like hanging, so only the test's own limit or the runtime's proof makes it a hang.
-    const wasCutShort = run && detectorOf(run) === "hang" && run.millis < limitMillis && !run.deadlock?.cycle.length;
-    if (taken?.outcome !== "ran" || wasCutShort)
-      return this.noteUnfinished(this.spentMillis + executor.clock.now() - began, run);
+    const taken = await takeFirstRun(request, this.yielding.signal);
+    if (taken.outcome === "skipped") return this.finish({ outcome: "skipped", reason: taken.reason });
+    if (taken.outcome === "unfinished") {
+      const millis = this.spentMillis + taken.millis;
+      const outcome = millis >= searchClock.maxMillis / 2 ? "error" : "not-reached";
+      if (!signal.aborted) this.found = { outcome, reason: describeUnfinished(millis, taken.run) };
+      return;
+    }
 
     this.found = {};
-    this.search = new Search({ ...taken.baseline, harness: { ...taken.baseline.harness, signal } }, { seed });
+    this.search = new Search(taken.baseline, { seed });
     const { met, drawsRandom } = this.search.coverage();
     const more = Math.min(FEW_RUNS - 1, Math.floor(FEW_RUNS_MILLIS / Math.max(1, taken.baseline.millis)));
     if (met === 0 && !drawsRandom) await this.searchOn(this.search, 1, Math.max(1, more));
-  }
-
-  private noteUnfinished(millis: number, run: Run | undefined): void {
-    if (this.context.signal.aborted) return;
-    const frame = run?.failures[0]?.stack?.find(({ file }) => file.endsWith("_test.go"));
-    const where = frame ? ` It was in ${shortFunction(frame.func)}, at ${placeOf(frame)}.` : "";
-    const outcome = millis >= this.context.searchClock.maxMillis / 2 ? "error" : "not-reached";
-    this.found = { outcome, reason: `No run finished in ${describeSeconds(millis / 1000)}.${where}` };
-  }
-
-  /** Resolves with true once this step has been asked to yield and has had a moment to end by itself. */
-  private async onceYielding(ended: AbortSignal): Promise<boolean> {
-    const { clock } = this.context.executor;
-    const { signal } = this.yielding;
-    await new Promise((resolve) => {
-      for (const each of [signal, ended]) each.addEventListener("abort", resolve);
-    });
-    if (!ended.aborted) await clock.sleep(FIRST_RUN_MILLIS, ended);
-    return !ended.aborted;
   }
 
   /** A slice ends after its current runs, however long they take: a flake may show only at the test's own time limit. */
@@ -272,9 +242,8 @@ export class Trial {
 
   private async conclude(sighting: Sighting, shrunk: Shrunk): Promise<void> {
     const doubts = [...sighting.doubts, ...shrunk.doubts];
-    if (shrunk.broken && (await this.company.passesTogether(this.test, shrunk.baseline.harness))) {
-      return this.finish({ outcome: "skipped", reason: "It fails alone, and passes among the package's other tests." });
-    }
+    const excuse = shrunk.broken && (await this.whyOnlyHere(shrunk));
+    if (excuse) return this.finish({ outcome: "skipped", reason: excuse });
     if (shrunk.broken)
       return this.finish({ ...(await this.keep(shrunk)), outcome: "broken", runs: shrunk.tries, doubts });
     if (!shrunk.limit && !doubts.some(({ kind }) => kind === "only-when-last")) {
@@ -283,7 +252,18 @@ export class Trial {
     if (shrunk.limit && !this.found.replay)
       this.found = { ...(await this.keep(shrunk)), outcome: "passed", failures: [], doubts };
     else this.found = { doubts, ...this.found };
-    if (this.judged.size >= MOST_JUDGED) this.stage = "finished";
+  }
+
+  /** Why a test that fails in every run of the sweep does not fail under `go test`, if it does not. */
+  private async whyOnlyHere({ failure, baseline: { harness } }: Shrunk): Promise<string | undefined> {
+    const { test, binary, company, context } = this;
+    if (failure.kind === "race") return undefined;
+    if (!context.leaks && (await context.passesInStockBuild(test, binary.directory, harness.patienceMillis))) {
+      return "It passes under go test, and always fails with the race detector or the instrumentation.";
+    }
+    return (await company.passesTogether(test, harness))
+      ? "It fails alone, and passes among the package's other tests."
+      : undefined;
   }
 
   private keep(shrunk: Shrunk): Promise<Kept> {

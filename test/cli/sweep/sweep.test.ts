@@ -21,6 +21,14 @@ func TestExits(t *testing.T) { os.Exit(3) }
 
 func TestSkips(t *testing.T) { t.Skip("needs a cluster") }
 
+var slow bool
+
+func TestInTime(t *testing.T) {
+	if slow {
+		t.Error("timeout")
+	}
+}
+
 func TestPlain(t *testing.T) {}
 
 func Example() {
@@ -32,6 +40,8 @@ func Example() {
 describe("flakelens sweep", () => {
   const files = {
     ...{ ...GO_MOD, ...selector("labels", false), "odd/odd_test.go": ODD_ONES },
+    // Stands for a test that the race detector makes too slow for its own time limit.
+    "odd/race_test.go": "//go:build race\n\npackage odd\n\nfunc init() { slow = true }\n",
     "unbuilt/a_test.go": 'package unbuilt\n\nimport "testing"\n\nfunc TestUnbuilt(t *testing.T) { missing() }\n',
     "tagged/a_test.go": '//go:build e2e\n\npackage tagged\n\nimport "testing"\n\nfunc TestTagged(t *testing.T) {}\n',
     "issues/7.md":
@@ -47,7 +57,7 @@ describe("flakelens sweep", () => {
     const { tests, findings, buildErrors } = JSON.parse(stdout);
     assert.deepEqual(Object.fromEntries(tests.map(({ test, outcome }: any) => [test, outcome])), {
       ...{ TestSelector_labels: "failed", TestUpper_labels: "passed", TestUnbuilt: "error" },
-      ...{ TestExits: "broken", TestSkips: "skipped", TestPlain: "passed", Example: "passed" },
+      ...{ TestExits: "broken", TestSkips: "skipped", TestInTime: "skipped", TestPlain: "passed", Example: "passed" },
     });
     assert.equal(code, 1);
     assert.deepEqual([findings[0].cause, findings[0].at], ["map-order", { file: "labels/selector.go", line: 10 }]);

@@ -72,6 +72,7 @@ async function sweep(packages: Record<string, Tests | string>, { base, distances
       return { failures: [shrunk.failure], log: "log", replay: summarise(recipe, "replay", shrunk), alsoOnBase };
     },
     keepLog: async () => "log",
+    passesInStockBuild: async () => false,
     onTest: (test) => reported.push({ test, at: executor.clock.now() }),
     onBuildError() {},
     onProgress() {},
