@@ -62,7 +62,8 @@ const WINDOWS_ERRORS: [RegExp, string][] = [
 ];
 const GOMEGA_ACTUAL = /^(Expected\n +<[^\n*>]{1,200}>: )([^\n{[]{1,200})$/m;
 const GOMEGA_MATCHER = /^(?:not )?to [a-z]+(?: (?:length|key|true|false|nil|empty|substring|element))?/m;
-const GOMEGA_PREAMBLE = /^The function passed to \w+ .*\n/m;
+/** What Gomega puts before a failure, and testify before the test's own note. */
+const PREAMBLE = /^The function passed to \w+ .*\n|^Messages:\s+/gm;
 const LIBRARY_ERROR =
   /(?:^|\s)(?:sql|driver|pq|pgx|sqlite3?|redis|nats|kafka|etcdserver|mvcc|grpc|rpc error|transport|http2?|tls|x509|json|yaml|proto|websocket|bufio|io|os|exec|signal): |SQLSTATE|invalid character '|end of JSON input|database (?:table )?is locked|Error response from daemon/;
 /** testify's `NoError` without a message, and Gomega's `Succeed` and `HaveOccurred`. */
@@ -70,7 +71,7 @@ const ERROR_ONLY = /^(?:Received unexpected error|Unexpected error|Expected succ
 const TEST_NAME = /\bTest[A-Z_]\w*/g;
 
 export function wordingOf(message: string): Wording {
-  const lines = proseLines(message.replace(GOMEGA_PREAMBLE, "").replace(GOMEGA_ACTUAL, "$1{$2}")).map(normalised);
+  const lines = proseLines(message.replace(PREAMBLE, "").replace(GOMEGA_ACTUAL, "$1{$2}")).map(normalised);
   const takePhrases = (line: string): string =>
     line.replace(PHRASE, (phrase, at: number) =>
       isData(phrase, line, at) ? "#" : phrase.replace(/^ \((.*)\)$/, ": $1"),
@@ -85,8 +86,7 @@ export function wordingOf(message: string): Wording {
     sequence: lines.flatMap(splitWords),
     matcher,
     borrowed,
-    isPassedOn:
-      ERROR_ONLY.test(message) || clauses.slice(1).some(({ words, final }) => final && !words.every(isFiller)),
+    isPassedOn: ERROR_ONLY.test(message) || clauses.some(isWrappedError),
   };
 }
 
@@ -97,6 +97,10 @@ export function proseWords({ clauses }: Pick<Wording, "clauses">): string[] {
 /** Whether it says that something did not happen in time. */
 export function isWait(wording: Pick<Wording, "clauses">): boolean {
   return WAITED.test(` ${proseWords(wording).join(" ")} `);
+}
+
+function isWrappedError({ words, final }: Clause, at: number, clauses: Clause[]): boolean {
+  return final && clauses[at - 1]?.final === false && !words.every(isFiller);
 }
 
 /** A title, a query or some output, as opposed to a logger's message, a wanted text or an error. */

@@ -167,6 +167,12 @@ export const fromTheField: Case[] = [
     "related 1",
   ],
   [
+    "takes a renamed test by the note on its assertion",
+    testify("TestFill", "Should be true", { ...at(9, "fill_test.go"), note: LEASE }),
+    [testify("TestDrain", "Should be true", { note: LEASE })],
+    "same 1",
+  ],
+  [
     "takes a helper's complaint after a closed issue",
     inHarness("TestFill"),
     [{ body: inHarness("TestDrain"), ...closed }],
