@@ -48,8 +48,8 @@ export function nameStep(step: Step, trace: Trace, code: Code): Named {
 /** The function that a goroutine runs, without its package. */
 export function nameGoroutine(id: number, { goroutines }: Trace): string {
   const func = goroutines.get(id)?.func;
-  // Goroutine 1 is first seen in `init`, and later runs TestMain or an Example.
-  if (id === 1) return "main";
+  // Goroutine 1 is first seen in `init`, and later runs TestMain.
+  if (id === 1 && !goroutines.get(id)?.isTest) return "main";
   return func ? shortFunction(func).replace(/^[^.]*\./, "") : `goroutine ${id}`;
 }
 
