@@ -40,6 +40,12 @@ describe("the command line, installed globally from git", function () {
     assert.equal(explained.code, 1, explained.stderr);
     assert.match(explained.stdout, /Status\.ReadyReplicas: 3 → 2/);
 
+    // The parser of Go is a WebAssembly file beside the bundle.
+    const { failures } = JSON.parse(
+      (await run(flakelens, ["explain", "logs/unit-tests.log", "--json"], { cwd })).stdout,
+    );
+    assert.ok(failures.some(({ messages }) => messages.some(({ known }) => known === "source")));
+
     const replay = join(prefix, "flake.flakelens.json");
     const loop = ["loop", "./scheduler", "--run", "^TestBoundPodHasEvent$", "--save", replay, "--json"];
     const looped = await run(flakelens, loop, { cwd });
