@@ -6,7 +6,9 @@ import { capture, spawnTree } from "../src/loop/exec/process";
 import { scratch } from "../test/support/files";
 import { generateModule, type Planted, TESTS_PER_PACKAGE } from "./sweepModule";
 
-const SIZE = process.env.FLAKELENS_BENCH_QUICK ? { packages: 5, flakes: 5 } : { packages: 50, flakes: 20 };
+const SIZE = process.env.FLAKELENS_BENCH_QUICK
+  ? { packages: 5, flakes: 5, growingFrom: 1 }
+  : { packages: 50, flakes: 20, growingFrom: 50 };
 /** The sweep and its peer get this many times what one `go test -race ./...` takes. */
 const TIME_FACTOR = 5;
 const REPORT_PEAK = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
@@ -59,7 +61,7 @@ export async function run(): Promise<void> {
 async function measureGrowth(): Promise<void> {
   console.log("| tests, one run each | seconds | peak MB |");
   console.log("| ---: | ---: | ---: |");
-  for (const packages of [SIZE.packages, SIZE.packages * 10]) {
+  for (const packages of [SIZE.growingFrom, SIZE.growingFrom * 10]) {
     const { tests, seconds, megabytes } = await sweep(scratch(generateModule(packages, 0).files), [
       "./...",
       "--max-runs=1",
