@@ -100,7 +100,7 @@ function codeAfter({ event: { site } }: Step, { linesOf }: Code): Named {
   const next = lines.findIndex((text, at) => at >= line && text !== "" && !text.startsWith("//"));
   const text = lines[next];
   if (isOneLine && text && !/^(?:[})]|case |default:)/.test(text)) return { file, line: next + 1, text: briefly(text) };
-  return { file, line, text: `what follows ${briefly(statement)}` };
+  return { file, line, text: briefly(statement) };
 }
 
 /** A select that took its `default` is named by the case that it missed, where it has only one. */

@@ -62,20 +62,29 @@ export class Window {
   /** The catching up gets as far as `catchUp[start]`, and `second` runs just then. */
   overtakingAt(second: Step, catchUp: Step[], start: number): Choice[] {
     const cut = cutAt(catchUp, start, MOST_HELD);
-    const [reached = catchUp.at(-1) ?? this.late] = cut;
-    const sinceRelease = arrivalOf(reached.event) - (catchUp[0]?.event.micros ?? 0);
-    const waitForSecond = 2 * durationOf(second) + 2 * this.slackMicros;
+    // Goroutines that have finished by then are waited for too: in another run they may be the slower ones.
+    const lastSteps = new Map(catchUp.slice(0, start).map((step) => [step.event.goroutine, step]));
+    for (const { event } of cut) lastSteps.delete(event.goroutine);
+    const finished = [...lastSteps.values()].slice(0, MOST_HELD / 2);
+
+    const awaiting = ({ event, point }: Step): Choice => {
+      const sinceRelease = Math.max(0, arrivalOf(event) - (catchUp[0]?.event.micros ?? 0));
+      return holdAt(
+        this.withItsLike(second.point),
+        point,
+        this.lagBehind(second) + 2 * sinceRelease + 4 * this.slackMicros,
+      );
+    };
+    // Only time can tell that a goroutine's last step is done.
+    const settling = finished.length > 0 ? [delayAt(second.point, this.slackMicros)] : [];
+    const waitForSecond = 2 * durationOf(second) + (2 + settling.length) * this.slackMicros;
     const untilSecondIsDone = ({ point }: Step): Choice =>
       second.next ? holdAt(point, second.next.point, waitForSecond) : delayAt(point, waitForSecond);
     return [
       ...this.lateUntil(second),
-      holdAt(
-        this.withItsLike(second.point),
-        reached.point,
-        this.lagBehind(second) + 2 * Math.max(0, sinceRelease) + 4 * this.slackMicros,
-      ),
-      // Past the last step that is known, only time can tell that it is done.
-      ...(cut.length === 0 ? [delayAt(second.point, this.slackMicros)] : cut.map(untilSecondIsDone)),
+      ...[...finished, ...cut.slice(0, MOST_HELD / 2)].map(awaiting),
+      ...settling,
+      ...cut.map(untilSecondIsDone),
     ];
   }
 

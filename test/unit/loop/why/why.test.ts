@@ -82,6 +82,33 @@ const cases: { behaviour: string; test: SimulatedTest; forcing: Forcing; answer:
     answer: "store.go:9 before flaky_test.go:30",
   },
   {
+    behaviour: "does not blame a bystander that is sometimes slower than the late goroutine",
+    *test(t) {
+      let [picked, released] = [false, false];
+      t.go(function* () {
+        yield* t.at("pick.go:3");
+        released = true;
+        yield* t.sleep(3 * t.chance());
+        yield* t.at("pick.go:4");
+        picked = true;
+        yield* t.at("pick.go:5");
+      });
+      t.go(function* () {
+        yield* t.until(() => released);
+        yield* t.sleep(3 * t.chance());
+        yield* t.at("other.go:8");
+        yield* t.at("other.go:9");
+      });
+      yield* t.sleep(8);
+      yield* t.at("flaky_test.go:20");
+      const seen = picked;
+      yield* t.at("flaky_test.go:21");
+      if (!seen) t.fail("the flake");
+    },
+    forcing: late("pick.go:3"),
+    answer: "pick.go:4 before flaky_test.go:20",
+  },
+  {
     behaviour: "picks the overtaker among busy goroutines, after a varying number of polls",
     *test(t) {
       let [bound, recorded, over] = [false, false, false];
