@@ -1,4 +1,4 @@
-// `npm run screenshots`: retakes the pictures of the README and the walkthrough, in the real editor on examples/.
+// `npm run screenshots [-- SCENE…]`: retakes the pictures of the README and the walkthrough, in the real editor on examples/.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { decode, encode, toRGBA8 } from "upng-js";
@@ -18,19 +18,24 @@ const SCENES: Record<string, (editor: Editor) => Promise<void>> = {
     await showsInline(editor, /3 → 2/);
   },
   async loop(editor): Promise<void> {
-    await editor.page
-      .locator(".codelens-decoration a", { hasText: /Loop.until/ })
-      .nth(1)
-      .click();
-    await editor.lens("Verify Fix").waitFor({ timeout: 300_000 });
-    await showsInline(editor, /passes when this runs before/);
+    await loopTheFailure(editor);
+    await showsInline(editor, /passes when this runs before|times when/);
   },
   async timeline(editor): Promise<void> {
+    if (!(await editor.treeRow("Show Why It Fails").isVisible())) await loopTheFailure(editor);
     await editor.run("View: Close All Editor Groups");
     await editor.treeRow("Show Why It Fails").click();
     await editor.webview.getByRole("option", { selected: true }).waitFor({ timeout: 300_000 });
   },
 };
+
+async function loopTheFailure(editor: Editor): Promise<void> {
+  await editor.page
+    .locator(".codelens-decoration a", { hasText: /Loop.until/ })
+    .nth(1)
+    .click();
+  await editor.lens("Verify Fix").waitFor({ timeout: 300_000 });
+}
 
 function showsInline(editor: Editor, text: RegExp): Promise<void> {
   return eventually(async () => {
@@ -55,6 +60,7 @@ runScript(async () => {
   try {
     await editor.showViews();
     for (const [name, arrange] of Object.entries(SCENES)) {
+      if (process.argv.length > 2 && !process.argv.includes(name)) continue;
       await editor.run("View: Close All Editor Groups");
       await editor.openFile("logs/unit-tests.log");
       await arrange(editor);

@@ -2,7 +2,7 @@
 import type { Layout } from "../../core/timeline/layout";
 import { SIDES, type Side } from "../../core/timeline/model";
 
-export const ROW_HEIGHT = 28;
+export const ROW_HEIGHT = 26;
 
 const FIRST_LANE = 22;
 const WIDEST_LANE = 190;

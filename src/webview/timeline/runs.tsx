@@ -32,7 +32,11 @@ export function Runs({ page }: { page: Page }): JSX.Element {
   const selected = cellElementId(state.cursor.side, cursorRow);
 
   useLayoutEffect(() => {
-    if (scroller.current && page.moves > 0) bringIntoView(scroller.current, cursorRow * ROW_HEIGHT, ROW_HEIGHT);
+    const element = scroller.current;
+    if (!element || page.moves === 0) return;
+    // It opens with the end in view too, where both fit.
+    if (page.moves === 1) element.scrollTop = Math.min((cursorRow - 2) * ROW_HEIGHT, element.scrollHeight);
+    bringIntoView(element, cursorRow * ROW_HEIGHT, ROW_HEIGHT);
   }, [page.moves]);
 
   const onKeyDown = (event: KeyboardEvent): void => {

@@ -8,7 +8,7 @@ import type { Opened, PageRequest, SavedPage } from "./messages";
 
 export interface Page extends View {
   timeline: Timeline;
-  /** Counts the user's actions, each of which brings the selected event into view. */
+  /** Counts the user's actions, each of which brings the selected event into view. 0 after a reload, 1 on opening. */
   moves: number;
   /** Said aloud and shown briefly. */
   announcement: string;
@@ -49,7 +49,8 @@ function fail(error: Error): void {
 
 export function act(action: Action): void {
   const { page } = snapshot;
-  if (page) show({ ...page, ...apply(page.timeline, page, action), moves: page.moves + 1, announcement: "" });
+  if (page)
+    show({ ...page, ...apply(page.timeline, page, action), moves: Math.max(2, page.moves + 1), announcement: "" });
 }
 
 export function request(what: PageRequest, announcement = ""): void {

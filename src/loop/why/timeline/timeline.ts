@@ -82,7 +82,7 @@ function markPair(drafts: Draft[], mark: "first" | "second", event: TraceEvent, 
   const level = draft.operation.stack.findIndex(({ file, line }) => file === name.file && line === name.line);
   draft.operation = { ...draft.operation, ...name, stack: draft.operation.stack.slice(Math.max(0, level)) };
   draft.mark = mark;
-  draft.note = event.unfinished ? "not yet run when the test ended" : undefined;
+  draft.note = event.unfinished ? "too late to run" : undefined;
   const previous = drafts.slice(0, at).findLast((each) => each.event && each.goroutine === draft.goroutine);
   const isTheCall = level > 0 && previous?.operation.file === name.file && previous.operation.line === name.line;
   if (isTheCall && previous.operation.kind !== "go" && !previous.mark) {
