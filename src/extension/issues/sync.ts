@@ -27,7 +27,9 @@ export async function syncCommand(app: App, loader: IssueLoader): Promise<void> 
   const results: SyncResult[] = [];
   let allSynced = true;
   for (const target of await targets()) {
-    const result = await syncTarget(target).catch((error: unknown) => {
+    const result = await syncTarget(target).catch(async (error: unknown) => {
+      // What a cancelled or refused sync has fetched is matched too.
+      await loader.load();
       if (!(error instanceof UserError)) throw error;
       const message = `${fullName(target.repository)} was not synced: ${describeError(error)}`;
       void vscode.window.showErrorMessage(withoutLinks(message));
