@@ -18,6 +18,12 @@ const FLAKES = [
   { test: "TestRandomPort", cause: "a random draw" },
   { test: "TestWindowInLibrary", cause: "ordering" },
   { test: "TestDeferredInWrongOrder", cause: "ordering" },
+  { test: "TestHalfWrittenFile", cause: "ordering" },
+  { test: "TestOnePassOfMany", cause: "ordering" },
+  { test: "TestRaceOrderedByAccident", cause: "a hidden race" },
+  { test: "TestLostSignal", cause: "a deadlock" },
+  { test: "TestLongStall", cause: "a deadline" },
+  { test: "TestBothReplicasLate", cause: "two orderings" },
   { test: "TestFallbackIsLateToo", cause: "two orderings" },
 ].slice(0, quick ? 2 : undefined);
 const LIMITS = quick ? { stress: 3, others: 2, trials: 1 } : { stress: 60, others: 5, trials: 5 };

@@ -57,7 +57,7 @@ async function leastThatHits(scores: Scores, scenario: Scenario, index: number):
   const at = (micros: number): Scenario => withLength(scenario, index, micros);
   let rungs = LADDER.filter((rung) => rung < least);
   if (scores.effort.screen > 3) {
-    await scores.sift(rungs.map(at));
+    await scores.sift(rungs.map(at), { manyHit: true });
     rungs = rungs.slice(rungs.findLastIndex((rung) => scores.of(at(rung)).hits === 0) + 1);
     if (rungs[0] && (await scores.alwaysHits(at(rungs[0])))) return rungs[0];
     rungs.shift();

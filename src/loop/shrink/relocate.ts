@@ -24,7 +24,7 @@ export async function relocateDelays(scores: Scores, scenario: Scenario, baselin
 }
 
 export async function firstThatAlwaysHits(scores: Scores, scenarios: Scenario[]): Promise<Scenario | undefined> {
-  for (const scenario of await scores.sift(scenarios)) {
+  for (const scenario of await scores.sift(scenarios, { manyHit: true })) {
     if (await scores.alwaysHits(scenario)) return scenario;
   }
   return undefined;

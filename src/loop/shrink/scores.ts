@@ -16,6 +16,14 @@ export interface Effort {
   measure: number;
 }
 
+interface Sifting {
+  untilHit?: boolean;
+  /** Set where a good share of the scenarios is expected to hit. */
+  manyHit?: boolean;
+  maxMillis?: number;
+}
+
+const SLOW_HIT_MILLIS = 100;
 const SHORTEST_HANG_MILLIS = 1000;
 const MOST_OTHER_FAILURES = 200;
 /** With fewer scenarios to sift, sharing processes saves little. */
@@ -91,9 +99,11 @@ export class Scores {
   }
 
   /** Runs each untried scenario once, and gives those that have never missed, in their order. */
-  async sift(scenarios: Scenario[], options: { untilHit?: boolean; maxMillis?: number } = {}): Promise<Scenario[]> {
+  async sift(scenarios: Scenario[], options: Sifting = {}): Promise<Scenario[]> {
     const scores = [...new Set(scenarios.map((scenario) => this.of(scenario)))];
     const untried = scores.filter((score) => !wasRun(score)).map(({ scenario }) => scenario);
+    // Hits that sleep for long are best waited for all at once.
+    const sideBySide = options.manyHit === true && this.waitMillis > SLOW_HIT_MILLIS;
     let hit = false;
     await this.run(untried, {
       runs: 1,
@@ -103,8 +113,8 @@ export class Scores {
       onRun: (_, { hits }) => {
         hit ||= hits > 0;
       },
-      waitMillis: 0,
-      shareProcesses: untried.length >= WORTH_SHARING && this.mayShareProcesses(untried),
+      waitMillis: sideBySide ? this.waitMillis : 0,
+      shareProcesses: !sideBySide && untried.length >= WORTH_SHARING && this.mayShareProcesses(untried),
     });
     return scores.filter((score) => score.hits > 0 && !hasMissed(score)).map(({ scenario }) => scenario);
   }

@@ -63,7 +63,7 @@ const NEARLY_ALWAYS = 0.75;
 const PASSING_TRACES = 2;
 const FINALISTS = 3;
 const TIDYING_ATTEMPTS = 3;
-const VARIANT_ROUNDS = 3;
+const VARIANT_ROUNDS = 2;
 const PLAIN_HITS_WANTED = 20;
 
 /** When the harness is stopped, it gives the best scenario so far. */

@@ -53,6 +53,54 @@ describe("flakelens loop", () => {
     assert.match(failures[0].message, /a worker is still running/);
   });
 
+  it("finds a window in TestMain, which only the first run of a process passes", async () => {
+    const { failures } = await json(fixturePath("loop", "shapes"), "loop", "./startup", "--no-shrink");
+    assert.equal(failures[0].message, "connection refused");
+  });
+
+  it("passes tests that count goroutines, run in parallel or start their own binary", async () => {
+    const args = ["./correct", "--run", "ManySteps|ParallelSubtests|CountsGoroutines|StartsItself", "--max-runs", "30"];
+    const { outcome, runs, failures } = await json(
+      fixturePath("loop", "shapes"),
+      "loop",
+      ...args,
+      "--delay-budget",
+      "20ms",
+    );
+    assert.deepEqual([outcome, runs, failures], ["passed", 30, []]);
+  });
+
+  it("goes on into the dependency in which goroutines meet, and no other", async () => {
+    const cwd = scratch({
+      "go.mod": "module example.com/m\n\ngo 1.21\n\nrequire example.com/lib v1.0.0\n",
+      "vendor/modules.txt":
+        "# example.com/lib v1.0.0\n## explicit; go 1.21\nexample.com/lib/queue\nexample.com/lib/text\n",
+      "vendor/example.com/lib/text/text.go": 'package text\n\nfunc Lost() string { return "an item was lost" }\n',
+      "vendor/example.com/lib/queue/queue.go": `package queue
+        import ("sync/atomic"; "time")
+        func Deliver() bool {
+          var delivered atomic.Bool
+          taken := make(chan struct{})
+          go func() {
+            time.Sleep(time.Millisecond)
+            close(taken)
+            delivered.Store(true)
+          }()
+          <-taken
+          time.Sleep(50 * time.Millisecond)
+          return delivered.Load()
+        }`,
+      "m_test.go": `package m
+        import ("testing"; "example.com/lib/queue"; "example.com/lib/text")
+        func TestDelivers(t *testing.T) {
+          if lost := text.Lost(); !queue.Deliver() { t.Fatal(lost) }
+        }`,
+    });
+    const { outcome, dependencies, replay } = await json(cwd, "loop", "--max-time", "12s", "--no-shrink");
+    const entered = ["example.com/lib/queue"];
+    assert.deepEqual([outcome, dependencies, replay.recipe.instrument], ["failed", entered, entered]);
+  });
+
   const interfering = {
     TestDefinesFlag: /^! The test fails when one process runs it again.*\n.*flag redefined/m,
     TestFixedFile: /^! The test fails beside a copy of itself/m,
