@@ -11,7 +11,7 @@ export function describeDeadlock(deadlock: Deadlock | undefined, screen: Screen)
   const { cycle, goroutines, certain } = deadlock;
   if (cycle.length === 0) {
     return listed(
-      certain ? "These goroutines wait for ever:" : "These goroutines were waiting:",
+      certain ? "The test can never go on. These goroutines were waiting:" : "These goroutines were waiting:",
       goroutines.map(describeWait),
       screen,
     );
