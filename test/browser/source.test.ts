@@ -120,10 +120,14 @@ describe("the source of a failure", () => {
     await editor().openFile("logs/gate.log");
     await goToSource(0);
     await showsInline("the gate is chained", "fails at gate_test.go:9: the gate is chained", "latch stuck");
-    const icons = await editor()
-      .page.locator(".glyph-margin-widgets [class*='ced-']")
-      .evaluateAll((all) => all.map((icon) => /([a-z]+)\.svg/.exec(getComputedStyle(icon).backgroundImage)?.[1]));
-    assert.deepEqual(icons.filter(Boolean).sort(), ["failure", "likely", "origin"]);
+    const icons = () =>
+      editor()
+        .page.locator(".glyph-margin-widgets [class*='ced-']")
+        .evaluateAll((all) => all.map((icon) => /([a-z]+)\.svg/.exec(getComputedStyle(icon).backgroundImage)?.[1]));
+    // The gutter is drawn after the text.
+    await eventually(async () =>
+      assert.deepEqual((await icons()).filter(Boolean).sort(), ["failure", "likely", "origin"]),
+    );
     await editor().screenshot("source-evidence");
   });
 
