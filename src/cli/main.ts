@@ -1,14 +1,21 @@
 import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { describeError } from "../core/userError";
-import { addExplainCommand } from "./explain/command";
 import { withGoTestFlagsMarked } from "./goTestFlags";
-import { addLoopCommands } from "./loop/commands";
-import { addMcpCommand } from "./mcp/command";
-import { addSweepCommands } from "./sweep/command";
-import { addSyncCommand } from "./sync/command";
 
 const COULD_NOT_RUN = 2;
+
+/** The loop's commands bring the whole engine with them, which would double the time that `explain` takes to start. */
+const COMMAND_GROUPS: { names: string[]; load(): Promise<(program: Command) => void> }[] = [
+  { names: ["explain"], load: async () => (await import("./explain/command")).addExplainCommand },
+  {
+    names: ["loop", "replay", "why", "verify", "repeat", "merge"],
+    load: async () => (await import("./loop/commands")).addLoopCommands,
+  },
+  { names: ["sweep"], load: async () => (await import("./sweep/command")).addSweepCommands },
+  { names: ["sync"], load: async () => (await import("./sync/command")).addSyncCommand },
+  { names: ["mcp"], load: async () => (await import("./mcp/command")).addMcpCommand },
+];
 
 async function main(): Promise<void> {
   const program = new Command("flakelens")
@@ -17,7 +24,8 @@ async function main(): Promise<void> {
     .enablePositionalOptions()
     .showHelpAfterError("Add --help to see the options.")
     .exitOverride();
-  for (const add of [addExplainCommand, addLoopCommands, addSweepCommands, addSyncCommand, addMcpCommand]) add(program);
+  const asked = COMMAND_GROUPS.filter(({ names }) => names.includes(process.argv[2] ?? ""));
+  for (const group of asked.length > 0 ? asked : COMMAND_GROUPS) (await group.load())(program);
   // Desktop VS Code forks this under Electron, where commander would take the script for the first argument.
   await program.parseAsync(withGoTestFlagsMarked(process.argv, program), { from: "node" });
 }

@@ -1,7 +1,7 @@
 // What an agent may say about a run of tests. It may be repeating a stranger's words, so these are allow-lists.
 import { realpath } from "node:fs/promises";
 import { resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { UserError } from "../core/userError";
 import { isInside } from "../io/confinement";
 import { isAllowedFlag, isAllowedVariable } from "../loop/replay/allowed";

@@ -1,6 +1,6 @@
 // The replay file: a recipe for one flake that works on another checkout. It is untrusted input.
 import { readFile, stat } from "node:fs/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { signatureSchema } from "../../core/identity/schema";
 import { isImportPath } from "../../core/reproduce";
 import { UserError } from "../../core/userError";

@@ -1,5 +1,5 @@
 // What `merge` reads of the JSON that `flakelens loop --json` printed on another machine.
-import { z } from "zod";
+import * as z from "zod";
 import { signatureSchema } from "../../core/identity/schema";
 import { UserError } from "../../core/userError";
 import { complaintOf, replaySchema } from "../replay/file";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { read } from "../../cli/explain/explain";
 import { inputsOf } from "../../cli/explain/inputs";
 import { maskRun } from "../../cli/explain/maskedRun";

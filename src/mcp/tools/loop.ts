@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { LoopEvent } from "../../loop/events";
 import type { LoopResult } from "../../loop/results";
 import { explanationAnswer, failuresAnswer, notesAnswer, replayAnswer } from "../answers";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { clip } from "../../core/text/plainText";
 import { type SweepEvent, TEST_OUTCOMES } from "../../loop/sweep/result";
 import { failuresAnswer, notesAnswer, placeIn, replayAnswer } from "../answers";

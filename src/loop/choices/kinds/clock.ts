@@ -1,5 +1,5 @@
 // A real second turns between two readings of the clock. No time is faked: the test is started at the right moment.
-import { z } from "zod";
+import * as z from "zod";
 import type { Candidate, Choice, Kind, Trace, TraceEvent } from "../model";
 import { fileAndLine } from "../places";
 import { firstAndLast, groupedBy, isAt, pointOf } from "../traces";

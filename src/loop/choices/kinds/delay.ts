@@ -1,5 +1,5 @@
 // A goroutine is late at a site.
-import { z } from "zod";
+import * as z from "zod";
 import { describeMicros } from "../../quantities";
 import type { Candidate, Choice, Kind, Point, TraceEvent } from "../model";
 import { moment, whichPass } from "../places";

@@ -1,6 +1,6 @@
 // A goroutine waits at one site until another has got to a second. It is surer than a delay, since it does not
 // depend on the machine's speed, and quicker, since it ends as soon as it has done its work.
-import { z } from "zod";
+import * as z from "zod";
 import type { Choice, Evidence, Kind, Point, Trace, TraceEvent } from "../model";
 import { moment, whichPass } from "../places";
 import { duringStall, groupedBy, isAt, pointOf } from "../traces";

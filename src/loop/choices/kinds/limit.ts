@@ -1,6 +1,6 @@
 // A time limit is made longer. It is an experiment, never searched for or stored: where a failure goes away with a
 // longer limit, that limit is its cause.
-import { z } from "zod";
+import * as z from "zod";
 import { describeMicros } from "../../quantities";
 import type { Choice, Kind, Site } from "../model";
 import { at } from "../places";

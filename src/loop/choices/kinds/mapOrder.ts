@@ -1,5 +1,5 @@
 // The order in which a map yields its keys.
-import { z } from "zod";
+import * as z from "zod";
 import type { Candidate, Choice, Kind, Point, Site, TraceEvent } from "../model";
 import { at, whichPass } from "../places";
 import { firstAndLast, onePerPass, takenBySite } from "../traces";

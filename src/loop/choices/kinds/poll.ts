@@ -1,6 +1,6 @@
 // Something changes in the middle of one round of a polling loop, so that the round sees part of the old state and
 // part of the new. The number of that round differs from run to run, so no delay can be aimed at it.
-import { z } from "zod";
+import * as z from "zod";
 import { describeMicros } from "../../quantities";
 import type { Candidate, Choice, Kind, Point, Trace, TraceEvent } from "../model";
 import { moment } from "../places";

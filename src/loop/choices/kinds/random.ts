@@ -1,5 +1,5 @@
 // A random number comes out at one end of its range, or as it did in a run that failed.
-import { z } from "zod";
+import * as z from "zod";
 import { type Draw, describeDraw, describeOdds, drawOf, drawsBySite, FORMS, RAREST } from "../draws";
 import type { Candidate, Choice, Kind, Point, Site, TraceEvent } from "../model";
 import { at, whichPass } from "../places";

@@ -1,5 +1,5 @@
 // A random number comes out as an earlier one did.
-import { z } from "zod";
+import * as z from "zod";
 import { describeOdds, drawOf, drawsBySite, RAREST } from "../draws";
 import type { Candidate, Choice, Kind, Trace, TraceEvent } from "../model";
 import { at, whichPass } from "../places";

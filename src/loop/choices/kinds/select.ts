@@ -1,5 +1,5 @@
 // A select takes one case among those that are ready. The goroutine may also be late until that case is.
-import { z } from "zod";
+import * as z from "zod";
 import type { Candidate, Choice, Kind, Point, Site, TraceEvent } from "../model";
 import { at, whichPass } from "../places";
 import { firstAndLast, onePerPass, takenBySite } from "../traces";
