@@ -58,7 +58,7 @@ export class SimulatedRun {
 
   constructor(
     readonly process: SimulatedProcess,
-    private readonly plan: Plan,
+    readonly plan: Plan,
   ) {
     this.observed = nothingObserved(plan);
     if (plan.trace) this.observed.trace = this.trace;

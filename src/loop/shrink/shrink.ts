@@ -5,7 +5,16 @@ import type { Site, Trace } from "../choices/model";
 import type { Doubt } from "../doubts";
 import type { OnStep } from "../events";
 import { type Arm, measure } from "../experiment";
-import { failsLike, hasConditions, PLAIN, type Run, type Scenario, unforced, withChoice } from "../scenario";
+import {
+  failsLike,
+  hasConditions,
+  keyOfScenario,
+  PLAIN,
+  type Run,
+  type Scenario,
+  unforced,
+  withChoice,
+} from "../scenario";
 import type { Baseline } from "../search/baseline";
 import { isAfterTests, type Sighting } from "../search/ledger";
 import { intervalOf, type Tally } from "../statistics";
@@ -152,10 +161,9 @@ class Shrinker {
       const resumed = this.step;
       // A part that was dropped by luck shows up in the confirmation, and the next attempt keeps it.
       for (let attempt = 0; attempt < TIDYING_ATTEMPTS && (await scores.alwaysHits(candidate)); attempt++) {
-        const tidy = await this.tidied(candidate);
-        const result = tidy && (await this.proven(tidy.scenario, unforced(tidy.scenario), scores.effort.measure));
-        if (result) return { ...result, leastMicros: tidy.leastMicros, limit: tidy.limit };
-        if (tidy || this.millisLeft() <= 0) break;
+        const result = await this.surestFormOf(candidate);
+        if (result) return result;
+        if (this.millisLeft() <= 0) break;
       }
       if (this.millisLeft() <= 0) break;
       this.announce(resumed);
@@ -174,14 +182,28 @@ class Shrinker {
     this.traces.push(...samples.passes.slice(0, wanted).flatMap(({ observed }) => observed.trace ?? []));
   }
 
-  /** The simplest, most useful and surest form of a scenario that has always hit, if one is confirmed. */
-  private async tidied(candidate: Scenario): Promise<(Shortened & { limit?: Site }) | undefined> {
+  /** A hold that ends a moment too soon may be confirmed by luck. Where the tidiest form then misses, the next gets a turn. */
+  private async surestFormOf(candidate: Scenario): Promise<Result | undefined> {
+    let first: Result | undefined;
+    for await (const { scenario, ...facts } of this.tidyForms(candidate)) {
+      const proven = await this.proven(scenario, unforced(scenario), this.scores.effort.measure);
+      const result = proven && { ...proven, ...facts };
+      if (!result) break;
+      if (first) return result.hits * first.tries > first.hits * result.tries ? result : first;
+      if (result.hits === result.tries) return result;
+      first = result;
+    }
+    return first;
+  }
+
+  /** The forms of a scenario that has always hit, as each is confirmed: the simplest and most useful first. */
+  private async *tidyForms(candidate: Scenario): AsyncGenerator<Shortened & { limit?: Site }> {
     const { scores } = this;
     const { baseline } = this.options;
     this.announce("dropping what is not needed");
     const simple = await this.simplified(candidate, (scenario) => scores.alwaysHits(scenario));
     // Where plain runs often fail, many a scenario gets this far by luck, and is best found out early.
-    if (this.sighting.plainCount > 0 && !(await scores.alwaysHits(simple, 2 * scores.effort.screen))) return undefined;
+    if (this.sighting.plainCount > 0 && !(await scores.alwaysHits(simple, 2 * scores.effort.screen))) return;
     this.announce("looking for the most useful line");
     const moved = await relocateDelays(scores, simple, baseline);
     this.announce("shortening the delay");
@@ -190,17 +212,18 @@ class Shrinker {
     const limit = await deadlineOf(scores, short, baseline.passes);
     const surest = limit ? short : await this.withVariants(short);
     this.announce("confirming");
-    for (const scenario of new Set([surest, short, lengthened(short), simple])) {
+    for (const scenario of new Map(
+      [surest, short, lengthened(short), simple].map((each) => [keyOfScenario(each), each]),
+    ).values()) {
       if (!(await scores.alwaysHits(scenario, scores.effort.confirm))) continue;
       const isAsShortened = (index: number): boolean => scenario.choices[index]?.site === short.choices[index]?.site;
       const needed = await this.neededChoices(scenario);
-      return {
+      yield {
         scenario: { ...scenario, choices: scenario.choices.filter((_, at) => needed.includes(at)) },
         leastMicros: needed.map((at) => (isAsShortened(at) ? leastMicros[at] : undefined)),
         limit,
       };
     }
-    return undefined;
   }
 
   /** The indexes of the choices without which it misses more than once. One miss, which kept a choice so far, may be luck. */

@@ -92,6 +92,32 @@ describe("shrinking", () => {
   });
 });
 
+describe("a hold that misses once it is measured", () => {
+  it("gives way to the delay that it was to replace", async () => {
+    let holds = 0;
+    const { baseline, harness, late } = await open(function* (t) {
+      let applied = false;
+      t.go(function* () {
+        yield* t.at("ledger.go:15");
+        applied = true;
+      });
+      yield* t.sleep(5);
+      const isHeld = t.plan.choices.some(({ kind }) => kind === "hold");
+      const isLucky = isHeld && ++holds > 30 && holds % 4 === 0;
+      if (!applied && !isLucky) t.fail("not applied");
+      yield* t.at("flaky_test.go:14");
+    });
+    const seen = new Ledger();
+    seen.countFailure(
+      (await measure(harness, { choices: [late("ledger.go:15")] }, { runs: 1 })).samples.hits[0]!,
+      baseline,
+    );
+    const { scenario, hits, tries } = await shrink(seen.found!.sighting, { baseline, plainRuns: 10 });
+    assert.ok(holds > 35, `${holds} holds`);
+    assert.deepEqual([scenario.choices[0]?.kind, hits, tries], ["delay", 20, 20]);
+  });
+});
+
 describe("a person's guess", () => {
   const guess = async (test: SimulatedTest, place: string) => {
     const { baseline, late } = await open(test);
