@@ -1,6 +1,6 @@
 // Credentials that a name gives away in running text: `DB_PASS=x`, `Password:x`, `"token": "x"`, `--token x`.
 import { endOfQuoted } from "../values/quotes";
-import { isPasswordName, isSecretName, isValue, looksGenerated, NAME_HINT } from "./names";
+import { isAboutCredential, isPasswordName, isSecretName, isValue, looksGenerated, NAME_HINT } from "./names";
 import { lineByLine, type Span, spansOf } from "./span";
 
 const HINTS = new RegExp(NAME_HINT, "gi");
@@ -25,6 +25,8 @@ const STRUCTURE = /[&*]?(?:\[\d*\])?[\w.]*\{(?:\s|\}|\\{0,7}"|\w+:|[\w.]*\{)|map
 const OTHER_SIDE = /\\{0,7}["'`]?[,;]? (?:\(?(?:but )?(?:want(?:ed)?|expected|got|actual|have)[:=]? ?|!= |→ )/y;
 /** `%+v` puts no quotes around a value with spaces: it ends at the next field. */
 const UP_TO_NEXT_FIELD = /[^\s{}][^\n{}]{0,100}?(?= [A-Za-z_]\w*:|\}+(?:[\s,\]]|$))/y;
+/** How Kubernetes names a Secret. */
+const NAMESPACED_NAME = /^(?:[a-z]+|[a-z][a-z\d]*(?:-[a-z\d]+)+)\/[a-z][a-z\d]*(?:-[a-z\d]+)+$/;
 const SCHEME = /(?:Bearer|Basic|Negotiate|NTLM|[Tt]oken|ApiKey|SharedKey) /y;
 /** These are followed by a list of parameters, and not by one word. */
 const SCHEME_WITH_LIST = /(?:Digest|OAuth|Signature|AWS4-HMAC-SHA256) /y;
@@ -40,6 +42,13 @@ export function namedSecretsIn(text: string): Span[] {
     const name = text.slice(start, end);
     // `token.go:12` is a place, and `auth.(*Store)` a function.
     if (name.endsWith(".") || !isSecretName(name)) continue;
+    // A parser's token.
+    if (
+      name === "token" &&
+      /[Uu]nexpected $/.test(text.slice(Math.max(0, start - 11), start)) &&
+      after(/:? [A-Z_]+\b/y, text, end)
+    )
+      continue;
     const found = valuesAfter({ text, name, start, end });
     spans.push(...found.filter((span) => mayBeValueOf(name, text.slice(span.start, span.end))));
     end = Math.max(end, found[0]?.end ?? 0);
@@ -50,6 +59,7 @@ export function namedSecretsIn(text: string): Span[] {
 /** `tokens = 3` and `pass: 3` are counts, and `auth=enabled` is a setting. */
 function mayBeValueOf(name: string, value: string): boolean {
   if (/^\d{1,5}(?:$| )/.test(value) && (!isPasswordName(name) || /^pass$/i.test(name))) return false;
+  if (/^\d+$/.test(value) && /tokens$|fenc\w*token$/i.test(name)) return false;
   return isValue(value) && (!/auth$/i.test(name) || looksGenerated(value));
 }
 
@@ -129,6 +139,11 @@ function afterColon(field: Field, at: number): Span[] {
   const value = text.slice(word.start, word.end);
   const isYaml = /(?:^|\n|\\n)[-+\s]*$/.test(text.slice(Math.max(0, start - 80), start));
   if (text[word.end] === ":" || /^Test[A-Z_]/.test(name) || /^(?:got|want|expected)$|^[A-Z][A-Za-z]*:/.test(value))
+    return [];
+  if (
+    (!isPasswordName(name) && isAboutCredential(value)) ||
+    (/^secret$/i.test(name) && !isYaml && NAMESPACED_NAME.test(value))
+  )
     return [];
   const rest = { start: at, end: endOfValueLine(field, at) };
   if (isPasswordName(name) && isYaml) return [rest];

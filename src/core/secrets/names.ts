@@ -1,17 +1,19 @@
 // Which names of fields, variables, headers and flags hold a credential.
 
 /** Part of every such name, so that most text needs no closer look. */
-export const NAME_HINT = /pass|pwd?\b|secret|token|cred|auth|cookie|key|jwt|bearer|dockerc|session/i;
+export const NAME_HINT =
+  /pass|pwd?\b|secret|token|cred|auth|cookie|key|jwt|bearer|dockerc|session|psk|assertion|[-_]pat\b/i;
 
 const PASSWORD =
-  /(?:passw(?:or)?ds?|passphrase|passcode)$|^(?:db|root|admin|user|smtp|sql|mysql|redis|pg)?(?:pass|pwd?)$/;
+  /(?:passw(?:or)?ds?|passphrase|passcode)$|^(?:db|root|admin|user|smtp|sql|mysql|redis|pg|store|key)?(?:pass|pwd?)$/;
 const CREDENTIAL =
-  /(?:secrets?|tokens?|credentials?|(?:api|access|secret|private)keys?|sessionid)$|^(?:creds|auth|authorization|cookie|jwt|bearer|dockerconfigjson|dockercfg)$/;
+  /(?:secrets?|tokens?|credentials?|(?:api|access|secret|private)keys?|sessionid)$|^(?:creds|auth|authorization|cookie|jwt|bearer|psk|dockerconfigjson|dockercfg)$/;
 const KIND_OF_KEY =
-  /^(?:api|access|account|admin|app|application|auth|client|deploy|encryption|hmac|licen[cs]e|master|priv|private|secret|session|shared|signing|ssh|storage|subscription|tls|webhook)$/;
+  /^(?:api|access|account|admin|app|application|auth|client|deploy|encryption|hmac|licen[cs]e|master|preshared|priv|private|secret|session|shared|signing|ssh|storage|subscription|tls|unseal|webhook)$/;
+const TWO_WORDS = /^(?:session id|client assertion|\w+ pat)$/;
 /** Words that may follow the telling one: `client-key-data`, `tokenString`, `password2`. */
 const QUALIFIER =
-  /^(?:\d+|b|base|bytes|data|env|hash|header|hex|json|new|old|pem|plain|raw|str|string|text|val|value)$/;
+  /^(?:\d+|b|base|bytes|ci|confirm|confirmation|data|dev|env|hash|header|hex|json|new|old|pem|plain|prod|production|raw|staging|str|string|test|text|val|value)$/;
 /** Cursors of a paged list, counts, and the names of Kubernetes' pull secrets. */
 const HARMLESS =
   /(?:page|continue|continuation|next|resume|max|num)[-_]?tokens?$|pull[-_]?secrets?$|^PWD$|^PASS$|^(?:all|first|last|must|should)[-_]?pass$/;
@@ -31,7 +33,7 @@ export function isSecretName(name: string): boolean {
   const words = wordsOf(name);
   const [last = "", before = ""] = words.toReversed();
   if (last === "key") return KIND_OF_KEY.test(before);
-  return PASSWORD.test(last) || CREDENTIAL.test(last) || (last === "id" && before === "session");
+  return PASSWORD.test(last) || CREDENTIAL.test(last) || TWO_WORDS.test(`${before} ${last}`);
 }
 
 /** A password may be a plain word. Other credentials are generated, so a plain word after their name is prose. */
@@ -45,6 +47,18 @@ const NO_VALUE =
 /** Not empty, a flag, a pointer's address, a template's placeholder, or hidden already. */
 export function isValue(text: string): boolean {
   return !NO_VALUE.test(text.trim());
+}
+
+const PLACE_OR_TIME =
+  /^(?:\/(?:var|etc|run|tmp|home|root|mnt|Users)\/\S+|\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?|\d{4}-\d\d-\d\dT[\d:.+Z-]+|[a-z]+\.Err[A-Z][A-Za-z]*)$/;
+
+/** As in OAuth's `invalid_grant`. */
+const ERROR_CODE =
+  /(?:^|[-_])(?:invalid|denied|expired|error|unauthorized|unsupported|unavailable)(?:$|[-_])|^bad[-_]|[-_]not[-_](?:found|held)$/;
+
+/** A file, an address, a time or an error: what a sentence says about a credential. */
+export function isAboutCredential(word: string): boolean {
+  return PLACE_OR_TIME.test(word) || (/^[a-z]+(?:[-_][a-z]+)+$/.test(word) && ERROR_CODE.test(word));
 }
 
 /** Whether a word has something that prose has not: a digit among letters, a sign, or a capital inside. */

@@ -4,15 +4,18 @@ import { type Span, spansOf } from "./span";
 
 /** What Secretlint lacks, or takes only at its full length: a log often cuts a token short. */
 const SHAPES = [
-  /(?<![A-Za-z\d])(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_|hvs\.|[sr]k_(?:live|test)_|sk-|ya29\.|sha256~)[\w.-]{16,}/dg,
+  /(?<![A-Za-z\d])(?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|npm_|hvs\.|[sr]k_(?:live|test)_|(?<![a-z\d]-)sk-|ya29\.|sha256~|whsec_|AGE-SECRET-KEY-)[\w.-]{16,}/dg,
+  /\bhf_[A-Za-z\d]{30,}/dg,
   /\b(?:(?:AKIA|ASIA)[A-Z\d]{16}\b|AIza[\w-]{35})/dg,
   /(?<![A-Za-z\d-])eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?/dg,
   // A PEM block in Base64, as a kubeconfig holds it.
   /LS0tLS1CRUdJTi[A-Za-z\d+/]{0,16}(?:UFJJVkFUR|BSSVZBVE|QUklWQVRF)[A-Za-z\d+/=]*/dg,
-  /hooks\.slack\.com\/services\/([\w/]+)/dg,
+  // Go's HTTP errors quote the whole URL, and these have the credential in their path.
+  /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks|webhook\.office\.com\/webhookb2)\/([\w/@-]+)/dg,
+  /\/bot\d{6,12}:([\w-]{30,})/dg,
   /\b[Bb]earer[ _](?=[a-z]{0,60}[A-Z\d])([\w.~+/=-]{8,})/dg,
   /\bBasic (?=[a-z]{0,60}[A-Z\d][a-z]{0,60}[A-Z\d])([A-Za-z\d+/]{8,}={0,2})/dg,
-  /[?&](?:sig|signature|x-(?:amz|goog)-signature|key|code)=([^\s&"'\\]{6,})/dgi,
+  /[?&](?!code=(?:not_?found|[a-z]{1,12})(?:[\s&"]|$))(?:sig|signature|x-(?:amz|goog)-signature|key|code)=([^\s&"'\\]{6,})/dgi,
   // A URL's password, which may hold a bare `@` or `/`, but is no port.
   /:\/\/(?!sha256:)[^\s/:@"]{0,200}:(?!\d{1,5}[/?])([^\s"]{1,300}?)@(?=[\w[.-][^\s@/"]{0,300}(?:[\s/"]|$)|\/)/dg,
   // A user part with no password is a token, unless it is a short word such as `git`. So is a long, generated one.
@@ -25,7 +28,25 @@ const SHAPES = [
   // `key` alone names a map's key as often as a credential, so the value must look generated.
   /\b[A-Z][A-Z\d_]{0,60}_KEY=["']?(?=[\w+/-]{0,100}\d)([\w+/=-]{8,})/dg,
   /\b[Kk]ey"?[:=] ?"?(?=[a-z\d]{0,100}[A-Z])(?=[A-Za-z]{0,100}\d)([A-Za-z\d+=]{24,})/dg,
-  /\bcurl [^\n]{0,500}?(?:-u|--user)[ =]["']?[^\s:]{1,100}:([^\s"']+)/dg,
+  // A name of several words, a name that does not end in the telling word, and a value that stands apart from its name.
+  generatedAfter(
+    "(?:api|access|secret|private|signing|encryption|license) key|client secret",
+    String.raw`(?: provided| is| was)?(?::| =)? ["'\x60]?`,
+  ),
+  generatedAfter(
+    String.raw`\b(?:token|password|secret)_[a-z_]{1,40}(?<!name|file|path|ur[il]|ref|uid)|secret[-_]?id|[a-z]_key|otp[-_]?seed|access_?signature`,
+    '"?(?::| ?=) ?"?',
+  ),
+  generatedAfter(
+    "password|token|secret|api[-_]?key",
+    String.raw`(?: -> | [([]|"?:\n\s{1,80}"?|", ?"|%3D|&quot;: ?&quot;)`,
+  ),
+  /\b(?:redis-cli (?:[^\n]{0,200}? )?-a|ldap\w{1,10} (?:[^\n]{0,200}? )?-w) ["']?([^\s"']+)/dg,
+  /\bAUTH (?=[A-Za-z]{0,60}\d)([\w+/=-]{8,})/dg,
+  /\bSetBasicAuth\("[^"\n]{0,100}", "([^"\n]{1,200})"/dg,
+  // A URL that lost its scheme.
+  /(?<![^\s"'=])[\w.-]{1,64}:(?!\/\/)([^\s"@/:]{6,200})@[\w.-]{1,200}:\d{2,5}\b/dg,
+  /\b(?:curl|etcdctl) [^\n]{0,500}?(?:-u|--user)[ =]["']?[^\s:]{1,100}:([^\s"']+)/dg,
   /\b(?:mysql\w{0,10} (?:[^\n]{0,200}? )?-p|(?:sshpass|login) (?:[^\n]{0,200}? )?-p )["']?([^\s"']+)/dg,
 ];
 
@@ -36,6 +57,15 @@ const KEY_LINE =
 
 export function shapedSecretsIn(text: string): Span[] {
   return [...providerTokensIn(text), ...SHAPES.flatMap((shape) => spansOf(shape, text)), ...privateKeysIn(text)];
+}
+
+/** The value needs a digit, and a capital or 20 characters without a dash, so that an object's name is none. */
+function generatedAfter(name: string, separator: string): RegExp {
+  const eitherCase = name.replace(/\\.|\[[^\]]*\]|[a-z]/g, (part) =>
+    part.length === 1 ? `[${part}${part.toUpperCase()}]` : part.replace("a-z", "a-zA-Z"),
+  );
+  const generated = String.raw`(?=[A-Za-z_+-]{0,100}\d)(?=[\w+-]{0,100}[A-Z]|(?=\d{0,100}[a-z])[a-z\d]{20})([\w+/=-]{10,})`;
+  return new RegExp(`(?:${eitherCase})${separator}${generated}`, "dg");
 }
 
 /** A key whose end was cut off is hidden as far as its Base64 goes. */
