@@ -158,6 +158,15 @@ export interface TestPass {
   logLine: number;
 }
 
+/** What may have failed a package beside its failed tests. */
+export interface OtherExit {
+  package?: string;
+  /** A test that was still running when the process ended. */
+  test?: string;
+  /** A line that came after the last test, as from a `TestMain`. */
+  printed?: string;
+}
+
 export interface Analysis {
   /** In log order. */
   failures: Failure[];
@@ -177,6 +186,7 @@ export interface Analysis {
   ended?: true;
   /** Set where a failed test printed so much that some of its messages were not kept. */
   abridged?: true;
+  otherExits?: OtherExit[];
   /** Tests that were still running where the log ends: it was cut, or is still growing. */
   unfinishedTests?: string[];
   /** Set where the saved form is hard to read as it is, so that a condensed view is worth offering. */

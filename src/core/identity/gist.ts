@@ -20,6 +20,13 @@ const ERROR_FIELD =
 /** Kubernetes' aggregate of errors, or a slice of them, where it ends a line. */
 const LIST = /(?:^|: )\[([^[\]{}]{1,2000})\]\s*$/;
 const SCRIPT_FAILURE = /^FAIL: \S+:\d+: /m;
+/** Numbers that say which error it is. Of an HTTP status only the class counts: one outage gives 502 and 503. */
+const ERROR_CODE =
+  /\b(?:exit (?:status|code):? \d{1,3}\b|errno[ =]\d{1,5}\b|SQLSTATE \w{5}\b|Error \d{4}(?= \(\w{5}\):?|:)|(?:[Ss]tatus(?: code)?|HTTP):? [45](?=\d\d\b(?!,? (?:want|expected|but))))/g;
+/** The error in a response's body, in a struct that `%+v` printed, or in one quoted word. */
+const ENCLOSED_ERROR =
+  /[{,] ?"error": ?"((?:[^"\\\n]|\\.){1,300})"|[{ ](?:Code|Reason):([A-Z][A-Za-z]{2,40})(?=[ }])|\berror:? "([A-Za-z]{2,40})"/g;
+const COMPARES = /\b(?:want|expected)/i;
 const OPENERS = "{[";
 const CLOSERS = "}]";
 
@@ -43,7 +50,7 @@ export function withoutNames(gist: string, got?: string): string {
   return got && mayBeName(got) ? masked.replace(/\p{L}+/gu, (word) => (word === got ? "#" : word)) : masked;
 }
 
-/** An error that lies where the gist does not look: in a dump, in a list, or at the end of a script's output. */
+/** An error that lies where the gist does not look: in a number, a dump or a list, or at the end of a script's output. */
 export function errorBeyondGist(message: string): string | undefined {
   const [first = ""] = message.split("\n", PROSE_LINES).filter((line) => line.includes("["));
   const listed =
@@ -55,7 +62,17 @@ export function errorBeyondGist(message: string): string | undefined {
     SCRIPT_FAILURE.test(message) && headlineOf(message),
   ];
   const errors = [...found, ...listed].flatMap((error) => (error ? withoutNames(gistOf(error)) : []));
-  return [...new Set(errors)].sort().join(", ") || undefined;
+  return [...new Set([...errors, ...errorsInHeadOf(message)])].sort().join(", ") || undefined;
+}
+
+/** A comparison's values are left out: what the test got varies. */
+function errorsInHeadOf(message: string): string[] {
+  const head = message.split("\n", 1)[0]?.slice(0, LINE_LENGTH) ?? "";
+  const enclosed = COMPARES.test(head.replace(/unexpected/gi, "")) ? [] : [...head.matchAll(ENCLOSED_ERROR)];
+  return [
+    ...(head.match(ERROR_CODE) ?? []),
+    ...enclosed.map(([, text, code, word]) => withoutNames(gistOf(text ?? code ?? word ?? ""))),
+  ];
 }
 
 function proseOf(lines: string[]): string[] {

@@ -34,7 +34,8 @@ export interface Signature {
 const SCANNED_LENGTH = 100_000;
 const LATE_CALL = /((?:Log|Fail) in goroutine after )\S+( has completed).*/s;
 const CONSTANT = /^(?:\d{1,3}|[A-Za-z_]{3,30})$/;
-const RANDOM_PART = /0x[\da-f]+|\d{5,}/g;
+/** An address, a port or a seed in a subtest's name. A round number is a row's size. */
+const RANDOM_PART = /0x[\da-f]+|(?<!\d)(?!\d{1,3}0{4,}(?!\d))\d{5,}/g;
 
 const signatures = new WeakMap<Failure, Signature>();
 

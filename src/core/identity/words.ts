@@ -36,6 +36,11 @@ const COMMON_ERRORS = `address apply await bind broken call cancel cancelled cha
 const TROUBLE =
   /^(?:[a-z]{3,}ed|un[a-z]+able|Err[A-Z]\w*|EOF|nil|timeout|(?:not|already)(?:found|exists)|internal|unknown|invalid|missing|corrupt|broken|forbidden|conflict|busy|full|empty|stale|stuck|lost|reset)$/i;
 
+/** These scripts put no spaces between words, so what looks like one word is a sentence. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{2}/u;
+const ERRNO =
+  /^E(?:ACCES|ADDR\w+|AGAIN|BADF|BUSY|CONN\w+|EXIST|INTR|INVAL|IO|MFILE|NO(?:ENT|MEM|SPC|TEMPTY)|PERM|PIPE|TIMEDOUT)$/;
+
 /** Where a rare word weighs 1. Only their order matters: the more a list says about what went wrong, the more it weighs. */
 const STOCK_WEIGHTS = new Map([
   ...weighed(ASSERTION, 0.1),
@@ -76,7 +81,7 @@ export function isErrorWord(word: string): boolean {
 
 /** Whether a word can be a printed name. One that says what went wrong, or that turns the sentence, cannot. */
 export function mayBeName(word: string): boolean {
-  return !TROUBLE.test(word) && !splitWords(word).some(isReversing);
+  return !TROUBLE.test(word) && !ERRNO.test(word) && !UNSPACED.test(word) && !splitWords(word).some(isReversing);
 }
 
 export function tellsOfTrouble(text: string): boolean {

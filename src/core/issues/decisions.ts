@@ -1,6 +1,8 @@
 import { isBare, isFromVersion1, sameSignature } from "../identity/same";
 import { type Signature, signatureOf } from "../identity/signature";
+import { isSignatureOf, signatureToStore } from "../identity/stored";
 import { suspectsIn } from "../identity/suspects";
+import { isFirstMessageOf } from "../identity/version1";
 import type { Failure } from "../model";
 
 /** What a person said about a flake and an issue. */
@@ -17,13 +19,16 @@ const MAX_BESIDE = 20;
 
 export function decisionOn(failure: Failure, issue: string, verdict: Decision["verdict"]): Decision {
   const others = verdict === "confirmed" ? suspectsIn(failure).filter(({ isOwn }) => !isOwn) : [];
-  const distinct = new Map(others.map((other) => signatureOf(other.failure)).map((one) => [JSON.stringify(one), one]));
-  const beside = [...distinct.values()].slice(0, MAX_BESIDE);
-  return { verdict, issue, signature: signatureOf(failure), ...(beside.length > 0 && { beside }) };
+  const distinct = new Map(others.map((other) => [JSON.stringify(signatureOf(other.failure)), other.failure]));
+  const beside = [...distinct.values()].slice(0, MAX_BESIDE).map((other) => signatureToStore(other, failure));
+  return { verdict, issue, signature: signatureToStore(failure), ...(beside.length > 0 && { beside }) };
 }
 
 export function decisionsAbout(failure: Failure, decisions: Decision[]): Decision[] {
-  const about = decisions.filter(({ signature }) => sameSignature(signature, signatureOf(failure)));
+  const about = decisions.filter(
+    ({ signature }) =>
+      isSignatureOf(signature, failure) || (isFromVersion1(signature) && isFirstMessageOf(signature, failure)),
+  );
   return about.filter((old) => !isBroad(old) || !about.some((newer) => !isBroad(newer) && overrules(newer, old)));
 }
 

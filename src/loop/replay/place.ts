@@ -1,7 +1,7 @@
 // Brings a replay to the code as it is now.
 import { basename } from "node:path";
-import { sameSignature } from "../../core/identity/same";
-import { type Signature, signatureOf } from "../../core/identity/signature";
+import type { Signature } from "../../core/identity/signature";
+import { isSignatureOf } from "../../core/identity/stored";
 import type { Failure } from "../../core/model";
 import { UserError } from "../../core/userError";
 import { stretched } from "../choices/kinds";
@@ -98,7 +98,7 @@ export function goneNeighbours({ neighbours }: Replay, tests: string[]): Doubt[]
 }
 
 export function isAmong(failure: Failure, signatures: Signature[]): boolean {
-  return signatures.some((known) => sameSignature(signatureOf(failure), known));
+  return signatures.some((known) => isSignatureOf(known, failure));
 }
 
 export function failsAsRecorded({ failures }: RunRecord, { signatures }: Replay): boolean {

@@ -1,7 +1,8 @@
 // From a shrunk failure to a replay, and from a replay to the lines that a person is shown.
 import { distinctFlakes } from "../../core/identity/flakeMap";
 import { sameFlake } from "../../core/identity/same";
-import { signatureOf } from "../../core/identity/signature";
+import type { Signature } from "../../core/identity/signature";
+import { signatureToStore } from "../../core/identity/stored";
 import { baseName } from "../../core/log/text";
 import type { Failure } from "../../core/model";
 import { masked } from "../../core/secrets/mask";
@@ -51,6 +52,7 @@ export function recordReplay(shrunk: Shrunk, origin: Origin): Replay {
   const own = distinctFlakes([failure, ...companionsOf(failure, samples)]);
   const seen = distinctFlakes([...(origin.failuresSeen ?? []), ...shrunk.failuresSeen]);
   const others = seen.filter((each) => !own.some((known) => sameFlake(known, each)));
+  const toStore = (each: Failure): Signature => signatureToStore(each, origin.env, { ...process.env });
   return {
     format: "flakelens-replay",
     version: REPLAY_VERSION,
@@ -67,8 +69,8 @@ export function recordReplay(shrunk: Shrunk, origin: Origin): Replay {
     allTried: shrunk.allTried,
     ...{ hits, tries, control },
     failure: outline(failure, origin.env),
-    signatures: own.slice(0, MOST_SIGNATURES).map(signatureOf),
-    otherSignatures: others.slice(0, MOST_SIGNATURES).map(signatureOf),
+    signatures: own.slice(0, MOST_SIGNATURES).map(toStore),
+    otherSignatures: others.slice(0, MOST_SIGNATURES).map(toStore),
     plainMillis: Math.round(timing.runMillis),
     waitedMillis: Math.round(Math.min(...samples.map((run) => waitedInVain(run, timing.runMillis)))),
     code: origin.code,

@@ -98,6 +98,7 @@ function readEnding(stream: Stream, text: string, line: Line): boolean {
     if (text === "FAIL" && (closesList || findings.sawTests)) findings.raiseAlarm("assertion", text, line.logLine);
     if (text === "FAIL" && closesList) return true;
     record.verdict = text;
+    record.verdictLine = stream.report ? undefined : line.logLine;
     if (text === "PASS") findings.sawTests = true;
     if (!record.exit)
       for (const crash of record.crashes)

@@ -69,6 +69,7 @@ export class ProcessRecord {
   strayDump: Crash | undefined;
   /** The bare `PASS` or `FAIL` with which a test binary ends. */
   verdict: "PASS" | "FAIL" | undefined;
+  verdictLine: number | undefined;
   /** `exit status 3`, `signal: killed` or `*** Test killed`. */
   exit: Line | undefined;
   shuffleSeed: string | undefined;

@@ -1,6 +1,6 @@
 // What all streams of one log have found.
 import { copyOf } from "../../log/text";
-import type { Failure, FailureKind, Message, TestPass } from "../../model";
+import type { Failure, FailureKind, Message, OtherExit, TestPass } from "../../model";
 import { causeOf } from "../messages/causes";
 import { PackageSet } from "../scan/packages";
 import { Ledger } from "./ledger";
@@ -33,6 +33,7 @@ export class Findings {
   readonly notes = new Set<string>();
   readonly failedPackages = new Set<string>();
   readonly passedPackages = new Set<string>();
+  readonly otherExits: OtherExit[] = [];
   readonly unfinishedTests: string[] = [];
   /** Results and package lines that came with their reason, so that a later bare repeat adds no failure. */
   readonly explained = new Set<string>();

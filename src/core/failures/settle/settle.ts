@@ -11,6 +11,9 @@ import { type Blamed, blamePanic, blameRace, complainsOfRace, nameOf, panicOf, t
 import { deathOf } from "./death";
 import { bareFailure } from "./findings";
 import { adopt, failuresOfOrphans } from "./orphans";
+import { otherExitsIn } from "./otherExits";
+
+const MOST_OTHER_EXITS = 1000;
 
 /** A race, a panic or a timeout, and the test whose messages go with it. */
 interface Report {
@@ -43,6 +46,8 @@ export function settle(scene: Scene): Failure[] {
 
   const death = crashes.length === 0 ? deathOf(scene, failures.length > 0) : undefined;
   if (death) failures.push(death);
+  else if (scene.findings.otherExits.length < MOST_OTHER_EXITS)
+    scene.findings.otherExits.push(...otherExitsIn(scene).map((exit) => scene.findings.keep(exit)));
   // A test binary ends with `PASS` or `FAIL`. Without either, it died before its last test.
   const last = failures.at(-1);
   if (last && ending.outcome === "failed" && !record.verdict && record.others.length === 0 && !last.package) {

@@ -1,7 +1,9 @@
 // Whether open issues account for everything that a failed test said.
 import { isBare, sameSignature } from "../../identity/same";
 import { type Signature, signatureOf } from "../../identity/signature";
+import { isSignatureOf } from "../../identity/stored";
 import { suspectsIn } from "../../identity/suspects";
+import { wordsOf } from "../../identity/words";
 import { type Decision, decisionsAbout } from "../../issues/decisions";
 import type { IssueIndex } from "../../issues/matching/issueIndex";
 import { type SameIssue, sameIssueAs } from "../../issues/matching/match";
@@ -63,6 +65,16 @@ export class Coverage {
     return `${message} ${gap.isDoubt ? DOUBT : "is new"}`;
   }
 
+  /** Whether an open issue of one of these failures shows a line. */
+  shows(line: string, failures: Failure[]): boolean {
+    const words = (text: string): string => ` ${wordsOf(text).join(" ")} `;
+    const isIn = (text: string): boolean => text.split("\n").some((each) => words(each).includes(words(line)));
+    const sources = new Set(failures.flatMap((failure) => this.openSourceOf(failure)));
+    return (
+      !line.startsWith("exit status") && [...sources].some(({ issue }) => [issue.body, ...issue.comments].some(isIn))
+    );
+  }
+
   private openSourceOf(failure: Failure): Profile[] {
     const same = this.issueOf(failure);
     return same?.issue.state === "open" && !same.issue.stateUnknown ? [same.source] : [];
@@ -86,9 +98,8 @@ export class Coverage {
         return verdict === "confirmed" && state === "open" && !stateUnknown;
       })
       .flatMap(({ signature, beside = [] }) => [signature, ...beside]);
-    const ours = signatureOf(failure);
     return standsFor(
-      confirmed.filter((theirs) => sameSignature(ours, theirs)),
+      confirmed.filter((theirs) => isSignatureOf(theirs, failure)),
       failure,
       siblings,
     );

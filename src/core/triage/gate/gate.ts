@@ -56,6 +56,8 @@ export class Gate {
       // Otherwise the job is red already, and what the parent logged is beside the point.
       if (family.every((failure) => this.passes(failure))) this.object(parent, this.trusted.gapBeside(parent, family));
     }
+    // Otherwise the job is red already.
+    if (failures.every((failure) => this.passes(failure))) this.checkOtherExits(analysis);
     for (const name of unexplainedPackages(analysis)) this.found.add(`${name} failed, and no failure was found in it.`);
     if (abridged) this.found.add(`A failed test in ${log} printed too much for every message to be checked.`);
 
@@ -86,6 +88,17 @@ export class Gate {
     return exitStatus === TESTS_FAILED && !sawFailure
       ? ["The tests exited with status 1, and no failure was found."]
       : [];
+  }
+
+  private checkOtherExits({ otherExits = [], failures }: Analysis): void {
+    const exit = otherExits.find(({ printed }) => !printed || !this.trusted.shows(printed, failures));
+    if (!exit) return;
+    const where = exit.package ?? "A package";
+    this.found.add(
+      exit.test
+        ? `${where} ended while ${exit.test} was running.`
+        : `${where} printed this after its last test, so its TestMain may have failed: ${exit.printed}`,
+    );
   }
 
   private object(failure: Failure, objection: string | undefined): void {

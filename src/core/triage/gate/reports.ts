@@ -73,6 +73,8 @@ function troubleIn(failure: Failure): string[] {
   return [...new Set(identifyingMessage(failure).match(/\p{L}+/gu))].filter((word) => !mayBeName(word));
 }
 
+/** Go numbers the rows that share a name, or have none: `#00` and `#01` are two rows. */
 function sameTest(a: string, b: string): boolean {
-  return relateTests(testNameOf(a), testNameOf(b)) === "same";
+  const numbersIn = (name: string): string | undefined => name.match(/#\d+(?=\/|$)/g)?.join("");
+  return relateTests(testNameOf(a), testNameOf(b)) === "same" && numbersIn(a) === numbersIn(b);
 }

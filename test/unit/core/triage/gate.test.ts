@@ -90,6 +90,13 @@ check("messages", [
   ["a bare assertion on its line", ended(bare(40)), [bare(40)]],
   ["a bare assertion on the next line", ended(bare(41)), [bare(40)], UNSHOWN],
   ["another row of the table", ended(fails("TestPlan/full", LEASE)), [fails("TestPlan/empty", LEASE)], UNSHOWN],
+  ["another row of the same name", ended(fails("TestPlan/#01", LEASE)), [fails("TestPlan/#00", LEASE)], UNSHOWN],
+  [
+    "another exit status in the known words",
+    ended(fails("TestDrain", "run lift: exit status 139")),
+    [fails("TestDrain", "run lift: exit status 1")],
+    /TestDrain/,
+  ],
   ["a known leak", ended(leaks("poll")), [leaks("poll", "watch")]],
   ["a further leak", ended(leaks("poll", "watch")), [leaks("poll")], /it is new/],
   [
@@ -186,4 +193,23 @@ check("the run's end", [
   ["the status of a killed run", ended(known), [known], /status 137/, { exitStatus: 137 }],
   ["a failing status with no failure", `${OK}\n`, [known], /status 1, and no failure/, { exitStatus: 1 }],
   ["a green run", `${OK}\n`, [known], undefined, { exitStatus: 0 }],
+]);
+
+const afterTests = (line: string) => ended(known.replace("FAIL\nFAIL", `FAIL\n${line}\nFAIL`));
+const LEFT = "teardown: 3 containers are still up";
+const TEST_MAIN = /store printed this after its last test/;
+check("what else ends a package", [
+  ["a TestMain that prints and exits", afterTests(LEFT), [known], TEST_MAIN],
+  ["a TestMain's log.Fatal", afterTests("2026/03/11 02:00:00 teardown failed: volume busy"), [known], TEST_MAIN],
+  ["a TestMain's own status", afterTests("exit status 3"), [afterTests("exit status 1")], TEST_MAIN],
+  ["a TestMain that was killed", afterTests("signal: killed"), [known], TEST_MAIN],
+  ["a TestMain's line that the issue shows", afterTests(LEFT), [afterTests(LEFT.replace("3", "5"))]],
+  ["a TestMain's chatter", afterTests("2026/03/11 02:00:00 Container stopped: 4f2a"), [known]],
+  ["the coverage", afterTests("coverage: 71.0% of statements"), [known]],
+  [
+    "a test that prints FAIL and exits",
+    ended(known.replace("FAIL\nFAIL", "=== RUN   TestFill\nFAIL\nFAIL")),
+    [known],
+    /ended while TestFill was running/,
+  ],
 ]);
