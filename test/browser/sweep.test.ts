@@ -75,7 +75,7 @@ describe("from the Testing view to a verified fix", function () {
 
   it("sweeps the branch from Source Control", async () => {
     writeFiles(editor().folder, selector("labels", true));
-    await editor().page.locator('.activitybar [aria-label^="Source Control"]').first().click();
+    await editor().page.keyboard.press("Control+Shift+G");
     await editor().treeRow("selector.go").hover();
     await editor().page.getByRole("button", { name: "Sweep This Branch" }).click();
     await editor().notification("Swept: 1 passed.").waitFor(A_SWEEP);

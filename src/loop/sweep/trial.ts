@@ -40,7 +40,7 @@ const FEW_RUNS = 5;
 const FEW_RUNS_MILLIS = 2000;
 const SLICE_MILLIS = { least: 300, most: 5000 };
 /** Once every choice was tried alone, a search goes on to combine them, until it has had this long. */
-const OVERTIME = { factor: 3, leastMillis: 3000 };
+const OVERTIME = { factor: 2, leastMillis: 3000 };
 /** A failure that this many plain runs miss is rarer than 3 in 10,000, at 95% confidence. */
 const RUNS_FOR_CHANCE = 10_000;
 const FIRST_RUN_MILLIS = 5000;
