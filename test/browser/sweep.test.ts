@@ -83,6 +83,7 @@ describe("from the Testing view to a verified fix", function () {
   });
 
   it("loops a table's row from its lens, by the name that a run gives it", async () => {
+    await editor().run("View: Close All Editors");
     await editor().openFile("rows/rows_test.go", 1);
     await editor()
       .page.locator(".codelens-decoration a", { hasText: /loop.this.subtest/ })
