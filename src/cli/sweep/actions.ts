@@ -15,7 +15,7 @@ import { type CommonFlags, settingsOf, splitWords } from "../loop/options";
 import { type Answer, inSessionOf } from "../loop/session";
 import { secretsOfShard } from "../loop/shardSecrets";
 import { mergeSweeps } from "./merge";
-import { maskedReport, type OutputFlags, render, saveResults } from "./present";
+import { maskedReport, type OutputFlags, render, saveResults, secretsInLogsOf } from "./present";
 import { sweepLines } from "./progress";
 import { exitStatusOf, reportOf, type SweepReport } from "./report";
 
@@ -69,7 +69,8 @@ export function sweepAction(words: string[], flags: SweepFlags): Promise<void> {
       },
     });
     const failures = result.tests.flatMap((test) => test.failures);
-    const answer = await answerOf(reportOf(result), [failures, settings.setup.env], { ...flags, json });
+    const printed = await secretsInLogsOf(result.tests);
+    const answer = await answerOf(reportOf(result), [failures, settings.setup.env, printed], { ...flags, json });
     return { ...answer, event: { type: "sweepResult", result } };
   });
 }

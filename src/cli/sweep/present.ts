@@ -1,6 +1,7 @@
 // Prints and saves a sweep's report. Whatever may leave the machine is made from a masked copy.
+import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { Secrets } from "../../core/secrets/mask";
+import { Secrets, secretsPrintedIn } from "../../core/secrets/mask";
 import { withoutRunnerCommands } from "../../core/text/plainText";
 import { writeAtomically } from "../../io/files";
 import { formatReplay } from "../../loop/replay/file";
@@ -23,6 +24,13 @@ export interface OutputFlags {
 /** `seen` is whatever else may show a secret, such as the whole failures. */
 export function maskedReport(report: SweepReport, seen: unknown): SweepReport {
   return maskedDocument(report, new Secrets().learn([process.env, seen])) as SweepReport;
+}
+
+/** A test may print a secret beside its name, and then fail with the bare value. */
+export async function secretsInLogsOf(tests: { log?: string }[]): Promise<unknown[]> {
+  const found = [];
+  for (const { log } of tests) if (log) found.push(secretsPrintedIn(await readFile(log, "utf8").catch(() => "")));
+  return found;
 }
 
 /** Any format but JSON. */

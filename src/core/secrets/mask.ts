@@ -43,7 +43,7 @@ export class Secrets {
 
   /** A quick look at a piece of a whole log. Among so many lines, a plain word after `token:` is likely prose. */
   skim(text: string): void {
-    for (const value of valuesIn(text)) if (looksGenerated(value) && !/\s/.test(value)) this.values.add(value);
+    for (const { secret } of secretsPrintedIn(text)) this.values.add(secret);
   }
 
   /** Skims a text that comes in pieces, line by line, so that no secret is cut in two. */
@@ -134,6 +134,12 @@ const SHORT_VALUE = /(?<=["'`]|: ?|\b(?:got|want|expected) )([^\s"'`\\,:)}\]]{1,
 /** A deep copy without secrets. Those of `alsoSeen`, such as the failures behind a result, are hidden in it too. */
 export function masked<Data>(data: Data, ...alsoSeen: unknown[]): Data {
   return new Secrets().learn([alsoSeen, data]).hide(data);
+}
+
+/** What a skim of a log finds, in a form that can be `alsoSeen`. */
+export function secretsPrintedIn(log: string): { secret: string }[] {
+  const values = valuesIn(log).filter((value) => looksGenerated(value) && !/\s/.test(value));
+  return values.map((secret) => ({ secret }));
 }
 
 export function maskSecrets(text: string): string {

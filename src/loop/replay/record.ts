@@ -5,7 +5,7 @@ import type { Signature } from "../../core/identity/signature";
 import { signatureToStore } from "../../core/identity/stored";
 import { baseName } from "../../core/log/text";
 import type { Failure } from "../../core/model";
-import { masked } from "../../core/secrets/mask";
+import { masked, secretsPrintedIn } from "../../core/secrets/mask";
 import type { Binary, GoSetup } from "../build/model";
 import { causeOf } from "../choices/kinds";
 import type { Point, Site } from "../choices/model";
@@ -52,7 +52,8 @@ export function recordReplay(shrunk: Shrunk, origin: Origin): Replay {
   const own = distinctFlakes([failure, ...companionsOf(failure, samples)]);
   const seen = distinctFlakes([...(origin.failuresSeen ?? []), ...shrunk.failuresSeen]);
   const others = seen.filter((each) => !own.some((known) => sameFlake(known, each)));
-  const toStore = (each: Failure): Signature => signatureToStore(each, origin.env, { ...process.env });
+  const secrets = [origin.env, { ...process.env }, secretsPrintedIn(samples[0]?.output ?? "")];
+  const toStore = (each: Failure): Signature => signatureToStore(each, secrets);
   return {
     format: "flakelens-replay",
     version: REPLAY_VERSION,
@@ -68,7 +69,7 @@ export function recordReplay(shrunk: Shrunk, origin: Origin): Replay {
     unproven: (scenario.choices.length > 0 && !control) || undefined,
     allTried: shrunk.allTried,
     ...{ hits, tries, control },
-    failure: outline(failure, origin.env),
+    failure: outline(masked(failure, secrets)),
     signatures: own.slice(0, MOST_SIGNATURES).map(toStore),
     otherSignatures: others.slice(0, MOST_SIGNATURES).map(toStore),
     plainMillis: Math.round(timing.runMillis),
@@ -159,8 +160,7 @@ function waitedInVain({ millis, observed }: Run, plainMillis: number): number {
   return waited >= Math.max(SHORTEST_WAIT_MILLIS, 2 * observed.stalledMillis) ? waited : 0;
 }
 
-function outline(failure: Failure, env: Origin["env"]): Replay["failure"] {
-  const { kind, test, message, location } = masked(failure, env, { ...process.env });
+function outline({ kind, test, message, location }: Failure): Replay["failure"] {
   return {
     ...{ kind, test, message: message.slice(0, LONGEST_MESSAGE) },
     location: location && { file: baseName(location.file), line: location.line },

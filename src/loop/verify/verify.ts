@@ -1,7 +1,7 @@
 // `flakelens verify`: builds a replay's test, has it judged, and makes sure that the verdict is about today's code.
 import { randomInt } from "node:crypto";
 import { basename } from "node:path";
-import { masked } from "../../core/secrets/mask";
+import { masked, secretsPrintedIn } from "../../core/secrets/mask";
 import type { Binary } from "../build/model";
 import { editedSince, snapshotOf } from "../codeVersion";
 import { aboutTest, type Context, failingRunOf, logOf } from "../context";
@@ -49,7 +49,9 @@ export function verify(
       sites: objection ? sitesOf(objection, replay, binary) : [],
       untried: { neighbours: judgement.untriedNeighbours },
     };
-    return { ...result, markdown: markdownOf(masked({ replay, result }, context.setup.env, { ...process.env })) };
+    const printed = [objection, ...judgement.beside].map((each) => secretsPrintedIn(each?.run.output ?? ""));
+    const shown = masked({ replay, result }, context.setup.env, { ...process.env }, printed);
+    return { ...result, markdown: markdownOf(shown) };
   });
 }
 
