@@ -12,7 +12,7 @@ import {
   describeRace,
   describeWait,
   NO_ORDER,
-} from "../core/timeline/wording";
+} from "../core/timeline/sentences";
 import { isInside } from "../io/confinement";
 import type { ForcedSite, ReplaySummary } from "../loop/results";
 import type { Call } from "./tool";

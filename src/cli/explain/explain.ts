@@ -1,7 +1,7 @@
 import { diffsOf } from "../../core/diff/diffsOf";
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
-import { findingOf } from "../../core/report/finding";
+import { findingOf } from "../../core/report/analysedFailure";
 import { Secrets } from "../../core/secrets/mask";
 import { grouped } from "../../core/text/count";
 import { Gate, unexplainedPackages } from "../../core/triage/gate/gate";
@@ -12,7 +12,7 @@ import type { FoundLog, Inputs } from "../../io/many/model";
 import { readEach } from "../../io/many/readEach";
 import { inputsOf } from "./inputs";
 import { JsonWriter } from "./jsonWriter";
-import type { ExplainOptions, LogStatus, Report } from "./model";
+import type { Explained, ExplainOptions, LogStatus } from "./model";
 import { ProgressLine } from "./progress";
 import { print, screenOf, warn } from "./screen";
 
@@ -59,7 +59,7 @@ interface Listeners {
 export async function read(
   inputs: Inputs,
   { tracker, ranked, json, gate, secrets, signal }: Listeners,
-): Promise<Report> {
+): Promise<Explained> {
   const triage = new Triage<FoundLog>();
   const match = remembering(tracker);
   const logs: LogStatus[] = [];
@@ -120,14 +120,14 @@ function remembering(tracker: Tracker): (failure: Failure) => KnownIssue[] {
   };
 }
 
-async function present(report: Report, { format, all = false }: ExplainOptions, secrets?: Secrets): Promise<void> {
+async function present(report: Explained, { format, all = false }: ExplainOptions, secrets?: Secrets): Promise<void> {
   const masked = secrets && (await import("./maskedRun")).maskRun(report, secrets);
   if (masked && format === "markdown") return print((await import("./markdown")).summaryMarkdown(masked));
   print((await import("./terminalReport")).describeReport(masked ?? report, all, screenOf()));
   if (masked) await (await import("./github")).reportToGitHub(masked);
 }
 
-function exitStatusOf({ objections, failureCount, logs }: Report): number {
+function exitStatusOf({ objections, failureCount, logs }: Explained): number {
   if (objections) return objections.length > 0 ? EXIT.failed : EXIT.passed;
   if (failureCount > 0) return EXIT.failed;
   return logs.some(({ complete }) => !complete) ? EXIT.couldNotRun : EXIT.passed;

@@ -6,7 +6,7 @@ import { seenIn } from "../../core/report/history";
 import { type DescribedRow, describeRow } from "../../core/report/ranking";
 import type { NamedLog } from "../../core/triage/model";
 import { failureJson, knownIssueJson } from "./json";
-import type { Report } from "./model";
+import type { Explained } from "./model";
 
 export class JsonWriter {
   private readonly fingerprintOf = fingerprinter();
@@ -25,7 +25,7 @@ export class JsonWriter {
     if (texts.length > 0) await new Promise((resolve) => process.stdout.write(texts.join(""), resolve));
   }
 
-  finish(report: Report, ranked: boolean): void {
+  finish(report: Explained, ranked: boolean): void {
     const { logs, issuesChecked, notes, objections, ranking, findingOf } = report;
     const rest = {
       logs: logs.map(({ name, complete, notes, url, commit }) => ({ log: name, complete, notes, url, commit })),

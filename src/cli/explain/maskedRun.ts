@@ -2,17 +2,17 @@ import type { Failure } from "../../core/model";
 import { type MaskedFinding, maskedFindingOf } from "../../core/report/masked";
 import type { Secrets } from "../../core/secrets/mask";
 import type { Flake, Row } from "../../core/triage/model";
-import type { Report } from "./model";
+import type { Explained } from "./model";
 
 /** A copy of a report without secrets, from which all that leaves the machine is made. */
-export interface MaskedRun extends Report {
+export interface MaskedRun extends Explained {
   findingOf(failure: Failure): MaskedFinding;
   /** For finding its file in the checkout, whose own paths are no secret. */
   originalOf(failure: Failure): Failure;
 }
 
 /** `secrets` has seen every log by now, so that what one of them gives away is hidden in all. */
-export function maskRun({ match, passes, findingOf, ranking, ...rest }: Report, secrets: Secrets): MaskedRun {
+export function maskRun({ match, passes, findingOf, ranking, ...rest }: Explained, secrets: Secrets): MaskedRun {
   const copies = new Map<Failure, { original: Failure; finding: MaskedFinding }>();
   const copyOf = (failure: Failure): { original: Failure; finding: MaskedFinding } => {
     const copy = copies.get(failure);

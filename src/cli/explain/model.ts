@@ -1,6 +1,6 @@
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure } from "../../core/model";
-import type { Finding } from "../../core/report/finding";
+import type { AnalysedFailure } from "../../core/report/analysedFailure";
 import type { Ranking } from "../../core/triage/model";
 import type { FoundLog } from "../../io/many/model";
 
@@ -30,7 +30,7 @@ export interface LogStatus extends FoundLog {
 }
 
 /** All that is left once the logs are read: examples and counts, whatever their number and size. */
-export interface Report {
+export interface Explained {
   logs: LogStatus[];
   ranking: Ranking<FoundLog>;
   failureCount: number;
@@ -38,7 +38,7 @@ export interface Report {
   /** What the tracker has to say, where there are failures to match. */
   issueNotes: string[];
   match(failure: Failure): KnownIssue[];
-  findingOf(failure: Failure): Finding;
+  findingOf(failure: Failure): AnalysedFailure;
   /** Packages that failed with no failure found in them. */
   unexplained: string[];
   /** With `--fail-on new`: why the job stays red. */

@@ -1,11 +1,11 @@
 // How a report ends, in plain words that each output escapes in its own way.
 import { count, grouped } from "../../core/text/count";
-import type { Report } from "./model";
+import type { Explained } from "./model";
 
 const MOST_REMARKS = 20;
 
 /** Holds no text from a log. */
-export function closingLine({ failureCount, ranking, logs, issuesChecked, match }: Report): string {
+export function closingLine({ failureCount, ranking, logs, issuesChecked, match }: Explained): string {
   if (logs.length === 0) return "No job failed.";
   const unread = logs.filter(({ error }) => error).length;
   const partly = logs.filter(({ complete }) => !complete).length - unread;
@@ -26,7 +26,7 @@ export function closingLine({ failureCount, ranking, logs, issuesChecked, match 
 }
 
 /** What a reader must know to trust the report. A log that could not be read is named on standard error instead. */
-export function remarksOf({ logs, unexplained, notes }: Report): string[] {
+export function remarksOf({ logs, unexplained, notes }: Explained): string[] {
   const aboutLogs = logs
     .filter(({ error }) => !error)
     .sort((a, b) => Number(a.complete) - Number(b.complete))
@@ -36,7 +36,7 @@ export function remarksOf({ logs, unexplained, notes }: Report): string[] {
 }
 
 /** What `--fail-on new` decided, then each of its objections. */
-export function verdictLines({ objections, failureCount }: Report): string[] {
+export function verdictLines({ objections, failureCount }: Explained): string[] {
   if (!objections) return [];
   if (objections.length > 0) return ["Failed by --fail-on new:", ...capped(objections)];
   return failureCount > 0 ? ["Passed by --fail-on new: every failure is an open, known issue."] : [];

@@ -7,7 +7,7 @@ import { reportOf } from "../../core/report/report";
 import { count, grouped } from "../../core/text/count";
 import { printable } from "../../core/text/plainText";
 import type { Row, Tally } from "../../core/triage/model";
-import type { Report } from "./model";
+import type { Explained } from "./model";
 import { closingLine, remarksOf, verdictLines } from "./outcome";
 import type { Screen } from "./screen";
 import { drawnStanding, drawReport } from "./terminal";
@@ -20,7 +20,7 @@ const MOST_NAMED = 5;
 const STRIP_WIDTH = 40;
 const MARGIN = " ".repeat(8);
 
-export function describeReport(report: Report, all: boolean, screen: Screen): string {
+export function describeReport(report: Explained, all: boolean, screen: Screen): string {
   const { rows, runs } = report.ranking;
   const isOneRun = runs.length <= 1;
   const ordered = isOneRun ? inLogOrder(rows) : rows;
@@ -49,7 +49,7 @@ function inLogOrder(rows: Row[]): Row[] {
   return rows.toSorted((a, b) => (a.occurrences[0]?.logLine ?? 0) - (b.occurrences[0]?.logLine ?? 0));
 }
 
-function detailsOf(row: Row, report: Report, screen: Screen): string {
+function detailsOf(row: Row, report: Explained, screen: Screen): string {
   const { runs } = report.ranking;
   const [{ example, exampleRun }] = row.flakes;
   const otherTests = row.tests.filter((test) => test !== example.test);
@@ -64,7 +64,7 @@ function detailsOf(row: Row, report: Report, screen: Screen): string {
   return drawReport(reportOf(report.findingOf(example), report.issuesChecked), context, screen);
 }
 
-function inBrief(rows: Row[], { findingOf, issuesChecked }: Report, screen: Screen): string {
+function inBrief(rows: Row[], { findingOf, issuesChecked }: Explained, screen: Screen): string {
   const { paint, width } = screen;
   const lines = rows.slice(0, MOST_RANKED).flatMap((each) => {
     const row = describeRow(each, findingOf);
@@ -82,7 +82,7 @@ function gistOf({ place, summary, title }: DescribedRow): string {
   return place && !title.endsWith(place) ? `${place}: ${summary}` : summary;
 }
 
-function rankingBlocks(report: Report, all: boolean, screen: Screen): string[] {
+function rankingBlocks(report: Explained, all: boolean, screen: Screen): string[] {
   const { rows, runs } = report.ranking;
   const { paint } = screen;
   const shown = all ? rows : rows.slice(0, MOST_RANKED);
@@ -94,7 +94,7 @@ function rankingBlocks(report: Report, all: boolean, screen: Screen): string[] {
   ];
 }
 
-function rankedRow(row: DescribedRow, { ranking, issuesChecked }: Report, screen: Screen): string {
+function rankedRow(row: DescribedRow, { ranking, issuesChecked }: Explained, screen: Screen): string {
   const { paint, width } = screen;
   const { occurrences, strip, knownIssues } = row;
   const room = width - MARGIN.length;
@@ -122,7 +122,7 @@ function drawnVerdict(row: DescribedRow, { paint }: Screen): string {
   return row.verdict ? paint.yellow(row.verdict) : "";
 }
 
-function closing(report: Report, { paint, width }: Screen): string {
+function closing(report: Explained, { paint, width }: Screen): string {
   const wrapped = (text: string): string[] => wrap(text, width, 6);
   const { failureCount, ranking, unexplained, logs } = report;
   const sawAll = ranking.runs.length > 0 && logs.every(({ complete, notes }) => complete && notes.length === 0);
@@ -138,7 +138,7 @@ function closing(report: Report, { paint, width }: Screen): string {
   ].join("\n");
 }
 
-function aboutIssues({ failureCount, issuesChecked, issueNotes }: Report): string[] {
+function aboutIssues({ failureCount, issuesChecked, issueNotes }: Explained): string[] {
   if (issueNotes.length > 0 || issuesChecked || failureCount === 0) return issueNotes;
   return ["Known issues were not checked: pass --issues PATH, or run flakelens sync."];
 }

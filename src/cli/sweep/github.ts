@@ -3,7 +3,7 @@ import { isAbsolute } from "node:path";
 import { type Level, workflowCommand } from "../../core/report/outputs/annotation";
 import { clip, inertLine } from "../../core/text/plainText";
 import { type SweepReport, testsOf } from "./report";
-import { evidenceOf } from "./wording";
+import { evidenceOf } from "./sentences";
 
 /** GitHub shows ten errors and ten warnings a step, and drops the rest without a word. */
 const MOST_OF_A_LEVEL = 10;

@@ -2,7 +2,7 @@
 import { failsSweep } from "../../loop/sweep/result";
 import { describeEffort, summaryOf } from "../../loop/sweep/sentences";
 import type { SweepReport, TestReport } from "./report";
-import { evidenceOf, replayCommandOf } from "./wording";
+import { evidenceOf, replayCommandOf } from "./sentences";
 
 interface Case {
   suite: string;

@@ -2,7 +2,7 @@
 import { count } from "../../core/text/count";
 import { clip, codeBlock, escapeMarkdown } from "../../core/text/plainText";
 import { type FindingReport, type SweepReport, testsOf } from "./report";
-import { detailOf, evidenceOf, headlineOf, remarksOf, sectionsOf } from "./wording";
+import { detailOf, evidenceOf, headlineOf, remarksOf, sectionsOf } from "./sentences";
 
 /** These keep it within the 65,536 characters of a comment on GitHub. */
 const MOST_CHARACTERS = 60_000;

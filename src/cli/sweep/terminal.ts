@@ -6,7 +6,7 @@ import { describeCounts } from "../../loop/sweep/sentences";
 import type { Screen } from "../explain/screen";
 import { wrap } from "../explain/wrap";
 import { type FindingReport, type SweepReport, type TestReport, testsOf } from "./report";
-import { detailOf, evidenceOf, headlineOf, remarksOf, replayCommandOf, sectionsOf } from "./wording";
+import { detailOf, evidenceOf, headlineOf, remarksOf, replayCommandOf, sectionsOf } from "./sentences";
 
 /** Beyond this many tests, the table has rows only for those that need a look. */
 const MOST_ROWS = 40;

@@ -9,7 +9,7 @@ import {
   describeRace,
   describeWait,
   NO_ORDER,
-} from "../../core/timeline/wording";
+} from "../../core/timeline/sentences";
 import type { ShownEvent, WhyResult } from "../../loop/why/command";
 import type { Screen } from "../explain/screen";
 import { noteOn } from "../loop/advice";

@@ -16,7 +16,7 @@ export interface GoWorkspace extends GoPackages {
   fileOfTest(failure: Failure): Promise<{ file: GoFile; name: string } | undefined>;
 }
 
-interface Finding extends Judgement {
+interface JudgedLine extends Judgement {
   file: GoFile;
   /** Whether the call is still on the line that the log gives. */
   inPlace: boolean;
@@ -47,9 +47,9 @@ export async function messagesWithFacts(failure: Failure, workspace: GoWorkspace
   return messages;
 }
 
-async function findCalls(failure: Failure, workspace: GoWorkspace): Promise<Map<Message, Finding>> {
-  const findings = new Map<Message, Finding>();
-  const byLine = new Map<string, Finding[]>();
+async function findCalls(failure: Failure, workspace: GoWorkspace): Promise<Map<Message, JudgedLine>> {
+  const findings = new Map<Message, JudgedLine>();
+  const byLine = new Map<string, JudgedLine[]>();
   for (const message of failure.messages) {
     const { location, text } = message;
     if (!location?.file.endsWith(".go") || message.known) continue;
@@ -85,7 +85,7 @@ async function findCalls(failure: Failure, workspace: GoWorkspace): Promise<Map<
   return findings;
 }
 
-async function findCall(file: GoFile, clue: Clue & { message: string }, packages: GoPackages): Promise<Finding> {
+async function findCall(file: GoFile, clue: Clue & { message: string }, packages: GoPackages): Promise<JudgedLine> {
   await linkForClue(file, clue, packages);
   const fit = fitLine(file, clue);
   const calls = fit.verdict === "changed" ? [] : file.calls.filter(({ line }) => line === fit.line);
@@ -108,7 +108,7 @@ export async function linkForClue(file: GoFile, clue: Clue, packages: GoPackages
   await linkHelpers(callsInside(file.calls, testOf(file, clue)).filter(passesTest), packages);
 }
 
-async function withFacts(message: Message, { printers, likeness }: Finding, packages: GoPackages): Promise<Message> {
+async function withFacts(message: Message, { printers, likeness }: JudgedLine, packages: GoPackages): Promise<Message> {
   const effects = new Set(printers.map(effectOf));
   // Beside a helper's `t.Fatal`, a call that is not even given the test is unlikely to be what printed.
   const isOrdinary = (call: Call): boolean => effectOf(call) !== undefined || !passesTest(call);

@@ -2,11 +2,11 @@
 import { topUserFrame } from "../failures/stacks/frames";
 import type { Failure, SourceLocation } from "../model";
 import { loopArgumentsOf } from "../reproduce";
-import type { Finding } from "./finding";
+import type { AnalysedFailure } from "./analysedFailure";
 
 export type Action = "source" | "diff" | "issue" | "loop";
 
-export function actionsOf({ failure, hasDiff, knownIssues }: Finding): Action[] {
+export function actionsOf({ failure, hasDiff, knownIssues }: AnalysedFailure): Action[] {
   const applies: Record<Action, unknown> = {
     source: sourceOf(failure),
     diff: hasDiff,

@@ -3,11 +3,11 @@ import { diffsOf } from "../diff/diffsOf";
 import type { KnownIssue } from "../issues/model";
 import type { Failure } from "../model";
 import type { Secrets } from "../secrets/mask";
-import { type Finding, findingOf } from "./finding";
+import { type AnalysedFailure, findingOf } from "./analysedFailure";
 import type { MaskedReport } from "./model";
 import { reportOf } from "./report";
 
-export type MaskedFinding = Finding & { masked: true };
+export type MaskedFinding = AnalysedFailure & { masked: true };
 
 /** The values are compared before they are masked, since two masked values are equal. */
 export function maskedFindingOf(failure: Failure, secrets: Secrets, knownIssues: KnownIssue[] = []): MaskedFinding {

@@ -4,7 +4,7 @@ import type { Failure } from "../model";
 import { loopArgumentsOf } from "../reproduce";
 import { placeOf, titleOf } from "../text/phrases";
 import type { Flake, Occurrence, Row, Tally } from "../triage/model";
-import { type Finding, summaryOf } from "./finding";
+import { type AnalysedFailure, summaryOf } from "./analysedFailure";
 
 /** A row, or one flake of a row, in words and without its example. */
 export interface DescribedRow extends Tally {
@@ -21,7 +21,7 @@ export interface DescribedRow extends Tally {
   parts: DescribedRow[];
 }
 
-export function describeRow({ flakes, ...tally }: Row, findingOf: (failure: Failure) => Finding): DescribedRow {
+export function describeRow({ flakes, ...tally }: Row, findingOf: (failure: Failure) => AnalysedFailure): DescribedRow {
   const [first, ...others] = flakes;
   const main = describeFlake(first, findingOf);
   if (others.length === 0) return main;
@@ -36,7 +36,7 @@ export function describeRow({ flakes, ...tally }: Row, findingOf: (failure: Fail
   };
 }
 
-function describeFlake(flake: Flake, findingOf: (failure: Failure) => Finding): DescribedRow {
+function describeFlake(flake: Flake, findingOf: (failure: Failure) => AnalysedFailure): DescribedRow {
   const { example, exampleRun, fingerprint, occurrences, tests, verdict, strip } = flake;
   const finding = findingOf(example);
   return {

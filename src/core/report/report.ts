@@ -8,7 +8,7 @@ import { HIDDEN } from "../secrets/span";
 import { count, grouped } from "../text/count";
 import { describeCause, placeOf, titleOf } from "../text/phrases";
 import { oneLine } from "../text/plainText";
-import { type Finding, leadOf, summaryOf } from "./finding";
+import { type AnalysedFailure, leadOf, summaryOf } from "./analysedFailure";
 import type { FailureReport, Row, Section } from "./model";
 import { stackSections } from "./stacks";
 
@@ -21,7 +21,7 @@ const ERROR_STRUCTURE = /^( +<\*[^\n]+>: ?(?:\n +\S[^\n]*){1,20}?)\n {4}\{\n[\s\
 const SAYS_NOTHING = /^(?:\s*|race detected during execution of test)$/;
 const GUESS = "Another message may be the failure: only the test's source can tell t.Log from t.Error.";
 
-export function reportOf(finding: Finding, issuesChecked = false): FailureReport {
+export function reportOf(finding: AnalysedFailure, issuesChecked = false): FailureReport {
   const { failure, knownIssues } = finding;
   const { kind, test, location, guessed, logLine, cause, callers = [], taskResults = [] } = failure;
   const sections: Section[] = [
@@ -69,7 +69,7 @@ export function reportOf(finding: Finding, issuesChecked = false): FailureReport
   };
 }
 
-function messageRow({ failure, changeCount }: Finding): Row | undefined {
+function messageRow({ failure, changeCount }: AnalysedFailure): Row | undefined {
   const { kind, message, accesses, taskResults, logLine } = failure;
   if (accesses?.length || taskResults?.length || message.trim() === "") return undefined;
   const lines = message
@@ -83,7 +83,7 @@ function messageRow({ failure, changeCount }: Finding): Row | undefined {
   return { text: isDump || kind === "leak" ? lead : lines.join("\n"), whole: message, logLine };
 }
 
-function changeRows({ changes, changeCount, diffNotes }: Finding): Row[] {
+function changeRows({ changes, changeCount, diffNotes }: AnalysedFailure): Row[] {
   const rows = changes.map(
     (change): Row => ({ text: describeChange(change), tone: change.volatile ? undefined : "strong" }),
   );

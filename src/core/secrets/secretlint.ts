@@ -2,7 +2,7 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import type { Span } from "./span";
 
-interface Report {
+interface RuleHit {
   /** What the rule's message would name. */
   message: Record<string, string>;
   range: [number, number];
@@ -12,13 +12,13 @@ interface Report {
 // of which shapes.ts hides just the credential.
 const LEFT_OUT = /-(?:filter-comments|basicauth|database-connection-string|privatekey)$/;
 
-let reports: Report[] = [];
+let reports: RuleHit[] = [];
 
 // The rules are called as Secretlint's engine calls them. The engine itself is asynchronous, and its profiler keeps a
 // record of every call for good.
 const context = {
-  createTranslator: () => (_id: string, named: Report["message"]) => named,
-  report: (report: Report) => reports.push(report),
+  createTranslator: () => (_id: string, named: RuleHit["message"]) => named,
+  report: (report: RuleHit) => reports.push(report),
 };
 const scanners = rules
   .filter(({ meta }) => !LEFT_OUT.test(meta.id))

@@ -17,14 +17,14 @@ export interface Occurrence {
 }
 
 /** `flaky`: the test also passed in these logs. `broken`: it never did. */
-export type Verdict = "flaky" | "broken";
+export type Steadiness = "flaky" | "broken";
 
 export interface Tally {
   /** Oldest first. */
   occurrences: Occurrence[];
   tests: string[];
   /** Absent for what is no test's: a logged error, a build error, an Ansible task. */
-  verdict?: Verdict;
+  verdict?: Steadiness;
   /** A letter for each run: `F` failed in this way, `P` passed, `-` neither. */
   strip: string;
 }

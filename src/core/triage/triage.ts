@@ -13,14 +13,14 @@ interface Run<Log> {
   passedPackages: Set<string>;
 }
 
-type Subject = Pick<Failure, "test" | "package" | "hostTest">;
+type NamedTest = Pick<Failure, "test" | "package" | "hostTest">;
 
 interface Group<Log> {
   example: Failure;
   exampleRun: Run<Log>;
   /** What the example takes of the budget. */
   weight: number;
-  subjects: Map<string, Subject>;
+  subjects: Map<string, NamedTest>;
   occurrences: { run: Run<Log>; logLine: number; test?: string }[];
 }
 
@@ -101,7 +101,7 @@ export class Triage<Log extends NamedLog> {
     return { example: failure, weight };
   }
 
-  private passCheck({ test, package: name, hostTest }: Subject): (run: Run<Log>) => boolean {
+  private passCheck({ test, package: name, hostTest }: NamedTest): (run: Run<Log>) => boolean {
     const ids = [test, hostTest].flatMap((each) => (each ? this.numbers.candidates(each, name) : []));
     return ({ passes, passedPackages }) =>
       ids.some((id) => passes.has(id)) ||
@@ -116,7 +116,7 @@ export class Triage<Log extends NamedLog> {
   }
 }
 
-function isNamed({ test, package: name }: Subject): boolean {
+function isNamed({ test, package: name }: NamedTest): boolean {
   return Boolean(test || name);
 }
 

@@ -5,7 +5,7 @@ import type { DescribedRow } from "../../core/report/ranking";
 import { describeStanding, issueStanding } from "../../core/report/standing";
 import { count, grouped } from "../../core/text/count";
 import { oneLine } from "../../core/text/plainText";
-import type { Occurrence, Verdict } from "../../core/triage/model";
+import type { Occurrence, Steadiness } from "../../core/triage/model";
 import type { FoundLog } from "../../io/many/model";
 import type { RankedLogs } from "../../server/protocol/many";
 
@@ -60,7 +60,7 @@ export class FlakesTree implements vscode.TreeDataProvider<Item>, vscode.Disposa
 }
 
 /** A side bar has room for a test's name and little else, so the verdict is the heading above it. */
-function groupItem(verdict: Verdict, ranked: RankedLogs): Item[] {
+function groupItem(verdict: Steadiness, ranked: RankedLogs): Item[] {
   const rows = ranked.rows.filter((row) => row.verdict === verdict);
   const group: Item = {
     id: verdict,

@@ -1,6 +1,6 @@
 // Which failure a command is meant for.
 import * as vscode from "vscode";
-import { summaryOf } from "../../core/report/finding";
+import { summaryOf } from "../../core/report/analysedFailure";
 import { placeOf, titleOf } from "../../core/text/phrases";
 import { withoutIcons } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";

@@ -1,9 +1,9 @@
 // Flakelens's own settings as options of the command line.
 import * as vscode from "vscode";
 import { isAllowedVariable } from "../../loop/replay/allowed";
-import type { Subject } from "./state";
+import type { LoopedTest } from "./state";
 
-type Located = Pick<Subject, "directory">;
+type Located = Pick<LoopedTest, "directory">;
 
 function settingsFor({ directory }: Located): vscode.WorkspaceConfiguration {
   return vscode.workspace.getConfiguration("flakelens.loop", vscode.Uri.file(directory));

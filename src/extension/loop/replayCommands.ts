@@ -10,7 +10,7 @@ import { isUserTyping, loopUiOf } from "./loopUi";
 import { budgetOptions, workerOptions } from "./options";
 import { requireTrust } from "./session";
 import { afterReplay, afterVerify } from "./shownResults";
-import type { Subject } from "./state";
+import type { LoopedTest } from "./state";
 
 const VERIFY_EXTRAS = { neighbours: "--neighbours", longer: "--max-time=2m" };
 
@@ -28,7 +28,7 @@ export async function replay(app: App): Promise<ReplayResult | undefined> {
 export async function verifyFix(app: App, extra?: unknown): Promise<VerifyResult | undefined> {
   const ui = loopUiOf(app);
   const more = extra === "neighbours" || extra === "longer" ? [VERIFY_EXTRAS[extra]] : [];
-  const options = (subject: Subject): string[] => [...workerOptions(subject), ...budgetOptions(subject), ...more];
+  const options = (subject: LoopedTest): string[] => [...workerOptions(subject), ...budgetOptions(subject), ...more];
   const answer = await runOnReplay(app, "verify", options);
   if (answer?.type !== "verifyResult") return undefined;
   const { result } = answer;
@@ -60,7 +60,7 @@ export async function saveReplay(app: App, given: unknown): Promise<void> {
 export async function runOnReplay(
   app: App,
   command: string,
-  options: (subject: Subject) => string[],
+  options: (subject: LoopedTest) => string[],
 ): Promise<Answer | undefined> {
   requireTrust();
   const ui = loopUiOf(app);

@@ -12,7 +12,7 @@ import { isUserTyping, loopUiOf } from "./loopUi";
 import { budgetOptions, instrumentOptions, recordedEnvOptions, workerOptions } from "./options";
 import { requireTrust } from "./session";
 import { afterRate, afterSearch, gistOf, logRow } from "./shownResults";
-import type { Subject } from "./state";
+import type { LoopedTest } from "./state";
 import { activeGoEditor, type Chosen, chooseSubject, ofCursor, ofTestItem, pickTestIn } from "./subjects";
 
 /** `extra` comes from the buttons under a result. */
@@ -62,7 +62,7 @@ export async function delayHere(app: App): Promise<LoopResult | undefined> {
 }
 
 /** A test of the line's own package. Only where that has none, the test that was looped last. */
-async function testReaching(app: App, directory: string): Promise<Subject | undefined> {
+async function testReaching(app: App, directory: string): Promise<LoopedTest | undefined> {
   const last = loopUiOf(app).session.state?.subject;
   if (last?.directory === directory) return last;
   return last && (await filesIn(directory, "_test.go")).length === 0 ? last : pickTestIn(directory);

@@ -9,10 +9,10 @@ import { asOpened } from "./asOpened";
 import { CodeWatch } from "./codeWatch";
 import { type GoSetup, goSetup } from "./goSettings";
 import { activityOf } from "./progress";
-import { type Activity, fromStored, type LoopState, STORAGE_KEY, type Subject, toStored } from "./state";
+import { type Activity, fromStored, type LoopedTest, type LoopState, STORAGE_KEY, toStored } from "./state";
 
 export interface Job {
-  subject: Subject;
+  subject: LoopedTest;
   args(setup: GoSetup): string[];
   hunt?: Failure;
   onEvent?(event: LoopEvent): void;

@@ -7,7 +7,7 @@ export const STORAGE_KEY = "loop";
 const VERSION = 2;
 
 /** A test to loop. */
-export interface Subject {
+export interface LoopedTest {
   /** The package's folder. */
   directory: string;
   title: string;
@@ -84,7 +84,7 @@ export interface Outcome {
 }
 
 export interface LoopState {
-  subject: Subject;
+  subject: LoopedTest;
   outcome?: Outcome;
   /** Of the last result. */
   code?: TestedCode;

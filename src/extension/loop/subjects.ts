@@ -13,12 +13,12 @@ import type { App } from "../app";
 import { refIn } from "../logs/choose";
 import { pickPath } from "../source/showSource";
 import { sourcesOf } from "../source/workspaceSources";
-import type { Subject } from "./state";
+import type { LoopedTest } from "./state";
 import { subtestFromRun } from "./subtests";
 import type { TestInFile } from "./testLenses";
 
 export interface Chosen {
-  subject: Subject;
+  subject: LoopedTest;
   /** The failure of a log that the loop is to find again. */
   hunt?: Failure;
 }
@@ -27,7 +27,7 @@ export interface Chosen {
 export async function chooseSubject(app: App, argument: unknown): Promise<Chosen | undefined> {
   if (refIn(argument)) return ofFailure(app, argument);
   const editor = activeGoEditor();
-  let subject: Subject | undefined;
+  let subject: LoopedTest | undefined;
   if (isTestInFile(argument)) subject = await ofTest(argument);
   else if (editor) subject = await ofCursor(editor, () => pickTestIn(dirname(editor.document.uri.fsPath)));
   else if (app.logs.all().some(({ failures }) => failures.length > 0)) return ofFailure(app, undefined);
@@ -45,8 +45,8 @@ export function activeGoEditor(): vscode.TextEditor | undefined {
 
 export async function ofCursor(
   { document, selection }: vscode.TextEditor,
-  otherwise: () => Promise<Subject | undefined>,
-): Promise<Subject | undefined> {
+  otherwise: () => Promise<LoopedTest | undefined>,
+): Promise<LoopedTest | undefined> {
   const file = await parseGo(document.getText());
   const [line, offset] = [selection.active.line + 1, document.offsetAt(selection.active)];
   const directory = dirname(document.uri.fsPath);
@@ -62,7 +62,7 @@ export async function ofCursor(
 }
 
 /** An item's id is its file's URI, with its kind as the query and its name as the fragment (vscode-go, `goTest/utils.ts`). */
-export async function ofTestItem({ id, uri }: vscode.TestItem): Promise<Subject | undefined> {
+export async function ofTestItem({ id, uri }: vscode.TestItem): Promise<LoopedTest | undefined> {
   const { query: kind, fragment, fsPath } = vscode.Uri.parse(id);
   const path = uri?.fsPath ?? fsPath;
   if (kind === "benchmark") throw new UserError("A benchmark cannot be looped.");
@@ -83,7 +83,7 @@ export async function ofTestItem({ id, uri }: vscode.TestItem): Promise<Subject 
   return ofTest({ file: path, name, suite });
 }
 
-export async function pickTestIn(directory: string): Promise<Subject | undefined> {
+export async function pickTestIn(directory: string): Promise<LoopedTest | undefined> {
   const tests = (await testFilesIn(directory)).flatMap((file) =>
     testsIn(file).map((test) => ({ ...test, file: file.path })),
   );
@@ -119,7 +119,7 @@ async function ofFailure(app: App, argument: unknown): Promise<Chosen | undefine
   return { subject: subjectOf(directory, failure), hunt: failure };
 }
 
-async function ofTest(test: TestInFile): Promise<Subject | undefined> {
+async function ofTest(test: TestInFile): Promise<LoopedTest | undefined> {
   const directory = dirname(test.file);
   const name = await fullNameOf(test);
   const subtest = name && test.unnamed ? await subtestFromRun(directory, name, test.unnamed.place) : name;
@@ -140,13 +140,13 @@ export async function fullNameOf({ file, name, suite }: TestInFile): Promise<str
   return host && `${host}/${name}`;
 }
 
-function subjectOf(directory: string, named: Parameters<typeof loopArgumentsOf>[0]): Subject {
+function subjectOf(directory: string, named: Parameters<typeof loopArgumentsOf>[0]): LoopedTest {
   const loop = loopArgumentsOf(named);
   if (!loop) throw new UserError(`${oneLine(named.test ?? "That", 200)} is no test that can be looped.`);
   return { directory, title: named.test ?? basename(directory), options: loop.options, goTestFlags: loop.goTestFlags };
 }
 
-function wholePackage(directory: string): Subject {
+function wholePackage(directory: string): LoopedTest {
   return { directory, title: basename(directory), options: [], goTestFlags: [] };
 }
 

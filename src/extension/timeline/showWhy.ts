@@ -1,4 +1,4 @@
-import { NO_ORDER } from "../../core/timeline/wording";
+import { NO_ORDER } from "../../core/timeline/sentences";
 import { UserError } from "../../core/userError";
 import { isFile } from "../../io/workspace/files";
 import type { App } from "../app";

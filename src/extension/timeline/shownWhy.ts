@@ -1,5 +1,5 @@
 // What the Loop view and the marks keep of the answer to "why?".
-import { describeOperation, describeOrder } from "../../core/timeline/wording";
+import { describeOperation, describeOrder } from "../../core/timeline/sentences";
 import type { Why } from "../../loop/why/answer";
 import type { RelatedLine, ShownWhy } from "../loop/state";
 

@@ -1,7 +1,7 @@
 import { type Diagnostic, type DiagnosticRelatedInformation, DiagnosticSeverity } from "vscode-languageserver";
 import { locationsIn } from "../../core/log/locations";
 import type { Failure } from "../../core/model";
-import { summaryOf } from "../../core/report/finding";
+import { summaryOf } from "../../core/report/analysedFailure";
 import { describeAccess, describeGroup, firstLineOf, placeOf } from "../../core/text/phrases";
 import { oneLine } from "../../core/text/plainText";
 import { type Page, type Placement, rangeOf } from "./page";

@@ -1,7 +1,7 @@
 import { type DocumentSymbol, SymbolKind } from "vscode-languageserver";
 import { topUserFrame } from "../../core/failures/stacks/frames";
 import type { Failure } from "../../core/model";
-import { summaryOf } from "../../core/report/finding";
+import { summaryOf } from "../../core/report/analysedFailure";
 import { describeAccess, describeGroup, placeOf, titleOf } from "../../core/text/phrases";
 import { oneLine, withoutIcons } from "../../core/text/plainText";
 import { type Page, type Placement, rangeOf } from "./page";

@@ -1,6 +1,6 @@
 import { fingerprinter } from "../../core/identity/flakeMap";
 import type { Analysis } from "../../core/model";
-import { findingOf } from "../../core/report/finding";
+import { findingOf } from "../../core/report/analysedFailure";
 import { describeError } from "../../core/userError";
 import { SourceFacts } from "../../io/workspace/sourceFacts";
 import { LargestDiffs } from "../diffs/largestDiffs";

@@ -1,6 +1,6 @@
 import type { CancellationToken, Connection } from "vscode-languageserver";
 import { diffsOf } from "../../core/diff/diffsOf";
-import { findingOf } from "../../core/report/finding";
+import { findingOf } from "../../core/report/analysedFailure";
 import { describeRow } from "../../core/report/ranking";
 import type { Ranking } from "../../core/triage/model";
 import { Triage } from "../../core/triage/triage";

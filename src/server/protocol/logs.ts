@@ -1,6 +1,6 @@
 // What the server tells the extension about logs.
 import { NotificationType, RequestType } from "vscode-languageserver";
-import type { Finding } from "../../core/report/finding";
+import type { AnalysedFailure } from "../../core/report/analysedFailure";
 
 /** Names a failure in requests, and as the first argument of every command that acts on one. */
 export interface FailureRef {
@@ -9,7 +9,7 @@ export interface FailureRef {
   index: number;
 }
 
-export interface ReportedFailure extends Finding {
+export interface ReportedFailure extends AnalysedFailure {
   ref: FailureRef;
   fingerprint: string;
 }

@@ -4,7 +4,7 @@ import { count } from "../../core/text/count";
 import { shortFunction } from "../../core/text/phrases";
 import type { ArrowKind } from "../../core/timeline/model";
 import { cellAt } from "../../core/timeline/navigation";
-import { describeMicros } from "../../core/timeline/wording";
+import { describeMicros } from "../../core/timeline/sentences";
 import { hueOf, SourceLink } from "./parts";
 import { eventAt, type Page } from "./store";
 

@@ -1,7 +1,7 @@
 // The answer, above the runs that show it.
 import type { JSX } from "preact";
 import { type ChoiceShown, type CycleStep, type Order, SIDES, type Timeline } from "../../core/timeline/model";
-import { NO_ORDER } from "../../core/timeline/wording";
+import { NO_ORDER } from "../../core/timeline/sentences";
 import { Icon } from "../common/controls";
 import { hueOf, PairNumber, SourceLink } from "./parts";
 

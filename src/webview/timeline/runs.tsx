@@ -4,7 +4,7 @@ import { useLayoutEffect, useMemo } from "preact/hooks";
 import { count } from "../../core/text/count";
 import { SIDES, type Side } from "../../core/timeline/model";
 import { type Action, cellAt } from "../../core/timeline/navigation";
-import { describeTally } from "../../core/timeline/wording";
+import { describeTally } from "../../core/timeline/sentences";
 import { Icon } from "../common/controls";
 import { bringIntoView, useViewport } from "../common/viewport";
 import { CellView, cellElementId } from "./cell";

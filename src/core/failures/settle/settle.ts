@@ -16,7 +16,7 @@ import { otherExitsIn } from "./otherExits";
 const MOST_OTHER_EXITS = 1000;
 
 /** A race, a panic or a timeout, and the test whose messages go with it. */
-interface Report {
+interface BlamedBlock {
   failure: Failure;
   test: FailedTest | undefined;
 }
@@ -78,10 +78,10 @@ function realCrashes({ crashes }: ProcessRecord, passed: boolean): Crash[] {
   });
 }
 
-function blameReports({ record, unfinished }: Scene, crashes: Crash[]): Report[] {
+function blameReports({ record, unfinished }: Scene, crashes: Crash[]): BlamedBlock[] {
   const unended = [...record.failed.filter(({ duration }) => duration === "unknown"), ...unfinished];
   const byName = new Map(unended.map((test) => [test.name, test]));
-  const reports: Report[] = [];
+  const reports: BlamedBlock[] = [];
   const blamedSoFar = new Set<FailedTest>();
   const give = (failure: Failure, blamed: Blamed): void => {
     const test = typeof blamed === "string" ? byName.get(blamed) : blamed;
@@ -104,12 +104,12 @@ function blameReports({ record, unfinished }: Scene, crashes: Crash[]): Report[]
   return reports;
 }
 
-function withMessages({ failure, test }: Report): Failure {
+function withMessages({ failure, test }: BlamedBlock): Failure {
   const messages = test?.messages.map(plainMessage) ?? [];
   return { ...failure, messages, package: test?.package, before: test?.before.length ? test.before : failure.before };
 }
 
-function failuresOfTests(failed: FailedTest[], reports: Report[], { record, findings }: Scene): Failure[] {
+function failuresOfTests(failed: FailedTest[], reports: BlamedBlock[], { record, findings }: Scene): Failure[] {
   const blamed = new Set(reports.map(({ test }) => test));
   const hosts = assignHosts(failed, record.others);
   const failedByChild = new Set(

@@ -13,7 +13,7 @@ import { isOnlyChatter, mentionOf, weighMention } from "./mentions";
 import { comparePaste } from "./pastes";
 import { weighQuotation } from "./quotations";
 
-export interface Finding extends Place {
+export interface IssueEvidence extends Place {
   evidence: Evidence;
   /** The issue that it counts for. */
   profile: Profile;
@@ -23,12 +23,12 @@ export interface Finding extends Place {
   isRuled?: boolean;
 }
 
-type Found = Place & Pick<Finding, "evidence" | "isRuled"> & Pick<Sighting, "disowned">;
+type Found = Place & Pick<IssueEvidence, "evidence" | "isRuled"> & Pick<Sighting, "disowned">;
 
 /** The top of a body, where a watchflakes script stands. */
 const SCRIPT: Place = { line: 2, inComment: false };
 
-export function findingsFor(failure: Failure, index: IssueIndex): Finding[] {
+export function findingsFor(failure: Failure, index: IssueIndex): IssueEvidence[] {
   const ours = traitsOf(failure);
   const ruled = ruleResults(failure, index);
   const findings = [...new Set([...index.candidates(ours), ...ruled.keys()])].flatMap((source) =>
@@ -108,7 +108,7 @@ function impliedSubject({ test }: Traits, { isUmbrella, sightings }: Profile, ru
 }
 
 /** What is found in a duplicate, or was moved to another issue, counts for the issue that it leads to. */
-function placed({ disowned, ...found }: Found, source: Profile, index: IssueIndex): Finding {
+function placed({ disowned, ...found }: Found, source: Profile, index: IssueIndex): IssueEvidence {
   const follow = ({ issue }: Profile, reference?: string): Profile | undefined =>
     reference ? index.get(resolveReference(reference, issue)) : undefined;
   const { evidence } = found;
@@ -129,8 +129,8 @@ function placed({ disowned, ...found }: Found, source: Profile, index: IssueInde
 }
 
 /** A name that several issues report, or a message that other tests each have an issue for, singles out none. */
-function markRivals(findings: Finding[]): void {
-  const mark = (among: Finding[], isWeak: (evidence: Evidence) => boolean, reason: string): void => {
+function markRivals(findings: IssueEvidence[]): void {
+  const mark = (among: IssueEvidence[], isWeak: (evidence: Evidence) => boolean, reason: string): void => {
     const strengths = new Map<Profile, number>();
     for (const { evidence, profile } of among.filter((finding) => !finding.profile.isUmbrella)) {
       // A closed issue that does not show this failure was likely about something that is gone, so it counts for half.

@@ -4,10 +4,10 @@ import { type Decision, decisionsAbout } from "../decisions";
 import { type Issue, issueLabel, type KnownIssue } from "../model";
 import type { Profile } from "../reading/profile";
 import { Evidence } from "./evidence";
-import { type Finding, findingsFor } from "./findings";
+import { findingsFor, type IssueEvidence } from "./findings";
 import type { IssueIndex } from "./issueIndex";
 
-interface Match extends Finding {
+interface Match extends IssueEvidence {
   score: number;
   confirmed?: true;
 }

@@ -6,7 +6,7 @@ import { type Traits, traitsOf } from "../traits/traits";
 import { parseScript, type Rule } from "../watchflakes/parse";
 import { duplicateOf } from "./references";
 import { withoutContrasts } from "./sentences";
-import { packagesIn, type Subject, subjectOf } from "./subject";
+import { type IssueSubject, packagesIn, subjectOf } from "./subject";
 import { type Paste, type Place, type ProseLine, readThread } from "./thread";
 
 /** A failure that an issue shows. */
@@ -19,7 +19,7 @@ export interface Passage extends Place {
   words: string;
 }
 
-export interface Profile extends Subject {
+export interface Profile extends IssueSubject {
   issue: Issue;
   sightings: Sighting[];
   /** The title first. */

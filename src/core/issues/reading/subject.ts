@@ -16,7 +16,7 @@ export interface Mention {
   isSubject: boolean;
 }
 
-export interface Subject {
+export interface IssueSubject {
   /** It says that something fails; a request or a question does not. */
   isReport: boolean;
   /** A list of many flakes. */
@@ -75,7 +75,7 @@ const SAYS_ONLY_FLAKY = new Set(
   machine stress race mode suite spec case pkg package skip skipped disabled enable re`),
 );
 
-export function subjectOf(issue: Issue, prose: ProseLine[], showsLog: boolean): Subject {
+export function subjectOf(issue: Issue, prose: ProseLine[], showsLog: boolean): IssueSubject {
   const { title, labels } = issue;
   const body = prose.filter(({ inComment }) => !inComment);
   const bodyText = body.map(({ text }) => text).join("\n");

@@ -8,7 +8,7 @@ import {
   TIMELINE_VERSION,
   type Timeline,
 } from "../../../core/timeline/model";
-import { describeMicros } from "../../../core/timeline/wording";
+import { describeMicros } from "../../../core/timeline/sentences";
 import type { Binary } from "../../build/model";
 import { describeTaken } from "../../choices/kinds";
 import type { Trace, TraceEvent } from "../../choices/model";

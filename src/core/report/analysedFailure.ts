@@ -8,7 +8,7 @@ import { firstLineOf, KIND_NAMES, placeOf } from "../text/phrases";
 import { clip, oneLine } from "../text/plainText";
 
 /** A failure with what was worked out about it. Plain data, so that it can be masked and sent between processes. */
-export interface Finding {
+export interface AnalysedFailure {
   failure: Failure;
   hasDiff: boolean;
   /** The first few of the `changeCount` changes that are not noise. */
@@ -26,7 +26,7 @@ const MOST_NOTES = 2;
 /** `got`, at the start of a clause, or gocheck's `... obtained T =`. */
 const NAME_OF_SIDE = /(?:^|[:;,.] )(?:got|have|want|wanted|expected|actual)[\s:=]*$|^\.\.\. obtained .*/i;
 
-export function findingOf(failure: Failure, diffs: ObjectDiff[], knownIssues: KnownIssue[] = []): Finding {
+export function findingOf(failure: Failure, diffs: ObjectDiff[], knownIssues: KnownIssue[] = []): AnalysedFailure {
   const changes = realChanges(diffs);
   const labels = changes.length > 0 ? diffs.find((diff) => diff.labels)?.labels : undefined;
   const notes = [...new Set(diffs.flatMap((diff) => diff.notes))].slice(0, MOST_NOTES);
@@ -41,7 +41,7 @@ export function findingOf(failure: Failure, diffs: ObjectDiff[], knownIssues: Kn
 }
 
 /** What went wrong, in one line. */
-export function summaryOf({ failure, changes, changeCount }: Finding): string {
+export function summaryOf({ failure, changes, changeCount }: AnalysedFailure): string {
   const [first] = changes;
   // `got 3, want 4` is clear as it stands.
   const saysItself = first?.path.length === 0 && !first.subtlety && !failure.message.includes("\n");
