@@ -42,6 +42,7 @@ export function describeWhy(result: WhyResult, screen: Screen): string {
 /** The end of a loop. It has already said what a forced value was. */
 export function describeWhyBriefly(why: Explanation, screen: Screen): Block {
   const { noOrder } = why;
+  if (noOrder === "out-of-time") return "Finding what overtakes the late goroutine takes longer: use `flakelens why`.";
   return describeTheOrder(why, screen) || (noOrder && noOrder !== "choice" && paragraph(NO_ORDER[noOrder], screen));
 }
 

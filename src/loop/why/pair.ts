@@ -38,7 +38,7 @@ export async function findPair(window: Window, trials: Trials): Promise<Pair | "
   const planAt = (start: number): Choice[] => window.overtakingAt(second, catchUp, start);
   let from = 0;
   for (const runs of RUNS_OF_EACH_PROBE) {
-    const last = await lastWhere(from, catchUp.length, (start) => trials.showsFlake(planAt(start), runs));
+    const last = await lastStepWhere(from, catchUp, (start) => trials.showsFlake(planAt(start), runs));
     const first = catchUp[last];
     if (!first) break;
     const plans = { failing: planAt(last), passing: planAt(last + 1) };
@@ -53,7 +53,7 @@ export async function findPair(window: Window, trials: Trials): Promise<Pair | "
 /** The step after which it is too late to catch up, and a plan that catches up just before it. */
 async function findSecond(window: Window, trials: Trials): Promise<{ second: Step; plan: Choice[] } | undefined> {
   const isInTime = async (plan: Choice[]): Promise<boolean> => !(await trials.showsFlake(plan));
-  const last = await lastWhere(0, window.overtaking.length, (start) => isInTime(window.catchingUpAt(start)));
+  const last = await lastStepWhere(0, window.overtaking, (start) => isInTime(window.catchingUpAt(start)));
   const second = window.overtaking[last];
   const plan = window.catchingUpAt(last);
   if (second && (last > 0 || (await isInTime(plan)))) return { second, plan };
@@ -62,6 +62,23 @@ async function findSecond(window: Window, trials: Trials): Promise<{ second: Ste
     const earlier = window.catchingUpBefore(step);
     if (await isInTime(earlier)) return { second: step, plan: earlier };
   }
+  return undefined;
+}
+
+/**
+ * A cut inside any critical section blocks the other side, and so flips the outcome whether or not that section
+ * matters. A boundary at a lock therefore stands only if the cut after its unlock agrees.
+ */
+async function lastStepWhere(from: number, steps: Step[], holds: (index: number) => Promise<boolean>): Promise<number> {
+  const last = await lastWhere(from, steps.length, holds);
+  const unlocked = afterUnlock(steps[last]);
+  const beyond = unlocked ? steps.indexOf(unlocked) : -1;
+  return beyond > last && (await holds(beyond)) ? lastStepWhere(beyond, steps, holds) : last;
+}
+
+function afterUnlock(lock: Step | undefined): Step | undefined {
+  if (lock?.event.site.operation !== "lock") return undefined;
+  for (let step = lock.next; step; step = step.next) if (step.event.site.operation === "unlock") return step.next;
   return undefined;
 }
 

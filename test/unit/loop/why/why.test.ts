@@ -109,6 +109,33 @@ const cases: { behaviour: string; test: SimulatedTest; forcing: Forcing; answer:
     answer: "pick.go:4 before flaky_test.go:20",
   },
   {
+    behaviour: "is not misled by an earlier critical section, in which a cut blocks the late goroutine",
+    *test(t) {
+      let [locked, recorded] = [false, false];
+      t.go(function* () {
+        yield* t.at("bind.go:26");
+        yield* t.until(() => !locked);
+        yield* t.sleep(0.5);
+        recorded = true;
+        yield* t.at("bind.go:27");
+      });
+      yield* t.sleep(2);
+      yield* t.at("flaky_test.go:14");
+      yield* t.at("node.go:5 lock");
+      locked = true;
+      yield* t.at("node.go:6");
+      yield* t.at("node.go:7");
+      yield* t.at("node.go:8 unlock");
+      locked = false;
+      yield* t.at("flaky_test.go:16");
+      const seen = recorded;
+      yield* t.at("flaky_test.go:17");
+      if (!seen) t.fail("the flake");
+    },
+    forcing: late("bind.go:26"),
+    answer: "bind.go:26 before flaky_test.go:16",
+  },
+  {
     behaviour: "picks the overtaker among busy goroutines, after a varying number of polls",
     *test(t) {
       let [bound, recorded, over] = [false, false, false];
