@@ -14,7 +14,8 @@ import { GOROUTINE_HEADER } from "../stacks/goroutines";
 import { collect, GO_TEST_LINE } from "./collect";
 
 const FILE = /^\* (\S.{0,1000}\.go) *$/;
-const LINE = /^Line (\d+):(?: - (.*)| *)$/;
+// A word processor turns the hyphen into a dash.
+const LINE = /^Line (\d+):(?: [-–] (.*)| *)$/;
 const END = /^(?:(?:Failures|Errors):|\d+ (?:total )?assertions?\b.*|```) *$/;
 
 export const convey: Format = {

@@ -158,6 +158,11 @@ describe("a log that a real tool printed", () => {
       assert.deepEqual(failuresOf(name).map(gist).sort(), expected.toSorted()));
   }
 
+  it("reads GoConvey's panic after a word processor has made its hyphen a dash", () => {
+    const log = "Errors:\n\n  * /src/a_test.go\n  Line 27: – boom\n\n--- FAIL: TestA (0.00s)\n";
+    assert.equal(analyse(log).failures[0].location?.line, 27);
+  });
+
   it("gives the provider's error as a Terraform step's headline", () =>
     assert.equal(headlineOf(failuresOf("terraform/acceptance")[1].message), "Step 1/1: Unsupported argument"));
 
