@@ -130,9 +130,10 @@ export class Planner {
       !conditions.neighbours &&
       !conditions.lingers &&
       ["delays", "suggested", "plain", "contention"].includes(strategy);
-    // Short at first, so that what one process shows soon guides the next.
+    // Short at first, so that what one process shows soon guides the next. Plain runs show least.
     const wantedMillis = shares
-      ? Math.max(Math.min(40 + elapsedMillis / 4, 400), STARTS_IN_A_PROCESS * startMillis)
+      ? Math.max(Math.min(40 + elapsedMillis / 4, 400), STARTS_IN_A_PROCESS * startMillis) *
+        (strategy === "plain" ? 2 : 1)
       : 0;
     const runMicros = 1000 * (runMillis + (shares ? 0.02 : startMillis));
     const traced = strategy === "fresh" && this.forces && (this.tracesAskedFor++ < 2 || random.chance(TRACED_SHARE));
@@ -148,7 +149,9 @@ export class Planner {
       (strategy !== "suggested" || runs.length < this.suggestions.size);
     do {
       const candidate = strategy === "suggested" ? this.suggestions.next(random) : undefined;
-      const choices = candidate ? [candidate.choice] : this.delaysFor(strategy, random, runMicros);
+      // Tactics that had nothing for the last run have nothing for this one.
+      const isIdle = runs.at(-1)?.scenario.choices.length === 0;
+      const choices = candidate ? [candidate.choice] : isIdle ? [] : this.delaysFor(strategy, random, runMicros);
       if (candidate) candidates.push(candidate);
       waitMillis += (candidate?.costMicros ?? costMicros(choices, budgetMillis * 1000)) / 1000;
       if (choices.length > 0) runs.push({ scenario: { ...conditions, choices }, budgetMillis });
@@ -212,7 +215,7 @@ export class Planner {
       delays: 56 * stalls,
       // For a slow test, a process for each run is all that "plain" would do.
       plain: sharesProcesses && timing.runMillis < 200 ? 24 * plain : 0,
-      fresh: (sharesProcesses && timing.runMillis < 20 ? 5 : 14) * plain,
+      fresh: (sharesProcesses && timing.runMillis < 20 ? 3 : 14) * plain,
       "fresh-delays": 5 * stalls,
       setup: this.setupStartsGoroutines ? 14 : this.profile.hasColdSites ? 7 * stalls : 0,
       neighbours: this.neighbours.length > 0 && !this.neighboursRunning ? 20 * varies : 0,

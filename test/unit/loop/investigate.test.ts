@@ -93,7 +93,7 @@ describe("the loop names", () => {
         t.go(function* () {
           for (let step = 0; step < 150; step++) {
             yield* t.at("codec.go:1");
-            if (step === 77 && t.chance() < 0.2) yield* t.sleep(2);
+            if (step === 77 && t.chance() < 0.3) yield* t.sleep(2);
             if (step === 77) logged = true;
             if (step === 76)
               t.go(function* () {
@@ -105,7 +105,7 @@ describe("the loop names", () => {
         });
         yield* t.sleep(150);
       },
-      { maxRuns: 30 },
+      { maxRuns: 60 },
     );
     assert.deepEqual(lines, ["codec.go:1"], replay && describeReplay(replay));
   });
