@@ -258,7 +258,12 @@ class Investigation {
   private advance(millis: number, until: () => boolean): Promise<void> {
     const { maxRuns = Number.POSITIVE_INFINITY } = this.options;
     const maxMillis = Math.min(millis, this.millisLeft());
-    return this.search.advance({ maxMillis, maxRuns: maxRuns - this.ledger.counts.runs, until });
+    return this.search.advance({
+      maxMillis,
+      maxRuns: maxRuns - this.ledger.counts.runs,
+      until,
+      limitMillis: this.millisLeft(),
+    });
   }
 
   private millisLeft(): number {

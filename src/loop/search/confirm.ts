@@ -46,9 +46,28 @@ const MOST_RUNS_IN_PROCESS = 2000;
 const RESTING_MICROS = 5000;
 const MOST_RESTING_SITES = 100;
 
-/** `maxMillis` bounds the wait for a run that may hang. */
-export function confirm(baseline: Baseline, suspect: Suspect, maxMillis: number): Promise<Confirmation> {
-  return new Confirmer(baseline, suspect, maxMillis).confirm();
+/** `patienceMillis` bounds the wait for a run that may hang, and `maxMillis` the whole. */
+export async function confirm(
+  baseline: Baseline,
+  suspect: Suspect,
+  { patienceMillis, maxMillis }: { patienceMillis: number; maxMillis: number },
+): Promise<Confirmation> {
+  const { harness } = baseline;
+  const timer = new AbortController();
+  if (Number.isFinite(maxMillis)) void harness.executor.clock.sleep(maxMillis, timer.signal).then(() => timer.abort());
+  const signal = Number.isFinite(maxMillis) ? AbortSignal.any([harness.signal, timer.signal]) : harness.signal;
+  try {
+    const found = await new Confirmer(
+      { ...baseline, harness: { ...harness, signal } },
+      suspect,
+      patienceMillis,
+    ).confirm();
+    // Runs that were cut short clear nothing.
+    const isCutShort = signal.aborted && found.is !== "flake" && found.is !== "unfinished";
+    return isCutShort ? { is: "flake", run: suspect.run, doubt: { kind: "unconfirmed" } } : found;
+  } finally {
+    timer.abort();
+  }
 }
 
 class Confirmer {

@@ -32,6 +32,8 @@ export interface Slice {
   until?(): boolean;
   /** How long a run that may hang is waited for. By default, until the slice ends. */
   patienceMillis?: number;
+  /** When all searching must end, a moment for confirming aside. A failure is then listed as unconfirmed. */
+  limitMillis?: number;
 }
 
 export interface SearchProgress extends Counts {
@@ -43,6 +45,7 @@ export interface SearchProgress extends Counts {
 const MOST_VOID_RUNS = 50;
 /** A run that is cut short when time is up has hung if it looks stuck, and has taken this much longer than usual. */
 const STUCK_MILLIS = 1000;
+const CONFIRMING_MILLIS = 1500;
 
 export class Search {
   readonly ledger: Ledger;
@@ -90,6 +93,7 @@ export class Search {
     const { maxMillis = Infinity, maxRuns = Infinity, until = () => ledger.found !== undefined } = slice;
     const { clock } = this.harness.executor;
     const [end, lastRun] = [clock.now() + maxMillis, ledger.counts.runs + maxRuns];
+    const limit = clock.now() + (slice.limitMillis ?? Infinity);
     const allVoid = (): boolean =>
       ledger.counts.runs === 0 && ledger.uncountedRuns >= Math.min(maxRuns, MOST_VOID_RUNS);
     const isOver = (): boolean => until() || ledger.counts.runs >= lastRun || allVoid();
@@ -97,7 +101,11 @@ export class Search {
     this.lastLook = clock.now();
     while (!isOver() && clock.now() < end && !this.harness.signal.aborted) {
       for (const suspect of await this.round(isOver, lastRun, end - clock.now())) {
-        await this.settle(suspect, slice.patienceMillis ?? end - clock.now());
+        const patienceMillis = Math.max(0, slice.patienceMillis ?? end - clock.now());
+        await this.settle(suspect, {
+          patienceMillis,
+          maxMillis: Math.max(limit - clock.now(), 0) + this.momentToConfirm(),
+        });
       }
     }
     this.keepTime();
@@ -157,7 +165,7 @@ export class Search {
     return run.failures.length === 0;
   }
 
-  private async settle(suspect: Suspect, patienceMillis: number): Promise<void> {
+  private async settle(suspect: Suspect, limits: Parameters<typeof confirm>[2]): Promise<void> {
     const { ledger, harness } = this;
     const { run, failure, job, result } = suspect;
     if (!ledger.newFailureOf(run)) return ledger.countFailure(run, this.initial);
@@ -169,7 +177,7 @@ export class Search {
 
     this.strategy = "confirming a failure";
     this.showProgress();
-    const confirmation = await confirm(this.baseline, suspect, Math.max(0, patienceMillis));
+    const confirmation = await confirm(this.baseline, suspect, limits);
     this.keepTime();
     switch (confirmation.is) {
       case "flake": {
@@ -200,6 +208,11 @@ export class Search {
         this.setLimits(harness.patienceMillis);
         return ledger.leaveOut("slow");
     }
+  }
+
+  private momentToConfirm(): number {
+    const { startMillis, runMillis } = this.harness.timing;
+    return CONFIRMING_MILLIS + 2 * (startMillis + runMillis);
   }
 
   /** From now on, a run that takes this long has hung. */

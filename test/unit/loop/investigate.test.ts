@@ -370,6 +370,18 @@ describe("the loop's limits", () => {
     assert.deepEqual([lines, replay?.failure?.kind], [["ledger.go:15"], "timeout"]);
   });
 
+  it("end the confirming of a failure that is slow to repeat, and keep it", async () => {
+    const slowToFail = ledger(function* (t, isApplied) {
+      yield* t.until(isApplied);
+      if (t.process.copies() === 0) return;
+      yield* t.sleep(1500);
+      t.fail("it is taken");
+    });
+    const { ranked, executor } = await loopOn(slowToFail, { maxMillis: 1000, shrink: false });
+    assert.deepEqual(ranked[0]?.sighting.doubts, [{ kind: "unconfirmed" }]);
+    assert.ok(executor.clock.now() < 3500, `${executor.clock.now()} ms`);
+  });
+
   it("end a hunt in which every run dies before the hunted line", async () => {
     const hunted = (await loopOn(sleeps)).shrunk?.failure;
     const { ledger: seen, executor } = await loopOn(
