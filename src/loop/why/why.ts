@@ -34,6 +34,7 @@ const ROUNDS = [
   { slackMicros: 60_000, repeats: 2 },
   { slackMicros: 4000, repeats: 4 },
 ];
+const TIME_FOR_MORE_ROUNDS_MILLIS = 20_000;
 const MOST_STALLS = 3;
 /** Tracing slows every goroutine, so the late one may have to be later still. */
 const STRETCHES = [1, 4, 16];
@@ -56,7 +57,7 @@ export async function gatherEvidence(harness: Harness, request: WhyRequest): Pro
     evidence.runs.failing = failing.value?.run;
     if (!failing.value) evidence.noOrder ??= "not-reproduced";
     else if (failing.value.choices.some(waitsForACase)) evidence.noOrder = "choice";
-    else if (!evidence.noOrder) await searchWindows(failing.value, trialsOf, evidence);
+    else if (!evidence.noOrder) await searchWindows(failing.value, roundsFor(request), trialsOf, evidence);
   } catch (error) {
     if (!(error instanceof OutOfTime)) throw error;
     if (!evidence.found) evidence.noOrder ??= "out-of-time";
@@ -109,10 +110,20 @@ async function traceWidely(choices: Choice[], trials: Trials): Promise<RunRecord
   return widely ?? trials.traced(choices, "failing", "detailed", choices.length === 0 ? RUNS_FOR_CHANCE : undefined);
 }
 
-async function searchWindows(first: Traced, trialsOf: (repeats: number) => Trials, evidence: Evidence): Promise<void> {
+/** Each round has a trace of its own, and one in which a poll comes at a bad moment leads nowhere. */
+function roundsFor({ maxMillis }: WhyRequest): typeof ROUNDS {
+  return maxMillis < TIME_FOR_MORE_ROUNDS_MILLIS ? ROUNDS : [...ROUNDS, ...ROUNDS];
+}
+
+async function searchWindows(
+  first: Traced,
+  rounds: typeof ROUNDS,
+  trialsOf: (repeats: number) => Trials,
+  evidence: Evidence,
+): Promise<void> {
   const { choices } = first;
   let reason: NoOrder = "fails-unforced";
-  for (const [round, { slackMicros, repeats }] of ROUNDS.entries()) {
+  for (const [round, { slackMicros, repeats }] of rounds.entries()) {
     const trials = trialsOf(repeats);
     const run = round === 0 ? first.run : await traceWidely(choices, trials);
     const trace = run?.observed.trace;

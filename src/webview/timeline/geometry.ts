@@ -7,6 +7,7 @@ export const ROW_HEIGHT = 26;
 const FIRST_LANE = 22;
 const WIDEST_LANE = 190;
 const NARROWEST_NAMED_LANE = 24;
+const THIN_LANE = 14;
 const MOST_NAMED_LANES = 5;
 /** Lanes end here, which leaves the rest of a run's width to the text of the last lane's events. */
 const LANES_SHARE = 0.42;
@@ -35,11 +36,13 @@ export function geometryOf({ columns }: Layout, totalWidth: number): Geometry {
   const namedCount = most <= fitting ? most : Math.min(3, fitting - 1);
   const laneWidth = most <= fitting ? Math.min(WIDEST_LANE, room / Math.max(1, most - 1)) : NARROWEST_NAMED_LANE;
   const restStart = namedCount * laneWidth;
-  const restWidth = Math.max(0, room - restStart) / Math.max(1, most - namedCount - 1);
+  // The others take turns in what room is left, so that neighbours stay apart however many there are.
+  const restCount = Math.floor(Math.max(0, room - restStart) / THIN_LANE) + 1;
 
   const pane = (side: Side, left: number): Pane => {
     const { lanes } = columns[side];
-    const x = (at: number): number => (at < namedCount ? at * laneWidth : restStart + (at - namedCount) * restWidth);
+    const x = (at: number): number =>
+      at < namedCount ? at * laneWidth : restStart + ((at - namedCount) % restCount) * THIN_LANE;
     const laneX = new Map(lanes.map((lane, at) => [lane, Math.round(FIRST_LANE + x(at))]));
     return { left, width, named: lanes.slice(0, namedCount), laneX };
   };
