@@ -15,7 +15,7 @@ import { type Investigated, type InvestigationOptions, investigate } from "./inv
 import { rateOf } from "./rates";
 import { keepShrunk } from "./replay/keep";
 import type { Origin } from "./replay/record";
-import type { Finding, LoopResult } from "./results";
+import type { Finding, FlakeCause, LoopResult } from "./results";
 import { type Baseline, requireBaseline } from "./search/baseline";
 import { type Counts, isAfterTests, type Ledger, type Sighting } from "./search/ledger";
 import { answerBriefly, portableOrder } from "./why/answer";
@@ -85,12 +85,14 @@ export function loop(test: TestId, options: LoopOptions, context: Context): Prom
       ...ledger.neighbourFailures.map(doubtAboutNeighbour),
       ...(leaks && !binary.provesLeaks ? [{ kind: "cannot-prove-leaks" } as const] : []),
     ];
+    const shown = await failingRunOf(shrunk?.samples[0], binary, (each) => !!shrunk && sameFlake(each, shrunk.failure));
     const rated = findings.filter(({ wanted }) => options.rate || !wanted).sort((a, b) => b.failed - a.failed);
     return {
       ...aboutTest(binary, test.run, await code, doubts),
       outcome: shrunk ? "failed" : "passed",
       ...{ runs, failed, plain: plainCounts, seconds: millis / 1000, buildSeconds: buildMillis / 1000, seed },
-      ...(await failingRunOf(shrunk?.samples[0], binary, (each) => !!shrunk && sameFlake(each, shrunk.failure))),
+      ...shown,
+      failures: shown.failures.map((failure) => withoutRefutedGuess(failure, findings[0]?.replay?.cause)),
       neededDelays: shrunk && shrunk.scenario.choices.length > 0 && sighting?.plainCount === 0,
       replay: findings[0]?.replay,
       why,
@@ -106,6 +108,13 @@ export function loop(test: TestId, options: LoopOptions, context: Context): Prom
       cancelled: signal.aborted || undefined,
     };
   });
+}
+
+/** A message that differs only in order reads like a map's doing. The cause that the runs show overrules that. */
+export function withoutRefutedGuess(failure: Failure, shown: FlakeCause | undefined): Failure {
+  const isRefuted =
+    failure.cause?.id === "map-order" && shown !== undefined && !["map-order", "chance"].includes(shown);
+  return isRefuted ? { ...failure, cause: undefined } : failure;
 }
 
 export function requireInstrumented({ importPath, instrumentingError }: Binary): void {
