@@ -26,7 +26,8 @@ const FLAKES = [
   { test: "TestBothReplicasLate", cause: "two orderings" },
   { test: "TestFallbackIsLateToo", cause: "two orderings" },
 ].slice(0, quick ? 2 : undefined);
-const LIMITS = quick ? { stress: 3, others: 2, trials: 1 } : { stress: 60, others: 5, trials: 5 };
+const LIMITS = quick ? { stress: 3, others: 2, trials: 1 } : { stress: 5, others: 1, trials: 3 };
+const LOOP_SECONDS = 20;
 /** Edits of TestDeferredInWrongOrder. */
 const CHANGES = [
   { change: "none", from: "", to: "" },
@@ -75,7 +76,7 @@ async function timedLoop(test: string, seed: number): Promise<{ toFailure: numbe
   const { context, secondsTo } = stopwatch(module);
   const { replay } = await loop(
     { package: "./flaky", run: `^${test}$` },
-    { seed, maxMillis: LIMITS.stress * 1000 },
+    { seed, maxMillis: LOOP_SECONDS * 1000 },
     context,
   );
   return {
@@ -126,7 +127,7 @@ async function finding(): Promise<void> {
         shown(stressed, LIMITS.stress),
       ],
       ...[
-        shown(median(ours.map(({ toFailure }) => toFailure)), LIMITS.stress),
+        shown(median(ours.map(({ toFailure }) => toFailure)), LOOP_SECONDS),
         shown(median(toLine)),
         shown(Math.max(...toLine)),
       ],

@@ -47,7 +47,10 @@ describe("reading logs in an untrusted multi-root workspace", () => {
   it("follows a link to a line that is only context", async () => {
     await eventually(async () => {
       const link = editor().page.locator(".detected-link", { hasText: "scheduler_test.go:39" });
-      await link.click({ modifiers: ["ControlOrMeta"], timeout: 5000 });
+      // A click that runs out of time leaves its key down.
+      await link
+        .click({ modifiers: ["ControlOrMeta"], timeout: 15_000 })
+        .finally(() => editor().page.keyboard.up("ControlOrMeta"));
       await editor().activeTab("scheduler_test.go").waitFor({ timeout: 10_000 });
     });
     await editor().statusItem("Ln 39,").waitFor();

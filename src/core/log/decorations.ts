@@ -11,7 +11,7 @@ const ORPHANED_COLOURS =
 const LINKS = /\[([^\s[\]]{1,300})\]\(https?:\/\/([^\s()]{1,400})\)/g;
 
 // A web page may turn every space into a no-break one. Beside ordinary ones, or in a diff, they are the program's own.
-const ONLY_NO_BREAK_SPACES = /^ *(?![-+]\xa0|\xa0+\t)[^ \t]+$/;
+const ONLY_NO_BREAK_SPACES = /^ *(?![-+]\xa0|\xa0+\t)[^ \t]+ *$/;
 
 // A search is fastest where its first character is rare.
 const SIGNS = ["\x1b", "\0", "\ufeff", "\xa0", "\x16", "\x0e", "\x0f", "(http", ";t=", "[0m", ...MISREAD_SIGNS];

@@ -60,6 +60,9 @@ const BALANCES = [
   [1, 1],
 ] as const;
 
+/** The testing package's own words. Such a goroutine only strikes in a process that goes on. */
+const OUTLIVED_ITS_TEST = /^\w+ in goroutine after \S+ has completed/;
+
 export class Candidates {
   /** Whether each choice that the test meets has been tried alone. */
   allTried = false;
@@ -74,8 +77,9 @@ export class Candidates {
   }
 
   /** Each has hit, and never missed. */
-  async *all({ scenario: found, run, otherWays }: Sighting): AsyncGenerator<Scenario> {
-    const { neighbours, shuffleSeed, lingers } = found;
+  async *all({ scenario: found, run, otherWays, failure }: Sighting): AsyncGenerator<Scenario> {
+    const { neighbours, shuffleSeed } = found;
+    const lingers = found.lingers || OUTLIVED_ITS_TEST.test(failure.message) || undefined;
     const bases = [
       PLAIN,
       ...(neighbours?.length || lingers ? [{ choices: [], neighbours, shuffleSeed, lingers }] : []),

@@ -11,7 +11,7 @@ describe("explain --json", () => {
   it("gives the contract's document", async () => {
     const { code, stdout } = await explain(["unit.log", "--json"], { cwd: scratch({ "unit.log": recorded("ready") }) });
     const { failures, ...rest } = JSON.parse(stdout);
-    const [{ fingerprint, message, diffs, ...failure }] = failures;
+    const [{ fingerprint, message, diffs, headline, messages, ...failure }] = failures;
     assert.deepEqual(rest, {
       schema: 1,
       logs: [{ log: "unit.log", complete: true, notes: [] }],
@@ -25,8 +25,13 @@ describe("explain --json", () => {
       test: "TestScaleUp",
       package: "example.com/fleet/pool",
       location: { file: "pool_test.go", line: 26 },
+      guessed: false,
       knownIssues: [],
     });
+    assert.deepEqual(
+      [headline, messages],
+      [message, [{ text: message, role: "failure", location: failure.location, logLine: 2 }]],
+    );
     assert.deepEqual(diffs[0].changes, [{ path: ["Status", "Ready"], a: "0", b: "1" }]);
     assert.match(`${code} ${fingerprint} ${message}`, /^1 \w{8,} wrong pool after scaling/);
   });

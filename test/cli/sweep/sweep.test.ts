@@ -119,7 +119,7 @@ describe("a sweep of testify suites and Ginkgo specs", () => {
   it("takes each method and each spec as a test, and an Ordered container as one", async () => {
     const { table } = await sweep(module, "./suite", "./ordered", "--max-runs=1");
     assert.deepEqual(Object.keys(table), [
-      ...["a manager", "a cache is not Ordered", "a cache isn't cold", "a cache isn't cold twice"],
+      ...["a manager", "a cache is not Ordered", "a cache isn't cold", "a cache isn't cold twice", "waits in vain"],
       ...["TestCache/TestBroken", "TestCache/TestWarms"],
     ]);
     assert.deepEqual([table["a manager"], table["TestCache/TestBroken"]], ["passed", "broken"]);

@@ -22,7 +22,7 @@ export const SAMPLES: Record<string, string[]> = {
   "cmp-text-bytes": ["the quick brown fox jumps over the dog → the quick brown cat jumps over the dog"],
   "cmp-numbers": ["[70]: 50 → 1000"],
   "cmp-transformer": ["Items[1]: 3 → 4"],
-  "cmp-stringers": ["When: 2024-03-01 12:00:00 +0000 UTC → 2024-03-01 12:00:01.5 +0000 UTC", "Wait: 1s → 1m0s"],
+  "cmp-stringers": ["Wait: 1s → 1m0s", "When: 2024-03-01 12:00:00 +0000 UTC → 2024-03-01 12:00:01.5 +0000 UTC"],
   "cmp-errors": ["Err: full → gone"],
   "cmp-nil-error": ["nil → gone"],
   "cmp-ignored": ["Name: a → b"],

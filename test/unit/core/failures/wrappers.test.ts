@@ -7,6 +7,11 @@ const panic = ["panic: boom", ...stack];
 
 describe("a log with", () => {
   check([
+    [
+      "no-break spaces, and an ordinary one at each end of line",
+      failA.map((line) => `${line.replace(/(?<=\S) /g, "\xa0")} `),
+      [A],
+    ],
     ["no-break spaces for all of its spaces", failA.map((line) => line.replace(/(?<=\S) /g, "\xa0")), [A]],
     [
       "an event split in mid-line",
