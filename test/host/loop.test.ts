@@ -79,7 +79,7 @@ describe("the loop in the editor", function () {
     const lenses = await lensesOf("extra/extra_test.go");
     assert.deepEqual(
       lenses.map(({ line }) => line),
-      [12, 16, 23],
+      [12, 16, 17, 18, 23],
     );
     const result = await vscode.commands.executeCommand<LoopResult>(lenses[0]!.command, ...lenses[0]!.arguments!);
     const report = app.logs.get(vscode.Uri.file(result.log!).toString());

@@ -38,11 +38,14 @@ export class Ladder implements Tactic {
 
   /**
    * Levels share the time, so short delays come first, except those that are far shorter than a run: a longer one costs
-   * no more, and opens more windows. A level that has been through its deck often gives way.
+   * no more, and opens more windows. That holds only while the budget covers all openings, or below a millisecond. A
+   * level that has been through its deck often gives way.
    */
-  private nextLevel({ runMicros, shortestMicros }: Occasion): Level | undefined {
-    const claim = ({ spentMicros, micros, rounds }: Level): number =>
-      (spentMicros + runMicros + 3 * micros) * (1 + rounds) * (30 * realMicros(micros) < runMicros ? 4 : 1);
+  private nextLevel({ runMicros, shortestMicros, budgetMicros }: Occasion): Level | undefined {
+    const isNeedlesslyShort = ({ micros, size }: Level): boolean =>
+      30 * realMicros(micros) < runMicros && (micros < 1000 || size * micros <= budgetMicros);
+    const claim = (level: Level): number =>
+      (level.spentMicros + runMicros + 3 * level.micros) * (1 + level.rounds) * (isNeedlesslyShort(level) ? 4 : 1);
     return this.levels
       .filter(({ micros }) => micros >= shortestMicros)
       .reduce<Level | undefined>((best, level) => (best && claim(best) <= claim(level) ? best : level), undefined);
