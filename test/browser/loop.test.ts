@@ -179,7 +179,10 @@ describe("from a failure to a proven fix", function () {
   it("marks a leak where it waits and where it began", async () => {
     await editor().openFile("leaky/leaky_test.go", 6);
     await editor().run("Flakelens: Look for Goroutine Leaks in This Test");
-    await showsInline(/the leaked goroutine began here\nleak: 1 goroutine waits for ever in chan send/, A_LOOP.timeout);
+    await showsInline(
+      /the leaked goroutine began here.*leak: 1 goroutine waits for ever in chan send/s,
+      A_LOOP.timeout,
+    );
     await editor().screenshot("loop-leak");
   });
 

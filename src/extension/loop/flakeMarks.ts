@@ -103,7 +103,7 @@ export class FlakeMarks implements vscode.CodeLensProvider, vscode.Disposable {
           lens("Verify Fix", "verifyFix"),
           lens("Replay", "replay"),
           lens("Debug", "debugReplay"),
-          lens("Export Patch", "exportPatch"),
+          finding.sites.length > 0 ? lens("Export Patch", "exportPatch") : undefined,
           failure.location &&
             !verdict &&
             lens(withoutIcons(`Fails at ${oneLine(placeOf(failure.location), 60)}`), "revealLoopItem", "failure"),

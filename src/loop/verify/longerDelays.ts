@@ -9,12 +9,15 @@ import { measurePatience, type Probe } from "./patience";
 import { blindDelays, longerStalls, standIns } from "./probes";
 
 const STEP_MILLIS = 300_000;
+/** Outlasting a sleep takes three rounds: within the budget, beyond the sleep, and between the two. */
+const SHARES_OF_TIME = 3;
 /** Runs that have become this much slower may hold a new sleep, which the delays of a search would not outlast. */
 const SLOWER_MILLIS = 50;
 
 /** `replayed` are runs of the placed scenario, which passed. */
 export async function delayLonger(verification: Verification, replayed: Run[]): Promise<Objection | undefined> {
-  const { baseline, evidence, budgetMillis, replay, maxMillis = STEP_MILLIS } = verification;
+  const { baseline, evidence, budgetMillis, replay } = verification;
+  const maxMillis = verification.maxMillis === undefined ? STEP_MILLIS : SHARES_OF_TIME * verification.maxMillis;
   const probes = probesFor(verification, replayed);
   if (probes.length === 0) return undefined;
   const progress = { title: "Longer delays", runs: 0, failed: 0 };

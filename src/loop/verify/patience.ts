@@ -48,7 +48,11 @@ export async function measurePatience(
   options: PatienceOptions,
 ): Promise<{ patience: Patience; rungs: Rung[] }> {
   const gauge = new Gauge(harness, options);
-  return { patience: await gauge.measure(probes), rungs: gauge.evidence };
+  // In a slow test there may be no time for all probes, and the first, at the flake's own site, mostly decides.
+  const turns = harness.timing.runMillis < SLOW_MILLIS ? [probes] : [probes.slice(0, 1), probes.slice(1)];
+  let patience: Patience = { is: "enough" };
+  for (const turn of turns) if (patience.is === "enough" && turn.length > 0) patience = await gauge.measure(turn);
+  return { patience, rungs: gauge.evidence };
 }
 
 class Gauge {
