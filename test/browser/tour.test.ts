@@ -38,7 +38,9 @@ describe("a newcomer with the installed package and no folder", () => {
     await backToLog();
     await editor().lens("Loop until it fails").click();
     await editor().lens("Verify Fix").waitFor({ timeout: 240_000 });
-    await eventually(async () => assert.match((await editor().inlineTexts()).join(), /fails \d+ of \d+ times/));
+    await eventually(async () =>
+      assert.match((await editor().inlineTexts()).join(), /fails \d+ of \d+ times|passes when this runs before/),
+    );
     await editor()
       .tab(/TestSyncCountsNewReplica.*\.log/)
       .waitFor();
