@@ -36,14 +36,14 @@ export function fileError(verb: "read" | "write", path: string, cause: unknown):
   return new UserError(`Could not ${verb} ${path}: ${reason}.`, { cause });
 }
 
-/** The decoder that the byte order mark in a text's first bytes names. PowerShell's `>` writes UTF-16. */
-export function decoderFor([first, second]: Uint8Array): TextDecoder {
-  if (first === 0xff && second === 0xfe) return new TextDecoder("utf-16le");
-  return new TextDecoder(first === 0xfe && second === 0xff ? "utf-16be" : "utf-8");
+/** The encoding that the byte order mark in a text's first bytes names. PowerShell's `>` writes UTF-16. */
+export function encodingOf([first, second]: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" {
+  if (first === 0xff && second === 0xfe) return "utf-16le";
+  return first === 0xfe && second === 0xff ? "utf-16be" : "utf-8";
 }
 
 export function decodeText(bytes: Uint8Array): string {
-  return decoderFor(bytes).decode(bytes);
+  return new TextDecoder(encodingOf(bytes)).decode(bytes);
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

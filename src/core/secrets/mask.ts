@@ -146,11 +146,17 @@ export function maskSecrets(text: string): string {
   return masked(text);
 }
 
+/** A text is searched once to learn its secrets, and at once again to hide them. */
+let lastSearch: { text: string; spans: Span[] } | undefined;
+
 function spansIn(text: string): Span[] {
   if (text.length < 5) return [];
-  return [...shapedSecretsIn(text), ...namedSecretsIn(text)].filter(({ start, end }) =>
+  if (lastSearch?.text === text) return lastSearch.spans;
+  const spans = [...shapedSecretsIn(text), ...namedSecretsIn(text)].filter(({ start, end }) =>
     isValue(text.slice(start, end)),
   );
+  lastSearch = { text, spans };
+  return spans;
 }
 
 /** Each secret as it is printed, and as it was before it was escaped. */

@@ -1,6 +1,7 @@
 // A log's bytes to text: unzipped, refused if they are no log, and decoded.
+import { StringDecoder } from "node:string_decoder";
 import { UserError } from "../../core/userError";
-import { decoderFor, decodeText } from "../files";
+import { decodeText, encodingOf } from "../files";
 import { gunzip } from "./gunzip";
 
 const HEAD_BYTES = 4096;
@@ -34,12 +35,23 @@ export async function* decodeLog(bytes: AsyncIterable<Uint8Array>, maxUnzippedBy
     await whole.return(undefined);
     throw refusal;
   }
+  let atStart = true;
   for await (const chunk of whole) {
     for (let at = 0; at < chunk.length; at += PIECE_BYTES) {
-      yield decoder.decode(chunk.subarray(at, at + PIECE_BYTES), { stream: true });
+      const text = decoder.write(chunk.subarray(at, at + PIECE_BYTES));
+      yield atStart ? text.replace(/^\ufeff/, "") : text;
+      atStart &&= text === "";
     }
   }
-  yield decoder.decode();
+  yield decoder.end();
+}
+
+/** StringDecoder is several times faster than TextDecoder on Node 20, but knows no big-endian form. */
+function decoderFor(head: Uint8Array): { write(bytes: Uint8Array): string; end(): string } {
+  const encoding = encodingOf(head);
+  if (encoding === "utf-8") return new StringDecoder(encoding);
+  const decoder = new TextDecoder(encoding);
+  return { write: (bytes) => decoder.decode(bytes, { stream: true }), end: () => decoder.decode() };
 }
 
 /** The first bytes, and the whole stream with those bytes still in it. An error waits its turn behind them. */
