@@ -1,29 +1,17 @@
 // From one failing run to the simplest scenario that fails every time, or to the finding that there is none.
 import type { Failure } from "../../core/model";
-import { variantsOf } from "../choices/kinds";
 import type { Site, Trace } from "../choices/model";
 import type { Doubt } from "../doubts";
 import type { OnStep } from "../events";
 import { type Arm, measure } from "../experiment";
-import {
-  failsLike,
-  hasConditions,
-  keyOfScenario,
-  PLAIN,
-  type Run,
-  type Scenario,
-  unforced,
-  withChoice,
-} from "../scenario";
+import { failsLike, hasConditions, PLAIN, type Run, type Scenario, unforced } from "../scenario";
 import type { Baseline } from "../search/baseline";
 import { isAfterTests, type Sighting } from "../search/ledger";
 import { intervalOf, type Tally } from "../statistics";
 import { Candidates } from "./candidates";
 import { deadlineOf } from "./deadline";
-import { minimise } from "./deltaDebugging";
-import { lengthened, type Shortened, shorten } from "./lengths";
-import { firstThatAlwaysHits, relocateDelays } from "./relocate";
 import { Scores } from "./scores";
+import { Tidier } from "./tidy";
 
 export interface ShrinkOptions {
   /** The search's last, which knows most of how the test may be run. It must be of the sighting's binary. */
@@ -72,7 +60,6 @@ const NEARLY_ALWAYS = 0.75;
 const PASSING_TRACES = 2;
 const FINALISTS = 3;
 const TIDYING_ATTEMPTS = 3;
-const VARIANT_ROUNDS = 2;
 const PLAIN_HITS_WANTED = 20;
 
 /** When the harness is stopped, it gives the best scenario so far. */
@@ -99,6 +86,7 @@ export function unshrunk(sighting: Sighting, plainRuns: number): Shrunk {
 class Shrinker {
   readonly scores: Scores;
   private readonly candidates: Candidates;
+  private readonly tidier: Tidier;
   private readonly traces: Trace[];
   private readonly began: number;
   private step = "";
@@ -112,6 +100,10 @@ class Shrinker {
     this.traces = [...(options.traces ?? (trace && baseline.first.outcome === "passed" ? [trace] : []))];
     this.began = baseline.harness.executor.clock.now();
     this.scores = new Scores(baseline.harness, sighting.failure, sighting.run, () => this.announce(this.step));
+    this.tidier = new Tidier(this.scores, {
+      ...{ baseline, traces: this.traces, failsPlainly: sighting.plainCount > 0 },
+      onStep: (step) => this.announce(step),
+    });
     this.candidates = new Candidates(this.scores, {
       ...{ baseline, traces: this.traces },
       // A few passes are assumed, since a failure that came at once may have had no plain run beside it.
@@ -149,7 +141,7 @@ class Shrinker {
     const { neighbours, shuffleSeed } = sighting.scenario;
     const ordered = { choices: [], neighbours, shuffleSeed };
     if (!neighbours?.length || !(await scores.alwaysHits(ordered))) return undefined;
-    const simple = await this.simplified(ordered, (scenario) => scores.alwaysHits(scenario));
+    const simple = await this.tidier.simplified(ordered, (scenario) => scores.alwaysHits(scenario));
     return (await scores.alwaysHits(simple, confirm)) ? this.proven(simple, PLAIN, runs) : undefined;
   }
 
@@ -185,7 +177,7 @@ class Shrinker {
   /** A hold that ends a moment too soon may be confirmed by luck. Where the tidiest form then misses, the next gets a turn. */
   private async surestFormOf(candidate: Scenario): Promise<Result | undefined> {
     let first: Result | undefined;
-    for await (const { scenario, ...facts } of this.tidyForms(candidate)) {
+    for await (const { scenario, ...facts } of this.tidier.forms(candidate)) {
       const proven = await this.proven(scenario, unforced(scenario), this.scores.effort.measure);
       const result = proven && { ...proven, ...facts };
       if (!result) break;
@@ -194,85 +186,6 @@ class Shrinker {
       first = result;
     }
     return first;
-  }
-
-  /** The forms of a scenario that has always hit, as each is confirmed: the simplest and most useful first. */
-  private async *tidyForms(candidate: Scenario): AsyncGenerator<Shortened & { limit?: Site }> {
-    const { scores } = this;
-    const { baseline } = this.options;
-    this.announce("dropping what is not needed");
-    const simple = await this.simplified(candidate, (scenario) => scores.alwaysHits(scenario));
-    // Where plain runs often fail, many a scenario gets this far by luck, and is best found out early.
-    if (this.sighting.plainCount > 0 && !(await scores.alwaysHits(simple, 2 * scores.effort.screen))) return;
-    this.announce("looking for the most useful line");
-    const moved = await relocateDelays(scores, simple, baseline);
-    this.announce("shortening the delay");
-    const { scenario: short, leastMicros } = await shorten(scores, moved);
-    this.announce("trying a longer time limit");
-    const limit = await deadlineOf(scores, short, baseline.passes);
-    const surest = limit ? short : await this.withVariants(short);
-    this.announce("confirming");
-    for (const scenario of new Map(
-      [surest, short, lengthened(short), simple].map((each) => [keyOfScenario(each), each]),
-    ).values()) {
-      if (!(await scores.alwaysHits(scenario, scores.effort.confirm))) continue;
-      const isAsShortened = (index: number): boolean => scenario.choices[index]?.site === short.choices[index]?.site;
-      const needed = await this.neededChoices(scenario);
-      yield {
-        scenario: { ...scenario, choices: scenario.choices.filter((_, at) => needed.includes(at)) },
-        leastMicros: needed.map((at) => (isAsShortened(at) ? leastMicros[at] : undefined)),
-        limit,
-      };
-    }
-  }
-
-  /** The indexes of the choices without which it misses more than once. One miss, which kept a choice so far, may be luck. */
-  private async neededChoices(scenario: Scenario): Promise<number[]> {
-    let needed = [...scenario.choices.keys()];
-    for (const index of scenario.choices.keys()) {
-      const rest = needed.filter((at) => at !== index);
-      const without = { ...scenario, choices: scenario.choices.filter((_, at) => rest.includes(at)) };
-      if (rest.length > 0 && (await this.scores.nearlyAlwaysHits(without))) needed = rest;
-    }
-    return needed;
-  }
-
-  /** Each kind knows what may be simpler or surer than a choice: a hold in place of a delay, say. */
-  private async withVariants(scenario: Scenario): Promise<Scenario> {
-    const { scores } = this;
-    let best = scenario;
-    this.announce("looking for a surer way");
-    for (let round = 0; round < VARIANT_ROUNDS; round++) {
-      const failing = await scores.traceOfHit(best, scores.effort.screen, Number.POSITIVE_INFINITY);
-      if (!failing) break;
-      const evidence = { failing, passing: this.traces.at(-1), budgetMillis: scores.harness.budgetMillis };
-      const before = best;
-      for (const [index, choice] of before.choices.entries()) {
-        const variants = variantsOf(choice, evidence).slice(0, 2 * scores.effort.screen);
-        const current = best;
-        best =
-          (await firstThatAlwaysHits(
-            scores,
-            variants.map((each) => withChoice(current, index, each)),
-          )) ?? best;
-      }
-      if (best === before) break;
-    }
-    return best;
-  }
-
-  /** Drops whatever the failure does not need. */
-  private async simplified(scenario: Scenario, suffices: (scenario: Scenario) => Promise<boolean>): Promise<Scenario> {
-    let simple = scenario;
-    for (const part of ["contention", "lingers", "gomaxprocs", "neighbours", "shuffleSeed"] as const) {
-      const without = { ...simple, [part]: undefined };
-      if (simple[part] !== undefined && (await suffices(without))) simple = without;
-    }
-    const choices = await minimise(simple.choices, (part) => suffices({ ...simple, choices: part }));
-    const neighbours =
-      simple.neighbours &&
-      (await minimise(simple.neighbours, (part) => suffices({ ...simple, choices, neighbours: part })));
-    return { ...simple, choices, neighbours };
   }
 
   /** No scenario always fails. One may still fail far more often than plain runs do. */
@@ -291,7 +204,7 @@ class Shrinker {
 
     // Whatever is not shown to add to the hit rate is dropped.
     const rate = best.hits / best.tries;
-    await this.simplified(best.scenario, async (scenario) => {
+    await this.tidier.simplified(best.scenario, async (scenario) => {
       const [simpler] = await scores.measure([scenario], confirm);
       const asGood = simpler !== undefined && simpler.hits > 0 && intervalOf(simpler).high >= rate;
       if (asGood) best = simpler;
@@ -328,7 +241,7 @@ class Shrinker {
     const plain = await this.rateOf(PLAIN);
     if (plain.hits > 0) return { ...countsOf(plain), samples: plain.samples.hits, ...tried };
     if (hasConditions(conditioned) && (await scores.everHits(conditioned, 2 * scores.effort.confirm))) {
-      const simple = await this.simplified(conditioned, (scenario) =>
+      const simple = await this.tidier.simplified(conditioned, (scenario) =>
         scores.everHits(scenario, 2 * scores.effort.confirm),
       );
       const rate = await this.rateOf(simple);
