@@ -63,7 +63,9 @@ export interface Point {
   pass: number | "every";
   /** Counts only the passes with this `TraceEvent.stack`. It holds for one version of the code, so it is never stored. */
   stack?: number;
-  /** The index of an earlier choice of the plan. Counts only the passes from the first that that choice names. */
+  /**
+   * The index of an earlier choice of the plan. Passes are counted only from when the run first reaches that choice.
+   */
   since?: number;
 }
 
@@ -165,7 +167,7 @@ export interface TraceEvent {
 
 export interface Goroutine {
   id: number;
-  /** The outermost function of its own: for a test, the test's. */
+  /** The function that it was started with: for a test's goroutine, the test. */
   func: string;
   /** Absent for the main goroutine and for one that a timer started. */
   parent?: number;

@@ -85,7 +85,7 @@ export function standInsFor(anchor: Anchor, sites: Site[]): Site[] {
     .sort((a, b) => distance(a) - distance(b));
 }
 
-/** A shard's replay has a mark in place of each secret, which may stand in the source. */
+/** Whether a statement is the recorded one. A shard's replay has `***` for a secret, which then matches any text. */
 function readsAs(statement: string, recorded: string): boolean {
   const [start = "", ...rest] = recorded.split(HIDDEN);
   const end = rest.at(-1);

@@ -88,7 +88,7 @@ function header({ replay, doubts }: Placed, where: string, countsPasses: boolean
       ? ["Go alone does not fail a test for the goroutine that it leaves behind."]
       : []),
   ];
-  // git skips what precedes the first file, as long as none of it can pass for the start of one.
+  // git ignores the text before the first file. The `#` keeps any line of it from looking like part of a diff.
   return `${lines.map((line) => `# ${line.replace(/\p{Cc}/gu, " ")}\n`).join("")}\n`;
 }
 

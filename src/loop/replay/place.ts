@@ -43,7 +43,7 @@ export function place(replay: Replay, sites: Site[]): Placed {
     const choice = { kind, site: own.site, pass, micros, settings, others: points };
     if (others.length === stored.others.length)
       return { now: { ...own.now, others: others.map(({ now }) => now) }, choice };
-    // With nothing left to wait for, a stall runs to its limit.
+    // The site that it waited for is gone, so it becomes a plain delay of the same length.
     if (!stretched(choice, micros)) return undefined;
     return { now: { ...own.now, kind: "delay", others: [], settings: {} }, choice: delayAt(choice, micros) };
   };
@@ -88,7 +88,7 @@ export function unreached({ replay }: Placed, runs: RunRecord[]): Doubt[] {
   });
 }
 
-/** A stall that waits in vain for its chance, as for a select's case, has been tried all the same. */
+/** Whether a choice took effect, or at least stalled for its chance, as for a select's case that never became ready. */
 export function wasTried(effect: Effect | undefined): boolean {
   return effect !== undefined && (effect.times > 0 || effect.micros > 0);
 }

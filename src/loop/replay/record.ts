@@ -32,7 +32,7 @@ const SHORTEST_WAIT_MILLIS = 30;
 /** What a replay holds that the runs do not tell. */
 export interface Origin extends Pick<GoSetup, "goTestFlags" | "env"> {
   instrument: string[];
-  /** Every failure that the search saw. Those of another kind will stand beside a verdict. */
+  /** Every failure that the search saw. `verify` lists the other kinds, and does not hold them against a fix. */
   failuresSeen?: Failure[];
   /** With paths from the module's root. */
   order?: Replay["order"];
@@ -154,7 +154,7 @@ function companionsOf(failure: Failure, samples: Run[]): Failure[] {
   );
 }
 
-/** About the test's own deadline, where the flake is a wait for something that was lost. */
+/** How long a failing run waited for something that never came, which is about the test's own timeout. Otherwise 0. */
 function waitedInVain({ millis, observed }: Run, plainMillis: number): number {
   const waited = millis - plainMillis - observed.stalledMillis;
   return waited >= Math.max(SHORTEST_WAIT_MILLIS, 2 * observed.stalledMillis) ? waited : 0;

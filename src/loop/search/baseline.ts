@@ -17,9 +17,9 @@ export interface TestRequest extends Pick<RunSettings, "run" | "flags" | "leaks"
   limits?: Limits;
   /** How many of the executor's workers the test may keep busy. All by default. */
   workers?: number;
-  /** When the first run is given up. */
+  /** How long to wait for the first run. Past it, the outcome is `unfinished` unless the run looks stuck. */
   maxMillis?: number;
-  /** When the first run has hung, where the user set no limit. Ten minutes by default, as for `go test`. */
+  /** How long the first run may take before it counts as hung, unless the user set a limit. By default, ten minutes. */
   firstLimitMillis?: number;
 }
 
@@ -27,12 +27,12 @@ export interface Baseline {
   harness: Harness;
   /** It may have failed. */
   first: Run;
-  /** Those of plain runs. A search adds what the first run missed. */
+  /** How often plain runs pass each site. A search adds the sites that the first run missed. */
   passes: Passes;
   /** The top-level tests that ran, and the package's others. */
   tests: string[];
   neighbours: string[];
-  /** How long taking it took. */
+  /** How long it took to make this baseline. */
   millis: number;
 }
 
@@ -45,7 +45,7 @@ export type BaselineOutcome =
 /** The default of `go test`. */
 const GO_TEST_TIMEOUT_MILLIS = 600_000;
 const SUSPICIOUS_MILLIS = 5000;
-/** Longer than the 30 s that Kubernetes tests, and many after them, wait before they fail by themselves. */
+/** How much longer a run that may hang is given. Kubernetes' tests, and many others, wait 30 s before they fail. */
 export const PATIENCE_MILLIS = 40_000;
 
 /** Throws a UserError where no test starts, as for a pattern that matches none, and the signal's reason if stopped. */

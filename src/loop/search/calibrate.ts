@@ -5,8 +5,8 @@ import { Search } from "./search";
 const QUICK_MILLIS = 200;
 
 /**
- * Makes a few plain runs side by side, so that a given scenario is not failed by a collision of two copies.
- * A search learns the same as it goes.
+ * Makes a few plain runs side by side, to learn whether two copies of the test collide, as on a fixed port. Such a
+ * failure must not be blamed on a scenario. A search learns this as it goes.
  */
 export async function calibrate(
   baseline: Baseline,

@@ -29,12 +29,15 @@ export type Confirmation =
   /** It reached the loop's limit, does not look stuck, and there was no time to wait for it. */
   | { is: "unfinished" };
 
-/** With the place of each hit in its process. */
+/** `earliest` is the hit that had the fewest runs before it in its process. */
 interface Repeats extends Tally {
   earliest?: Run;
 }
 
-/** A way of running is blamed once the safe way has passed as many runs as would give this many failures at its rate. */
+/**
+ * Sharing a process or a machine is blamed once runs that do not share have passed for so long that, at the same rate,
+ * this many would have failed.
+ */
 const EXPECTED_FAILURES = 7;
 const MOST_LENGTHENED = 6;
 const ENOUGH_HITS = 3;
@@ -62,7 +65,7 @@ export async function confirm(
       suspect,
       patienceMillis,
     ).confirm();
-    // Runs that were cut short clear nothing.
+    // Time ran out, so the failure cannot be ruled out, and is reported as unconfirmed.
     const isCutShort = signal.aborted && found.is !== "flake" && found.is !== "unfinished";
     return isCutShort ? { is: "flake", run: suspect.run, doubt: { kind: "unconfirmed" } } : found;
   } finally {
@@ -100,7 +103,9 @@ class Confirmer {
     return this.wasStarved() ? { is: "starved" } : { is: "flake", run, doubt: { kind: "unrepeated" } };
   }
 
-  /** Other scenarios that would explain the failure, if it was luck or came late. */
+  /**
+   * Related scenarios to try alone, in case the failure needed luck, or was caused by an earlier run of its process.
+   */
   private likelyRelatives(): Scenario[] {
     const { run, result } = this.suspect;
     const { choices } = effectiveScenario(run);
@@ -111,7 +116,7 @@ class Confirmer {
     });
     const before = result.runs.slice(0, -1).map(({ scenario }) => scenario);
     const forced = (scenario: Scenario): boolean => scenario.choices.length > 0;
-    // A goroutine that outlives its test strikes in the next run. In CI, other tests follow.
+    // A goroutine that outlives its test fails the next run. That is a real flake, since in CI other tests follow.
     const outliving = this.suspect.job.runs.length > 1 ? [...before.slice(-1), this.scenario].filter(forced) : [];
     // A check after all tests does not say which run of the process was at fault.
     const earlier = detectorOf(run) === "after-tests" ? before.filter(forced).reverse() : [];
@@ -164,8 +169,8 @@ class Confirmer {
     if (earliest.placeInProcess === 0) return { is: "flake", run: earliest };
 
     const needed = this.isCheap() ? runsToClear(repeats) : 2;
-    // What piles up in a process spares its first runs, and chance does not. Short processes tell the two apart
-    // far sooner than a process for each run would.
+    // State that builds up in a process does not fail its first few runs, whereas chance can. Processes of a few runs
+    // each tell the two apart much sooner than a process for each run would.
     const young = Math.floor(Math.min(earliest.placeInProcess, place) / 3);
     if (young > 1 && (await this.repeatAlone([this.copies(young)], needed)) === undefined) return { is: "second-run" };
     if (!isAffordable(needed, this.freshMillis()))
@@ -189,7 +194,10 @@ class Confirmer {
     return undefined;
   }
 
-  /** Two copies may collide only within microseconds. Each way is the runs of some processes, the likeliest first. */
+  /**
+   * Ways to run copies of the test side by side, likeliest to collide first. Each is a list of processes with their
+   * runs. It takes several, since the moment for a collision may last only microseconds.
+   */
   private waysToCollide(): PlannedRun[][][] {
     const { job, result, run } = this.suspect;
     if (result.beside.length === 0) return [];
@@ -202,7 +210,7 @@ class Confirmer {
     const plain = filling({ choices: [] }, 0);
     const asItFailed = [filling(this.scenario, run.observed.stalledMillis), plain];
     const asTheyRan = [job, ...result.beside].map(({ runs }) => (runs[0]?.scenario.neighbours ? plain : runs));
-    // One copy rests at each site in turn, and so inside the window, while the other keeps coming through.
+    // One copy pauses at each site in turn while the other runs on, so that they are sure to meet.
     const resting = binary.sites
       .filter((site) => isWorthDelaying(site) && this.baseline.passes.has(site.id))
       .slice(0, MOST_RESTING_SITES)

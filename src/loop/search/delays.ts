@@ -12,13 +12,13 @@ import type { Timeline } from "./timeline";
 
 /** How far a tactic that had nothing to try may lag, so that it does not later take all the time to catch up. */
 const MAX_LAG_MICROS = 200_000;
-/** For code that runs once in a process, one starts for each run, and shorter delays vanish in that noise. */
+/** Delays in setup code need a new process for each run, and a shorter one is lost in the jitter of starting it. */
 const SHORTEST_IN_SETUP_MICROS = 1000;
 
 interface Turn {
   tactic: Tactic;
   share: number;
-  /** How much time the others get first. */
+  /** The tactic is not used until the others have spent this long. */
   afterMicros: number;
 }
 
@@ -49,7 +49,7 @@ export function chooserForSetup(profile: Profile, { budgetMillis, minMicros = 0 
 }
 
 export class DelayChooser {
-  /** `claim` is the time that each has had, over its share. */
+  /** `claim` is the time that a tactic has had, divided by its share. The lowest goes next. */
   private readonly turns: (Turn & { claim: number })[];
   private spentMicros = 0;
 

@@ -106,7 +106,7 @@ export class Ledger {
   /** `doubts` are about the run's new failures. */
   countFailure(run: Run, baseline: Baseline, doubts: Doubt[] = []): void {
     this.countRun(run);
-    // Counted by what was planned, as passes are, or the plain rate would come out too high.
+    // A run is plain only if no choice was planned, as for passing runs. Otherwise the plain rate would be too high.
     const plain = Number(run.scenario.choices.length === 0);
     if (run.failures.some((failure) => this.wants(failure, run))) {
       this.counts.failed++;
@@ -130,7 +130,7 @@ export class Ledger {
       if (known) sighting.doubts = sighting.doubts.filter(({ kind }) => kind !== "unrepeated");
       if (wanted) this.found ??= { sighting, counts: structuredClone(this.counts) };
       if (!known) this.options.onSighting?.(sighting);
-      // It has now been seen without the way of running that was blamed for it.
+      // The failure is now confirmed, so it is no longer blamed on a second run or on the test's own copy.
       this.interference = this.interference.filter((each) => !sameFlake(each.failure, failure));
     }
   }
@@ -158,7 +158,7 @@ function addOccurrence(
   if (leads) Object.assign(sighting, occurrence, isSameBinary ? {} : { otherWays: [] });
 }
 
-/** How much it took to make the run fail, in about the milliseconds of its stalls. A plain run takes none. */
+/** How much forcing the failure needed: the milliseconds of stalls, plus one for each choice. 0 for a plain run. */
 export function helpOf(run: Run): number {
   const { scenario, observed, plan } = run;
   const stalls = scenario.choices.map(({ micros }, index) => (micros / 1000) * (observed.effects[index]?.times ?? 0));

@@ -34,7 +34,7 @@ export interface PlannerOptions {
 
 type Strategy = "suggested" | "delays" | "plain" | "fresh" | "fresh-delays" | "setup" | "contention" | "neighbours";
 
-/** How long the search goes without each. Of those with equal claims, the first here is taken. */
+/** How far into the search each strategy begins. Where two are equally due, the one listed first goes first. */
 const AFTER_MILLIS: Record<Strategy, number> = {
   suggested: 0,
   delays: 0,
@@ -46,7 +46,7 @@ const AFTER_MILLIS: Record<Strategy, number> = {
   contention: 4000,
 };
 const VARY_AFTER_MILLIS = 1500;
-/** Of the plain runs in fresh processes. One trace may be of an unusual run, so it is renewed. */
+/** The share of plain runs in fresh processes that are traced. Tracing goes on, since one run may be unusual. */
 const TRACED_SHARE = 0.25;
 const MOST_RUNS_IN_PROCESS = 20_000;
 /** A shared process lasts at least this many times as long as it takes to start. */
@@ -60,7 +60,7 @@ export interface SearchJob extends Job {
   strategy: Strategy;
   /** The workers' time that it was expected to take. */
   millis: number;
-  /** For `suggested`: that of each run. */
+  /** For the strategy `suggested`: the candidate that each run tries. */
   candidates: Candidate[];
 }
 
@@ -130,7 +130,8 @@ export class Planner {
       !conditions.neighbours &&
       !conditions.lingers &&
       ["delays", "suggested", "plain", "contention"].includes(strategy);
-    // Short at first, so that what one process shows soon guides the next. Plain runs show least.
+    // Processes are short at first, so that each result soon guides the next. Plain runs teach least, so theirs are
+    // longer.
     const wantedMillis = shares
       ? Math.max(Math.min(40 + elapsedMillis / 4, 400), STARTS_IN_A_PROCESS * startMillis) *
         (strategy === "plain" ? 2 : 1)
@@ -219,7 +220,7 @@ export class Planner {
       "fresh-delays": 5 * stalls,
       setup: this.setupStartsGoroutines ? 14 : this.profile.hasColdSites ? 7 * stalls : 0,
       neighbours: this.neighbours.length > 0 && !this.neighboursRunning ? 20 * varies : 0,
-      // Busy cores would strike whatever else the executor runs.
+      // Only where this search has all workers, since busy cores would disturb other tests that are being searched.
       contention: this.timingMatters && workers === executor.workers ? 3 * varies : 0,
       ...(stalls === 0 && { setup: 0 }),
     };
@@ -258,7 +259,7 @@ export class Planner {
     };
   }
 
-  /** The order under a seed depends on the package's whole list of tests, and not on which of them run. */
+  /** Picks other tests to run with it. A shuffle seed orders the whole package, so it holds for any subset too. */
   private nextNeighbours(random: Random): Conditions {
     const round = this.neighbourRounds++;
     const { shuffleSeed } = this.options;

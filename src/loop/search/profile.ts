@@ -1,4 +1,4 @@
-// What runs of the test pass, and so where a delay can matter.
+// Which sites the test's runs reach, and how often. Only there can a delay matter.
 import type { Choice, Operation, Point, Site } from "../choices/model";
 import { effectiveScenario, mostPasses, type Passes, type Run } from "../scenario";
 import type { Random } from "./random";
@@ -67,7 +67,7 @@ export class Profile {
       if (!site || this.isUsual(id) || !isWorthDelaying(site) || passes <= this.setupPassesOf(id)) continue;
       const way = effectiveScenario(run).choices.filter((choice) => choice.site !== site);
       const detour = this.detourBySite.get(id) ?? { site, passes, ways: [] };
-      // Without a bound, each delay on a detour would become part of the way to the next site on it.
+      // Much longer ways than a known one are dropped, or they would grow by one delay for each further site.
       if (way.length === 0 || detour.ways.some((known) => known.length + 1 < way.length)) continue;
       detour.passes = passes;
       detour.ways = [way, ...detour.ways].slice(0, MAX_WAYS);
@@ -118,12 +118,12 @@ export function isWorthDelaying({ redundant, position }: Site): boolean {
 
 /** How likely a window is at such a site, up to 1. */
 export function promiseOf({ operation, position }: Site): number {
-  // Late while holding a lock, a goroutine mostly makes the others late too.
+  // A goroutine that is delayed while it holds a lock mostly delays the others too, so no order changes.
   if (operation === "lock" && position === "after") return 0.2;
   return OPERATION_WEIGHTS[operation] ?? 1;
 }
 
-/** Windows lie mostly at the start and the end of things, and seldom in code that runs all the time. */
+/** Picks the first few passes, the last, and a few at random. Flakes seldom lie in the middle of a busy loop. */
 function passesWorthTrying(site: Site, before: number, last: number, siteWeight: number, random: Random): Opening[] {
   const count = last - before;
   const weight = siteWeight * (count > 30 ? 0.5 : 1);

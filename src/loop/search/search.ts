@@ -15,7 +15,7 @@ import { type Counts, Ledger } from "./ledger";
 import { describeJob, Planner, type PlannerOptions, type SearchJob } from "./planner";
 
 export interface SearchOptions extends PlannerOptions {
-  /** Where it counts. Give one to hunt a failure, to hear of each, or to go on from another search. */
+  /** Records the runs and failures. Pass one to hunt a failure, to be told of each, or to continue another search. */
   ledger?: Ledger;
   /** Leaves the baseline's run uncounted, where the ledger has it already or must not. */
   skipFirstRun?: boolean;
@@ -32,7 +32,9 @@ export interface Slice {
   until?(): boolean;
   /** How long a run that may hang is waited for. By default, until the slice ends. */
   patienceMillis?: number;
-  /** When all searching must end, a moment for confirming aside. A failure is then listed as unconfirmed. */
+  /**
+   * When the whole search must end, plus a moment for confirming. A failure that is unconfirmed by then is listed so.
+   */
   limitMillis?: number;
 }
 
@@ -195,7 +197,7 @@ export class Search {
         ledger.interference.push({ kind: confirmation.is, failure, run });
         return;
       case "starved":
-        // Processes now get a worker each, so a second such failure is believed.
+        // The first such failure gave each process a worker of its own, so load cannot explain a second one.
         if (this.starved.some((known) => sameFlake(known, failure)) && !harness.oversubscribes) {
           return ledger.countFailure(run, this.baseline, [{ kind: "unrepeated" }]);
         }
@@ -229,7 +231,7 @@ export class Search {
     if (passed.length === 0 || (strategy !== "plain" && strategy !== "fresh")) return;
     const { timing, sharesProcesses } = this.harness;
     const mean = passed.reduce((sum, { millis }) => sum + millis, 0) / passed.length;
-    // A process's first run is slower than the rest, so it counts little where there is a rest.
+    // A process's first run is slower than later ones, so it has little weight where processes make many runs.
     const trust = passed.length > 3 ? 0.8 : sharesProcesses && timing.runMillis < 20 ? 0.05 : 0.3;
     const runMillis = timing.runMillis + trust * (mean - timing.runMillis);
     const busyMillis = passed.findLast(({ plan }) => plan.countPasses && !plan.trace)?.observed.busyMillis;

@@ -5,7 +5,9 @@ import { keyOfChoice } from "../scenario";
 import type { Random } from "./random";
 
 const KEPT_TRACES = 3;
-/** Traces differ, and each may suggest new choices. Beyond this many, the first suggestions get their turn again. */
+/**
+ * Only this many traces are asked for suggestions. Each may bring new ones, and the first would never be tried again.
+ */
 const MOST_TRACES_ASKED = 8;
 
 export class Suggestions {
@@ -38,7 +40,7 @@ export class Suggestions {
     this.stale ||= ++this.tracesSeen <= MOST_TRACES_ASKED;
   }
 
-  /** The most promising one that is untried; after those, any, by its promise. */
+  /** The most promising untried candidate. Once all are tried, a random one, by weight. */
   next(random: Random): Candidate | undefined {
     this.refresh();
     const candidate = this.deck.pop() ?? random.weighted(this.all, ({ weight }) => weight);

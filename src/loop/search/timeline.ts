@@ -38,7 +38,8 @@ export class Timeline {
     for (const { site, pass, micros, goroutine } of events) {
       if (micros < 0) continue;
       const inTest = goroutines.get(goroutine)?.isTest ?? false;
-      // What happens once is a reaction to the test. What happens all the time is a heartbeat.
+      // A site that is passed once likely reacts to the test. One that is passed often is likely routine background
+      // work.
       const weight = promiseOf(site) / (counts.get(site) ?? 1);
       if (isWorthDelaying(site)) this.passes.push({ site, pass, micros, goroutine, inTest, step, weight });
       if (inTest && site.inTest) this.addMoment(site, micros, step++);

@@ -45,9 +45,9 @@ const MOST_TRIED_ALONE = 12;
 const MOST_OVERTAKEN_STEPS = 40;
 const RUNS_TO_SEE_A_HIT = 6;
 const RUNS_TO_TRACE_A_PLAIN_HIT = 2000;
-/** A shorter delay that fails has mostly been lucky. */
+/** A run that fails with a shorter delay has mostly failed by chance, and would not do so again. */
 const SHORTEST_SEARCHED_MICROS = 3000;
-/** It only steers the shrinker, so it is far laxer than the test by which a line is named. */
+/** The p-value below which a scenario is worth more work. It is laxer than the one that it takes to name a line. */
 const PROMISING_CHANCE = 0.05;
 const FURTHER_SEARCHES = 4;
 /** Factors for the first and the other delays: one may have to outlast the other. */
@@ -60,7 +60,7 @@ const BALANCES = [
   [1, 1],
 ] as const;
 
-/** The testing package's own words. Such a goroutine only strikes in a process that goes on. */
+/** The panic for a goroutine that uses its test after the end. It can come only if the process lives on. */
 const OUTLIVED_ITS_TEST = /^\w+ in goroutine after \S+ has completed/;
 
 export class Candidates {
@@ -76,7 +76,7 @@ export class Candidates {
     this.budgetMicros = scores.harness.budgetMillis * 1000;
   }
 
-  /** Each has hit, and never missed. */
+  /** Yields the scenarios that have failed in every run so far. */
   async *all({ scenario: found, run, otherWays, failure }: Sighting): AsyncGenerator<Scenario> {
     const { neighbours, shuffleSeed } = found;
     const lingers = found.lingers || OUTLIVED_ITS_TEST.test(failure.message) || undefined;
@@ -104,7 +104,7 @@ export class Candidates {
       this.ground.onStep("searching for a surer way");
       const other = await this.searchAgain();
       if (other) yield* this.from(other);
-      // A search's finds that never repeat are the failures that chance gives it.
+      // Every site was tried, and the search found nothing that repeats, so chance is the cause.
       if (this.allTried && (!other || this.promising().length === 0)) return;
     }
   }
@@ -133,7 +133,7 @@ export class Candidates {
   private strongerAlone(choice: Choice): Choice[][] {
     if (choice.kind !== "delay") return [[choice]];
     const longer = [Math.max(2 * choice.micros, 15_000), Math.max(4 * choice.micros, 40_000)];
-    // A window can close again, and a round length would then miss it.
+    // The original length is tried too, since a longer delay can let the test pass again.
     const lengths = [...longer.map((micros) => this.bounded(micros)), Math.ceil(choice.micros / 1000) * 1000];
     const passes = choice.pass === "every" ? ([1, 2, "every"] as const) : [choice.pass];
     return lengths.flatMap((micros) => passes.map((pass) => [delayAt({ ...choice, pass }, micros)]));
@@ -155,7 +155,7 @@ export class Candidates {
     yield* this.sifted(scenarios, 1 / 4);
   }
 
-  /** What the trace of one failing run of a scenario suggests. */
+  /** Traces one failing run of `base`, and tries the choices that would force what happened in it. */
   private async *improved(base: Scenario | undefined): AsyncGenerator<Scenario> {
     if (!base || !this.hasTime() || this.improvedAlready.has(keyOfScenario(base))) return;
     this.improvedAlready.add(keyOfScenario(base));
@@ -222,7 +222,7 @@ export class Candidates {
     );
   }
 
-  /** Runs each once, in their order, and gives each hit as soon as it comes. */
+  /** Runs each scenario once, in order, and yields each that fails as soon as it does. */
   private async *sifted(scenarios: Scenario[], shareOfTime = 1): AsyncGenerator<Scenario> {
     const reserve = this.ground.millisLeft() * (1 - shareOfTime);
     let left = scenarios;

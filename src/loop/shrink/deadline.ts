@@ -20,10 +20,10 @@ export async function deadlineOf(scores: Scores, scenario: Scenario, plainPasses
   const stalls = scenario.choices.filter(({ micros }) => micros > 0);
   const stallMicros = stalls[0]?.micros ?? 0;
   const score = scores.of(scenario);
-  // A race, a panic or a leak is a fault whatever led to it, and two stalls, or a draw, are more than being late.
+  // Only an assertion after one stall can be blamed on a limit. A race, panic or leak is a bug however it came about.
   if (stalls.length > 1 || causeOf(scenario.choices) !== "schedule" || failure.kind !== "assertion") return undefined;
   const quickest = Math.min(...score.samples.hits.map(({ millis, observed }) => millis - observed.stalledMillis));
-  // It went on waiting long after the goroutine was let go, so something was lost.
+  // The test kept waiting long after the stall ended, so what it waited for never came. A longer limit would not help.
   if (quickest > 2 * harness.timing.runMillis + (2 * stallMicros) / 1000 + 100) return undefined;
 
   const distance = ({ file, line }: Site): number =>
@@ -52,7 +52,7 @@ export async function deadlineOf(scores: Scores, scenario: Scenario, plainPasses
   for (const [index, arm] of arms.entries()) {
     const limit = limits[index];
     if (!limit || arm.hits > 0 || chanceOfLead(score, arm) >= FALSE_LEAD_RATE) continue;
-    // A timer that always runs out is a fixed sleep, and no limit: making it longer makes every run longer.
+    // Rules out a timer that serves as a sleep: lengthening one of those slows even a run with no stall.
     const [alone] = await experiment(harness, { scenarios: [lengthening(unforced(scenario), limit)], runs: 2 });
     const bound = harness.timing.runMillis + extraMicros / 2000;
     if (alone?.samples.passes.some(({ millis }) => millis < bound)) return limit;

@@ -1,5 +1,5 @@
-// The first thing to drop is every other test and subtest. One alone is quicker to run, and passes its sites in the
-// same order each time, where parallel ones shuffle the numbers of the passes.
+// Shrinking begins by dropping all other tests and subtests. One alone runs faster, and passes its sites in the same
+// order each time, which parallel tests do not.
 import { sameFlake } from "../../core/identity/same";
 import { runPatternOf } from "../../core/reproduce";
 import { UserError } from "../../core/userError";

@@ -8,7 +8,7 @@ const LADDER = [
   1, 2, 5, 10, 15, 20, 30, 40, 60, 80, 100, 150, 200, 300, 500, 750, 1000, 1500, 2000, 3000, 5000, 7500, 10_000, 15_000,
   20_000, 30_000, 45_000, 60_000,
 ].map((millis) => millis * 1000);
-/** A few time slices of a busy machine. */
+/** Covers a few of the scheduler's time slices, which a busy machine may add. */
 const LEAST_MARGIN_MICROS = 8000;
 const LONG_MICROS = 100_000;
 
@@ -71,7 +71,9 @@ async function leastThatHits(scores: Scores, scenario: Scenario, index: number):
   return least;
 }
 
-/** A window can close again: a delay that is too long may let the other goroutine finish. */
+/**
+ * Lengthens the shortest delay by a margin, but only as far as the test still always fails: too long a delay may pass.
+ */
 async function withMargin(scores: Scores, scenario: Scenario, index: number, least: number): Promise<Scenario> {
   const most = roundUp(least >= LONG_MICROS ? 1.3 * least : Math.max(2 * least, least + LEAST_MARGIN_MICROS));
   for (const micros of LADDER.filter((rung) => rung > least && rung <= most).reverse()) {

@@ -1,4 +1,4 @@
-// Many sites open the same window. This moves each delay to the one whose line is of most use to a person.
+// A delay at any of several sites may cause the same failure. This moves each delay to the line that best explains it.
 import { dirname } from "node:path";
 import type { Binary } from "../build/model";
 import { delayAt } from "../choices/kinds/delay";
@@ -31,8 +31,8 @@ export async function firstThatAlwaysHits(scores: Scores, scenarios: Scenario[])
 }
 
 /**
- * The code under test says more than the test or a library, a line that runs once more than a shared one, and the
- * statement that comes too late more than the lock inside it.
+ * How well a delay here explains a failure. It prefers the code under test to the test or a library, a line that runs
+ * once to one that runs often, and a call to the lock inside it.
  */
 export function usefulnessOf({ site, pass }: Point, passes: number, binary: Binary): number {
   const merits = [
@@ -41,7 +41,7 @@ export function usefulnessOf({ site, pass }: Point, passes: number, binary: Bina
     passes === 1 ? 1.5 : 0,
     POSITION_MERITS[site.position] ?? 0,
     site.operation === "lock" || site.operation === "unlock" ? -2.5 : 0,
-    // On every pass, a delay would also defeat a fix that retries.
+    // A delay on every pass would still fail a test that was rightly fixed with a retry.
     pass === "every" ? -2 : -Math.min(pass, 10) / 100,
   ];
   return merits.reduce((a, b) => a + b);
@@ -71,7 +71,7 @@ function alternativesTo(scores: Scores, scenario: Scenario, index: number, basel
   const places = [current.site, ...(runs[0]?.observed.effects[index]?.stack ?? [])];
   const isNear = (site: Site): boolean =>
     places.some(({ file, line }) => sameFile(file, site.file) && Math.abs(line - site.line) <= NEAR_LINES);
-  // Among equals, the last statement of the window is the one that comes too late.
+  // Of equally useful lines the last is preferred, since it is the statement that comes too late.
   const rank = (point: Point): number =>
     usefulnessOf(point, most.get(point.site.id) ?? 0, binary) + point.site.line / 1e8;
   const toBeat = rank(current);

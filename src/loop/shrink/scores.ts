@@ -33,7 +33,7 @@ const WORTH_SHARING = 8;
 export class Scores {
   runs = 0;
   readonly effort: Effort;
-  /** How much of the time one failing run takes. */
+  /** What one failing run costs, in milliseconds of the shrinker's time. */
   readonly costMillis: number;
   /** What else went wrong meanwhile. */
   readonly otherFailures: Failure[] = [];
@@ -49,7 +49,7 @@ export class Scores {
     private readonly onRun: () => void,
   ) {
     const { runMillis } = harness.timing;
-    // A known hang need not be sat out in full.
+    // The failure is known to be a hang, so a shorter time limit is enough to see it.
     const hang = Math.max(SHORTEST_HANG_MILLIS, 10 * runMillis);
     this.limitMillis = detectorOf(found) === "hang" && hang < found.millis ? hang : undefined;
     this.waitMillis = Math.max(0, (this.limitMillis ?? found.millis) - runMillis);
@@ -136,7 +136,7 @@ export class Scores {
     return samples.hits[0]?.observed.trace;
   }
 
-  /** Fresh runs, since those that chose a scenario flatter it. */
+  /** Compares on fresh runs. A scenario was picked for failing often, so its earlier runs overstate its rate. */
   async compare(scenario: Scenario, control: Scenario, runs: number): Promise<Comparison> {
     const maxMillis = Math.max(10_000, 8 * runs * this.costMillis);
     const limitMillis = this.limitMillis && 2 * this.limitMillis;
@@ -164,7 +164,8 @@ export class Scores {
 
   private design(): Pick<Design, "isHit" | "limitMillis" | "waitMillis"> & { onRun(run: Run): void } {
     return {
-      // A patch has no budget, so a stall on every pass of a busy site would act otherwise there.
+      // A stall that reached its cap on passes is no hit. An exported patch has no such cap, and would behave
+      // differently.
       isHit: (run) =>
         failsLike(run, this.failure) &&
         run.observed.effects.every(({ times }, at) => times < MOST_STALLED_PASSES || !run.scenario.choices[at]?.micros),
@@ -178,7 +179,7 @@ export class Scores {
     };
   }
 
-  /** Only a process's first run can force a pass of init or TestMain, and only its last meets a check after the tests. */
+  /** Runs cannot share a process where init or TestMain matters, since those run only once in it. */
   private mayShareProcesses(scenarios: Scenario[]): boolean {
     const { setupPasses } = this.found.observed;
     const inSetup = scenarios.some(({ choices }) =>

@@ -14,7 +14,7 @@ import { Scores } from "./scores";
 import { Tidier } from "./tidy";
 
 export interface ShrinkOptions {
-  /** The search's last, which knows most of how the test may be run. It must be of the sighting's binary. */
+  /** The search's latest baseline, with what it learnt about running the test. Its binary must be the sighting's. */
   baseline: Baseline;
   /** Of plain runs that passed. By default, the baseline's. */
   traces?: Trace[];
@@ -106,7 +106,7 @@ class Shrinker {
     });
     this.candidates = new Candidates(this.scores, {
       ...{ baseline, traces: this.traces },
-      // A few passes are assumed, since a failure that came at once may have had no plain run beside it.
+      // Five passing runs are assumed, since a search that failed at once may have made no plain run.
       plain: { hits: sighting.plainCount, tries: Math.max(sighting.plainCount, options.plainRuns) + 5 },
       millisLeft: () => this.millisLeft(),
       onStep: (step) => this.announce(step),
@@ -128,7 +128,7 @@ class Shrinker {
     }
   }
 
-  /** A test that always fails, or always does after another one. */
+  /** The result for a test that needs no forced choice: it always fails, or always fails after another test. */
   private async withNothingForced(): Promise<Result | undefined> {
     const { scores, sighting } = this;
     const { confirm, measure: runs } = scores.effort;
@@ -151,7 +151,8 @@ class Shrinker {
     await this.tracePassingRuns();
     for await (const candidate of this.candidates.all(this.sighting)) {
       const resumed = this.step;
-      // A part that was dropped by luck shows up in the confirmation, and the next attempt keeps it.
+      // Tidying may drop a needed part after a few lucky runs. Confirming then fails, and the next attempt keeps that
+      // part.
       for (let attempt = 0; attempt < TIDYING_ATTEMPTS && (await scores.alwaysHits(candidate)); attempt++) {
         const result = await this.surestFormOf(candidate);
         if (result) return result;
@@ -163,7 +164,7 @@ class Shrinker {
     return undefined;
   }
 
-  /** A search that failed at once has traced none. */
+  /** Makes sure that there are traces of passing runs. A search that failed at once has none. */
   private async tracePassingRuns(): Promise<void> {
     const wanted = PASSING_TRACES - this.traces.length;
     if (wanted <= 0) return;
@@ -174,7 +175,10 @@ class Shrinker {
     this.traces.push(...samples.passes.slice(0, wanted).flatMap(({ observed }) => observed.trace ?? []));
   }
 
-  /** A hold that ends a moment too soon may be confirmed by luck. Where the tidiest form then misses, the next gets a turn. */
+  /**
+   * Measures the tidiest form of a scenario. It may have been confirmed by luck, so if it misses, the next is measured
+   * too.
+   */
   private async surestFormOf(candidate: Scenario): Promise<Result | undefined> {
     let first: Result | undefined;
     for await (const { scenario, ...facts } of this.tidier.forms(candidate)) {

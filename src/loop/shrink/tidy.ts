@@ -32,7 +32,7 @@ export class Tidier {
     const { baseline } = this.ground;
     this.ground.onStep("dropping what is not needed");
     const simple = await this.simplified(candidate, (scenario) => scores.alwaysHits(scenario));
-    // Where plain runs often fail, many a scenario gets this far by luck, and is best found out early.
+    // If plain runs fail too, a scenario may have got this far by luck. More runs now save the work of tidying it.
     if (this.ground.failsPlainly && !(await scores.alwaysHits(simple, 2 * scores.effort.screen))) return;
     this.ground.onStep("looking for the most useful line");
     const moved = await relocateDelays(scores, simple, baseline);
@@ -56,7 +56,10 @@ export class Tidier {
     }
   }
 
-  /** The indexes of the choices without which it misses more than once. One miss, which kept a choice so far, may be luck. */
+  /**
+   * The indexes of the choices that the failure needs. One is dropped if the rest miss at most once, which may be
+   * chance.
+   */
   private async neededChoices(scenario: Scenario): Promise<number[]> {
     let needed = [...scenario.choices.keys()];
     for (const index of scenario.choices.keys()) {
@@ -67,7 +70,7 @@ export class Tidier {
     return needed;
   }
 
-  /** Each kind knows what may be simpler or surer than a choice: a hold in place of a delay, say. */
+  /** Replaces choices by simpler or surer ones that their kinds suggest, such as a hold for a delay. */
   private async withVariants(scenario: Scenario): Promise<Scenario> {
     const { scores } = this;
     let best = scenario;

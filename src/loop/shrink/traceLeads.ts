@@ -9,14 +9,14 @@ const NEARBY_STEPS = 20;
 const MOST_STEPS_COMPARED = 400;
 
 /**
- * The steps at which a goroutine was overtaken in the failing run by others that it leads in every passing run.
- * The most overtaken come first. A step that other goroutines share counts less, since its number is partly luck.
+ * The steps that came after other goroutines' steps in the failing run, but before them in every passing run. The most
+ * overtaken come first. A site with many passes counts less, since their numbers vary from run to run.
  */
 export function overtakenSteps(failing: Trace, passing: Trace[]): Point[] {
   const keyOf = ({ site, pass }: TraceEvent): string => `${site.id} ${pass}`;
   const orders = passing.map(({ events }) => new Map(events.map((event, at) => [keyOf(event), at])));
   const places = failing.events.map((event) => orders.map((order) => order.get(keyOf(event))));
-  // A step that no passing run took, such as the test's complaint, comes after all others there.
+  // A step that a passing run never took, such as the call of t.Error, counts as that run's last.
   const leads = (ours: number, theirs: number): boolean =>
     orders.length > 0 &&
     orders.every((_, run) => (places[ours]?.[run] ?? Infinity) < (places[theirs]?.[run] ?? Infinity));

@@ -34,11 +34,14 @@ export class Evidence {
     return this.asides.values();
   }
 
-  /** Why a failure stands beside the verdict. Undefined for this flake, and for any new failure of its test. */
+  /**
+   * Why a failure is only listed, and does not count against the change. Undefined where it does count: for this flake,
+   * and for any new failure of its test.
+   */
   asideOf(failure: Failure, run: Run): Aside["why"] | undefined {
     const { signatures, otherSignatures, failure: recorded } = this.replay;
     if (isAmong(failure, signatures)) return undefined;
-    // A flake that names no test may be this very check, in other words.
+    // If the recorded flake names no test, this failure in TestMain may be that flake, reworded.
     if (detectorOf(run) === "after-tests" && recorded?.test) return "after-tests";
     if (isAmong(failure, otherSignatures)) return "seen-before";
     return failure.test && recorded?.test && !areRelated(failure.test, recorded.test) ? "other-test" : undefined;
@@ -57,12 +60,12 @@ export class Evidence {
     return !this.countsAgainst(run) && (detectorOf(run) === "after-tests" || run.failures.every(isOfAnother));
   }
 
-  /** An assertion may be the old one in other words. A new race, panic or hang is a new fault. */
+  /** Whether the run may show the recorded flake. Any assertion may, if reworded; a new race, panic or hang cannot. */
   mayBeFlake(run: Run): boolean {
     return failsAsRecorded(run, this.replay) || run.failures.every(({ kind }) => kind === "assertion");
   }
 
-  /** The arm's hits as an objection, with a run that fails as recorded if there is one. */
+  /** An objection, if any of the arm's runs failed. It prefers to show a run that failed as recorded. */
   objectionOf({ scenario, hits, tries, samples }: Arm, step: VerifyStep): Objection | undefined {
     const run = samples.hits.find((each) => failsAsRecorded(each, this.replay)) ?? samples.hits[0];
     return (
@@ -83,7 +86,7 @@ export class Evidence {
     return step;
   }
 
-  /** A run that failed only in a way that stands beside the verdict may have hidden the flake, and is not counted. */
+  /** Counts a run in a step. One that an unrelated failure may have cut short counts as neither passed nor failed. */
   add(step: VerifyStep, run: Run): void {
     this.note(run);
     const failed = this.countsAgainst(run);
@@ -97,7 +100,7 @@ export class Evidence {
     if (this.countsAgainst(run)) this.plainFailure ??= run;
   }
 
-  /** Takes what a run shows beside its outcome. */
+  /** Records a skipped test and any unrelated failures, without counting the run. */
   note(run: Run): void {
     this.leaveUndecided(whyNotRun(run, this.replay.failure?.test));
     for (const failure of run.failures) this.noteAside(failure, run, 1);

@@ -15,7 +15,7 @@ export async function lookAtFirstRun(
   const step = evidence.step(PLAIN_STEP);
   const objection = { verdict: "still-fails", run: first, step } as const;
   evidence.addPlain(first);
-  // Where it is the flake itself, the replay goes on to count how often it comes.
+  // A new failure settles the verdict at once. The recorded one does not, since the replay is yet to measure its rate.
   if (evidence.countsAgainst(first) && !failsAsRecorded(first, replay)) return objection;
 
   for (const failure of first.failures.filter((each) => evidence.asideOf(each, first) === "other-test")) {
@@ -24,7 +24,7 @@ export async function lookAtFirstRun(
       isHit: (run) => failsLike(run, failure),
       settled: (arm) => arm.hits < arm.tries,
     });
-    // Another test of those asked for, which now always fails, was broken by the change.
+    // If that other test fails in every run, the change broke it.
     if (hits === 0 || hits < tries) continue;
     Object.assign(step, { runs: 1 + tries, failed: 1 + tries });
     return objection;

@@ -19,7 +19,7 @@ export interface Judgement {
   objection?: Objection;
   /** Without an objection: why the change is still not shown to be a fix. */
   undecided?: Doubt;
-  /** The scenario as recorded. Absent where a site is gone or is no longer reached. */
+  /** The step that ran the replay. Absent where one of its sites is gone or is no longer reached. */
   replayed?: VerifyStep;
   searched?: VerifyStep;
   steps: VerifyStep[];
@@ -32,7 +32,7 @@ export interface Judgement {
 /** The steps whose counts a verdict of `fixed` rests on. */
 type Basis = Pick<Judgement, "replayed" | "searched">;
 
-/** The stall that a fix must bear by default. A deadline below it is itself a wait that is too short. */
+/** The stall that a fixed test must bear by default. A test whose own timeout is shorter does not wait long enough. */
 const BUDGET_MILLIS = 250;
 const SHORTEST_DEADLINE_MILLIS = 30;
 /** A search that made fewer runs has hardly begun to vary the schedule. */
@@ -57,7 +57,7 @@ export async function judge(
   const basis: Basis = {};
   let objection: Objection | undefined;
   for await (objection of objections(verification, [...new Set([asked, own])], basis)) {
-    // Nothing that follows could make a skip a fix.
+    // A test that is skipped or no longer runs cannot be called fixed, so the remaining steps are pointless.
     if (objection || request.signal.aborted || ["skipped", "not-run"].includes(evidence.undecided?.kind ?? "")) break;
   }
   const stopped = request.signal.aborted ? ({ kind: "stopped" } as const) : undefined;
@@ -125,7 +125,7 @@ async function takeBaselines(
   return "kind" in own ? own : { asked, own };
 }
 
-/** Where the flake was a wait in vain, its length is a deadline that the test had before the change. */
+/** How long the flaky test waited before it gave up, which was its timeout. Infinity where it did not wait. */
 function oldDeadlineOf({ choices, failure, waitedMillis }: Replay): number {
   const stalled = totalMicros(choices.map(({ micros, leastMicros = micros }) => ({ micros: leastMicros }))) / 1000;
   const waitedInVain = failure?.kind === "assertion" && waitedMillis >= Math.max(SHORTEST_DEADLINE_MILLIS, 2 * stalled);

@@ -1,4 +1,4 @@
-// A change that only waits longer gives way to a longer delay.
+// Makes the late goroutine later still. A change that only added a sleep, or lengthened one, then fails again.
 import { describeMicros } from "../quantities";
 import type { StoredChoice } from "../replay/file";
 import { failsAsRecorded, wasTried } from "../replay/place";
@@ -9,7 +9,9 @@ import { measurePatience, type Probe } from "./patience";
 import { blindDelays, longerStalls, standIns } from "./probes";
 
 const STEP_MILLIS = 300_000;
-/** Outlasting a sleep takes three rounds: within the budget, beyond the sleep, and between the two. */
+/**
+ * This step gets three times the time limit, since it tries delays within the budget, beyond the sleep, and between.
+ */
 const SHARES_OF_TIME = 3;
 /** Runs that have become this much slower may hold a new sleep, which the delays of a search would not outlast. */
 const SLOWER_MILLIS = 50;
@@ -57,7 +59,7 @@ function probesFor({ baseline, placed, replay, evidence, budgetMillis }: Verific
     (_, at) => !replayed.some(({ observed }) => wasTried(observed.effects[at])),
   );
   const lost = [...gone, ...untried].filter(({ micros }) => micros > 0);
-  // A wait for one step of a goroutine, and a sleep for the rest, moves the window to another site.
+  // A slower test may wait for one step of the goroutine and only sleep for the rest, so other sites are delayed too.
   const isSlower = timing.runMillis > replay.plainMillis + SLOWER_MILLIS;
   const lateness = [
     ...longerStalls(scenario, passes),

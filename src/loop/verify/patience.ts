@@ -9,7 +9,7 @@ import type { Run, Scenario } from "../scenario";
 /** One way to make a goroutine late by any length. */
 export interface Probe {
   at(millis: number): Scenario;
-  /** Lengths below the budget to try as well, since a window can close again. */
+  /** Lengths below the budget to try as well, since some tests fail at a short delay and pass at a long one. */
   shorterMillis: number[];
   /** Whether a failure counts against the change. */
   isHit(run: Run): boolean;
@@ -26,10 +26,12 @@ export type Patience =
   /** It waits for each goroutine, or does not depend on it. */
   | { is: "enough" }
   | { is: "too-little"; millis: number; arm: Arm }
-  /** It has not been seen to wait, and there was no time to outlast its whole length of `millis`. */
+  /**
+   * It was not seen to wait, and there was no time to try a delay longer than the test itself, which takes `millis`.
+   */
   | { is: "unknown"; millis: number };
 
-/** The runs of one length, and how they went. */
+/** The runs with one length of delay. */
 export interface Rung {
   millis: number;
   arm: Arm;
@@ -41,7 +43,7 @@ const SLOW_MILLIS = 1000;
 const STARVED_MILLIS = 100;
 const RUNGS_AT_ONCE = 3;
 
-/** Also gives the rungs that are evidence: not those at which a real wait reached its deadline. */
+/** `rungs` are the runs to report. They leave out delays so long that a real wait reached its timeout. */
 export async function measurePatience(
   harness: Harness,
   probes: Probe[],
@@ -99,8 +101,8 @@ class Gauge {
   }
 
   /**
-   * The test fails at some length. If it waits for a whole budget before it does, then some length that passes shows
-   * that wait. If it only sleeps, none does.
+   * The test fails at a long delay, so it either sleeps or waits with a timeout. This looks for a shorter delay that
+   * passes and makes the test slower, which only a wait would.
    */
   private async bisect(probe: Probe, failing: Rung, plainMillis: number): Promise<Patience> {
     const { budgetMillis } = this.options;
@@ -124,7 +126,10 @@ class Gauge {
     return { is: "too-little", ...failing };
   }
 
-  /** Load only ever makes a run longer, so the quickest stalled run is held against the slowest plain one. */
+  /**
+   * Whether the delay made the test slower. Load also does, so the quickest delayed run is compared with the slowest
+   * plain one.
+   */
   private showsAWait(rung: Rung, plainMillis: number): boolean {
     const durations = durationsOf(rung.arm);
     return (
@@ -158,7 +163,7 @@ class Gauge {
     );
   }
 
-  /** A lone failure that took far longer than its stall explains may be a long deadline, missed on a busy machine. */
+  /** Whether the only failure was so slow that a busy machine, and not the delay, may have made a timeout run out. */
   private mayBeStarved(
     {
       hits,

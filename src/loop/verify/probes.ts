@@ -10,7 +10,7 @@ import type { StoredChoice } from "../replay/file";
 import { type Passes, type Run, reachedSites, type Scenario, withChoice } from "../scenario";
 import { isWorthDelaying, promiseOf } from "../search/profile";
 
-/** `isOwn` where the goroutine is late just where the flake had it, so that any failure of the test is the flake's. */
+/** A way to delay a goroutine. `isOwn` marks one at or next to the flake's place, where any failure counts. */
 export interface Lateness {
   at(millis: number): Scenario;
   isOwn: boolean;
@@ -29,7 +29,7 @@ export function stalls(choice: Choice): boolean {
 export function longerStalls(scenario: Scenario, most: Passes): Lateness[] {
   const stalling = [...scenario.choices.entries()].filter(([, choice]) => stalls(choice));
   const alone = stalling.flatMap(([index, choice]) => {
-    // A plain delay, since after an edit a hold may be let go by the test's first look.
+    // A delay in place of a hold: after an edit, the test may reach what the hold waits for too early, and end it.
     const onPass = (pass: Point["pass"], isOwn: boolean): Lateness => ({
       at: (millis) => withChoice(scenario, index, delayAt({ site: choice.site, pass }, millis * 1000)),
       isOwn,
@@ -60,7 +60,9 @@ export function longerStalls(scenario: Scenario, most: Passes): Lateness[] {
   return stalling.length > 1 ? [...alone, together] : alone;
 }
 
-/** Delays near stalls whose sites are gone or are no longer reached, beside what is left of the scenario. */
+/**
+ * For each stall whose site is gone or no longer reached: delays at nearby sites, added to the rest of the scenario.
+ */
 export function standIns(scenario: Scenario, lost: StoredChoice[], binary: Binary, most: Passes): Lateness[] {
   const reached = reachedSites(binary, most).filter(isWorthDelaying);
   return lost.flatMap((choice) =>
@@ -73,7 +75,7 @@ export function standIns(scenario: Scenario, lost: StoredChoice[], binary: Binar
   );
 }
 
-/** The first steps of the goroutines that the test starts, those in the files of the recorded choices first. */
+/** Delays at the first steps of the test's background goroutines. Those near the recorded choices come first. */
 export function blindDelays(scenario: Scenario, recorded: StoredChoice[], { observed: { trace } }: Run): Lateness[] {
   const inBackground = (trace?.events ?? []).filter(
     ({ site, pass, micros, goroutine }) =>

@@ -12,7 +12,7 @@ import { stalls } from "./probes";
 const FIRST_RUNS = 20;
 /** Enough to bound the rate below 1%. */
 const CLEAN_RUNS = 300;
-/** Runs beyond those that the flake's rate calls for get only this long. */
+/** Once enough runs have ruled the flake out, further ones are made only within this time. */
 const MORE_RUNS_MILLIS = 5000;
 const FAILURES_THAT_SETTLE = 5;
 const SLOW_RUN_MILLIS = 2000;
@@ -59,7 +59,7 @@ export async function repeatPlainly(verification: Verification): Promise<Objecti
   return ledger.found && { verdict: "still-fails", run: ledger.found.sighting.run, step };
 }
 
-/** Whether the shortest stalls that used to fail every time now pass, although the replay's longer ones fail. */
+/** Whether the failure now needs a longer delay: the shortest one that used to fail every time mostly passes. */
 async function takesLongerNow(verification: Verification, culprit: Run): Promise<boolean> {
   const { placed, evidence, codeChanged } = verification;
   const { scenario, replay } = placed;

@@ -1,4 +1,4 @@
-// A skip is no fix, nor is a subtest that is gone.
+// Notices a test that is now skipped, or a subtest that is gone. Neither counts as a fix.
 import type { Doubt } from "../doubts";
 import type { RunRecord } from "../exec/model";
 
@@ -7,7 +7,7 @@ export function whyNotRun(run: RunRecord, test: string | undefined): Doubt | und
   if (run.outcome === "skipped") return { kind: "skipped", test: run.test ?? test ?? "The test" };
   const wanted = withoutLongNumbers(test ?? "");
   const lineage = (run.tests ?? []).filter(({ name }) => `${wanted}/`.startsWith(`${withoutLongNumbers(name)}/`));
-  // Ginkgo's and gocheck's names are not Go's, and so have no lineage here.
+  // A Ginkgo or gocheck name is not among the run's Go tests, so nothing can be said of it.
   if (!test || lineage.length === 0) return undefined;
   const skipped = lineage.find(({ result }) => result === "skipped");
   if (skipped) return { kind: "skipped", test: skipped.name };

@@ -15,7 +15,7 @@ const CUTS_TO_SECONDS = /\.(?:Truncate|Round|Unix|Format|Second|Rfc3339Copy)\(|\
 interface Pair {
   earlier: TraceEvent;
   later: TraceEvent;
-  /** Without the stalls that came before it. */
+  /** When the later reading came, from the test's start, not counting stalls. */
   leadMicros: number;
 }
 
@@ -49,7 +49,7 @@ export const clock: Kind<Settings> = {
       .filter(({ earlier, later }) => timeOf(later) - timeOf(earlier) < LONGEST_STALL_MICROS / 10)
       .map((pair) => turning(pair, budgetMillis)),
   variants(choice, { failing, budgetMillis }): Choice[] {
-    // A long delay lets a second turn by chance.
+    // A long stall may fail the test only because a second turned during it. If so, the clock is the real cause.
     if (choice.kind === "clock" || choice.micros === 0) return [];
     const stalls = failing.events.filter((event) => event.stalledMicros && isAt(event, choice));
     return turnsIn(failing)

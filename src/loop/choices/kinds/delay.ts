@@ -6,9 +6,11 @@ import { moment, whichPass } from "../places";
 import { duringStall, groupedBy } from "../traces";
 
 const MOST_FLIPS = 12;
-/** Operations whose order on one object can go either way. A receive or a wait mostly fixes it. */
+/**
+ * Operations that two goroutines can make on one object in either order. A receive or a wait mostly enforces an order.
+ */
 const RACING = new Set(["lock", "atomic", "send", "close", "once"]);
-/** The passes of a busier site have other numbers in each run. */
+/** At a site with more passes, the number of the one that matters differs from run to run. */
 const MOST_PASSES = 8;
 const MARGIN_MICROS = 3000;
 

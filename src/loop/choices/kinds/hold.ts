@@ -36,8 +36,8 @@ export const hold: Kind = {
 };
 
 /**
- * Where a stall at `point` might as well end, earliest first: a few of the things that other goroutines did during
- * it, short of `until`. Asking again after each success narrows it down.
+ * Points at which a stall at `point` could end sooner, earliest first: a sample of what other goroutines did during it,
+ * before `until`. Calling again with each one that works narrows it down.
  */
 export function earlierEnds(point: Point, { failing, passing }: Evidence, until?: Point): Point[] {
   const during = duringStall(failing, point)?.others ?? [];
@@ -72,7 +72,7 @@ function isLandmarkIn(trace: Trace): (event: TraceEvent) => boolean {
     !(site.position === "inside" && site.operation === "go");
 }
 
-/** What came ahead of the point in a passing run too is not what fails the test. */
+/** Keeps the events that did not come before `point` in the passing run, since only those can cause the failure. */
 function isOvertakingIn(passing: Trace | undefined, point: Point): (event: TraceEvent) => boolean {
   const events = passing?.events ?? [];
   const ahead = events.slice(

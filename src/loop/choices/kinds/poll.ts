@@ -8,8 +8,8 @@ import { groupedBy, pointOf } from "../traces";
 import { earlierEnds } from "./hold";
 
 /**
- * A round passes the site `period` times, and the wanted pass leaves the remainder `phase`. An `open` change has no
- * known end, since a passing run may be over before it, so the poller is held up to the limit.
+ * Each round passes the site `period` times, and the poller is held at a pass whose number modulo `period` is `phase`.
+ * `open` means that the change has no known end, so the poller is held for the whole limit.
  */
 type Settings = { period: number; phase: number; open?: boolean };
 
@@ -95,7 +95,10 @@ interface Change {
   micros: number;
 }
 
-/** What other goroutines did once or twice while the poller was at work, each with all that followed soon enough. */
+/**
+ * The rare writes of other goroutines during the polling. Each change runs from one write to the last that follows
+ * soon.
+ */
 function changesDuring(trace: Trace, poller: number, from: number, to: number, budgetMicros: number): Change[] {
   const bySite = groupedBy(trace.events, ({ site }) => site);
   const rare = trace.events.filter(

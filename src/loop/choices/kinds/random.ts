@@ -11,7 +11,7 @@ import { firstAndLast, onePerPass } from "../traces";
  */
 type Settings = { draw: "low" | "high" | "exact"; oneIn: number; value?: number } & Pick<Draw, "form" | "count">;
 
-/** Tried once a rarer draw has failed, since the likeliest draw that fails gives the truest odds. */
+/** Odds to try, as one in N, once a rarer draw has failed. The widest range that still fails gives the true odds. */
 const LIKELIER = [2, 4, 16, 256, 4096, 65_536];
 
 function drawing({ site, pass }: Point, settings: Settings): Choice<Settings> {

@@ -6,7 +6,7 @@ import type { TimedPass, Timeline } from "../timeline";
 import type { Occasion, Tactic } from "./tactic";
 
 const SHORTEST_MICROS = 2000;
-/** Goroutines that must be late together often play the same part. */
+/** Sites with the same operation are preferred: goroutines that must be late together often do the same job. */
 const ALIKE_FACTOR = 3;
 
 export class Groups implements Tactic {

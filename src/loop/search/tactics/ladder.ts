@@ -7,7 +7,7 @@ import { costMicros, type Occasion, realMicros, type Tactic } from "./tactic";
 
 const MAX_DELAYS = 200;
 
-/** One length of delay. It deals every opening in turn, so that a round of it tries each once. */
+/** One length of delay. Its `deck` holds the openings that this round has yet to try. */
 interface Level {
   micros: number;
   deck: Opening[];
@@ -37,9 +37,8 @@ export class Ladder implements Tactic {
   }
 
   /**
-   * Levels share the time, so short delays come first, except those that are far shorter than a run: a longer one costs
-   * no more, and opens more windows. That holds only while the budget covers all openings, or below a millisecond. A
-   * level that has been through its deck often gives way.
+   * Each level gets about the same time, so short delays are tried most. A level gets less once it has been through its
+   * deck, or if its delay is so much shorter than a run that a longer one would cost no more.
    */
   private nextLevel({ runMicros, shortestMicros, budgetMicros }: Occasion): Level | undefined {
     const isNeedlesslyShort = ({ micros, size }: Level): boolean =>
@@ -78,7 +77,7 @@ function deal(level: Level, { random, runMicros, budgetMicros }: Occasion): Choi
     left -= each * opening.times;
   }
   return chosen.map((opening) => {
-    // A window can close again, so later rounds try the lengths between the levels.
+    // Some tests fail only within a range of delays, so later rounds try the lengths between the levels.
     const micros = level.micros * (level.rounds > 1 ? random.logUniform(0.35, 1.2) : 1);
     return delayAt(opening, Math.min(micros, budgetMicros / chosen.length));
   });

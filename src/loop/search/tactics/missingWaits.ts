@@ -20,7 +20,8 @@ export class MissingWaits implements Tactic {
     const reaching = this.timeline.passes.filter(
       (each) => !each.inTest && each.micros <= moment.micros && lengthFrom(each) <= budgetMicros,
     );
-    // The more that the test did in between, the likelier that it waited for that goroutine.
+    // Recent passes are preferred: the more steps the test took since one, the likelier that it waited for that
+    // goroutine.
     const promiseOf = ({ weight, step }: TimedPass): number => weight / (1 + Math.abs(moment.step - step));
 
     const delays: Choice[] = [];
