@@ -18,7 +18,9 @@ const MAX_PATHS = 40;
 const STEP_LENGTH = 100;
 const FIELD_NAME = /^[A-Z]\w*$/;
 const TEXT_LINE = /^line \d+$/;
-/** A Go map of one type holds data. JSON, YAML and `map[string]any` hold an object's fields. */
+/**
+ * The keys of such a map are data, and are left out of paths. Those of JSON, YAML and `map[string]any` are field names.
+ */
 const TYPED_MAP = /^\**map\[[\w.]+\](?!interface|any\b)/;
 
 /** From the failure's own message alone: the source, which may name more fields, is not on every machine. */

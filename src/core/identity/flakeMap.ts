@@ -7,9 +7,13 @@ import { type Signature, signatureOf } from "./signature";
 
 interface Entry<Value> {
   value: Value;
-  /** The first occurrence on each line: a name may differ only between two on one line. */
+  /**
+   * The first occurrence on each source line, since `sameSignature` lets a name differ only on one and the same line.
+   */
   signatures: Signature[];
-  /** The first that any occurrence gave, so that one without a package does not join two packages. */
+  /**
+   * The first package that was seen. Without it, an occurrence that names none could join the flakes of two packages.
+   */
   package?: string;
 }
 

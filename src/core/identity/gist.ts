@@ -3,7 +3,7 @@ import { headlineOf } from "../failures/messages/headline";
 import { collapseSpace, maskVolatile } from "./volatile";
 import { mayBeName, tellsOfTrouble } from "./words";
 
-/** Stands before the name on each signed line of a diff, after the prose. */
+/** In a gist, the prose is followed by the field names on a diff's `+` and `-` lines, each behind this mark. */
 const FIELD_MARK = "±";
 
 const PROSE_LINES = 6;
@@ -50,7 +50,7 @@ export function withoutNames(gist: string, got?: string): string {
   return got && mayBeName(got) ? masked.replace(/\p{L}+/gu, (word) => (word === got ? "#" : word)) : masked;
 }
 
-/** An error that lies where the gist does not look: in a number, a dump or a list, or at the end of a script's output. */
+/** The errors that the gist drops along with values: a status code, or one in a dump, a list or a script's output. */
 export function errorBeyondGist(message: string): string | undefined {
   const [first = ""] = message.split("\n", PROSE_LINES).filter((line) => line.includes("["));
   const listed =

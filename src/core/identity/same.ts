@@ -8,7 +8,10 @@ const TOKEN = /[\p{L}\p{N}#*_]+(?:[-./][\p{L}\p{N}#*_]+)*|\S/gu;
 const WORD = /[\p{L}#*]/u;
 /** What varies, or a secret. */
 const MASKED = /#|\*\*\*/;
-/** Edits seldom move a line this far, so two messages with no words of their own are then two assertions. */
+/**
+ * Two messages with only stock words are two assertions if they are further apart than this. Edits seldom move a line
+ * so far.
+ */
 const FARTHEST_MOVE = 50;
 const KNOWN_BY_STACK = new Set<FailureKind>(["race", "leak", "panic"]);
 
@@ -35,12 +38,12 @@ export function isBare(signature: Signature): boolean {
   return functions.length === 0 && changedPathsOf(signature).length === 0 && words.every(isStock);
 }
 
-/** Such a signature has no package, paths, error or line, and so covers more. */
+/** Whether it was stored by version 1. It then has no package, paths, error or line, and so matches more failures. */
 export function isFromVersion1({ paths }: Signature): boolean {
   return paths === undefined;
 }
 
-/** Equal for any two signatures of one flake, though not only for them. */
+/** A key for finding candidates: it is equal for all signatures of one flake, but other flakes may share it. */
 export function placeOf({ kind, test = "", files, functions }: Signature): string {
   // Version 1 placed a script's failure in the library. The test's name says which script it is.
   const inScript = files.some((file) => /^testscript\.go$|\.txt(?:ar)?$/.test(file));
@@ -55,7 +58,7 @@ export function samePackage(a: string | undefined, b: string | undefined): boole
   return isImportPath(whole) && !isImportPath(end) && (end === "." || whole.endsWith(`/${end}`));
 }
 
-/** The changed paths; for a diff that could not be read as a tree, the names on its signed lines. */
+/** The changed paths. For a diff that could not be read as a tree, the field names on its `+` and `-` lines. */
 export function changedPathsOf({ paths = [], message }: Signature): string[] {
   return paths.length > 0 ? paths : partsOfGist(message).fields;
 }
@@ -84,7 +87,7 @@ function sameProse(a: string, b: string, oneLine: boolean): boolean {
     if (token === other) return true;
     if (![token, other].every((each) => WORD.test(each) && mayBeName(each))) return false;
     if (MASKED.test(token) || MASKED.test(other)) return true;
-    // A name is one word. Two in a row that differ are another error.
+    // On one source line, a single word that differs is taken for a name. Two in a row mean another error.
     return oneLine && ours[at + 1] === theirs[at + 1];
   });
 }

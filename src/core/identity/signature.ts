@@ -27,14 +27,14 @@ export interface Signature {
   paths?: string[];
   /** The wanted value, where that is a word or a small number. */
   wanted?: string;
-  /** One line is one assertion, whatever it prints. Another line proves nothing, since code moves. */
+  /** Failures on the same line are one assertion. Different lines prove nothing, since code moves. */
   line?: number;
 }
 
 const SCANNED_LENGTH = 100_000;
 const LATE_CALL = /((?:Log|Fail) in goroutine after )\S+( has completed).*/s;
 const CONSTANT = /^(?:\d{1,3}|[A-Za-z_]{3,30})$/;
-/** An address, a port or a seed in a subtest's name. A round number is a row's size. */
+/** An address, a port or a seed in a subtest's name. A round number is kept, since it likely names a table row. */
 const RANDOM_PART = /0x[\da-f]+|(?<!\d)(?!\d{1,3}0{4,}(?!\d))\d{5,}/g;
 
 const signatures = new WeakMap<Failure, Signature>();
@@ -55,7 +55,10 @@ export function failureOfMessage(failure: Failure, message: Message): Failure {
   return { kind: "assertion", ...subject, logLine, span, message: text, location, messages, before: [] };
 }
 
-/** The message, less what only says when it struck. A race's or a leak's is all in its frames. */
+/**
+ * The message, without the parts that depend on timing. Empty for a race, leak or timeout, whose message identifies
+ * nothing.
+ */
 export function identifyingMessage({ kind, message }: Failure): string {
   if (kind === "race" || kind === "leak" || kind === "timeout") return "";
   const head = message.slice(0, SCANNED_LENGTH);

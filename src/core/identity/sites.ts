@@ -3,7 +3,7 @@ import { isOwnFrame, isUserFrame } from "../failures/stacks/frames";
 import { baseName } from "../log/text";
 import type { Frame, GoroutineGroup, RaceAccess } from "../model";
 
-/** Functions that only pass on what their caller did wrong. */
+/** Logging and assertion helpers. They only report a fault, which lies in their caller. */
 const MESSENGER = /\.(?:(?:Print|Log|Fatal|Panic|Error|Warn|Info|Debug|Fail)(?:f|ln|Now)?|[mM]ust\w*|[aA]ssert\w*)$/;
 const LOGGER = /^(?:\w*(?:test|grpc|[kgsz])log|log(?:ger|ging|r|rus|util)?|zap\w*)\.|Logger\./;
 const GENERATED_NAME = /(?:\.(?:func|gowrap|deferwrap)?\d+|-range\d+|-fm|·\w+)(?=[.·-]|$)/g;

@@ -8,7 +8,9 @@ import { matchesVersion1 } from "./version1";
 
 const stored = new WeakMap<Failure, Signature>();
 
-/** Also without the secrets that only the test's other messages, or `alsoSeen`, give away. */
+/**
+ * The signature, masked further: some secrets are recognised only from the test's other messages, or from `alsoSeen`.
+ */
 export function signatureToStore(failure: Failure, ...alsoSeen: unknown[]): Signature {
   const signature = signatureOf(failure);
   const hidden = masked(failure, ...alsoSeen).message;

@@ -1,4 +1,5 @@
-// A signature in a version 1 file was made by other rules. A failure is held against it as those rules wrote it.
+// Version 1 files hold signatures that were made by older rules. To compare a failure with one, its signature is made
+// again by those rules.
 import { Reading, readingOf } from "../failures/messages/likelihood";
 import type { Failure } from "../model";
 import { gistOf } from "./gist";
@@ -37,7 +38,7 @@ const written = new WeakMap<Failure, Signature>();
 
 export function matchesVersion1(stored: Signature, failure: Failure): boolean {
   const theirs = { ...stored, message: stored.message.replace(NOT_THE_MESSAGE, "") };
-  // Version 1 missed some places and names of specs. Only words of the message's own can make up for them.
+  // Version 1 sometimes stored no file or spec name. That is forgiven only where the message itself is distinctive.
   const isTelling = stored.kind === "assertion" && !isBare(theirs);
   const ours = written.get(failure) ?? signatureByOldRules(failure);
   written.set(failure, ours);
@@ -48,7 +49,10 @@ export function matchesVersion1(stored: Signature, failure: Failure): boolean {
   });
 }
 
-/** Version 1 knew a test by its first failing message, where a library's assertion now comes before a plain one. */
+/**
+ * Version 1 identified a test by its first failing message. Today a later one, from an assertion library, may be
+ * chosen.
+ */
 export function isFirstMessageOf(stored: Signature, failure: Failure): boolean {
   const first = failure.messages.find(
     (message) => message.role === "failure" || (!message.known && readingOf(message) >= Reading.Clear),

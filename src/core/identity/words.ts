@@ -13,7 +13,7 @@ const GRAMMAR = `a about again also an and any are as at be because been being b
   for from had has have if in instead into is it its must of on or other out over so some than that the their then there
   these they this to under until up was we were when where which while will with within would`;
 
-/** Common, but they turn a sentence's meaning. */
+/** Common words that still change a sentence's meaning. */
 const QUALIFIERS = `after all already before cannot condition consistently contain didn doesn don empty eventually false
   find found greater isn least less more most never nil no non none not once one only satisfy satisfied still too true
   two wasn without yet zero`;
@@ -41,7 +41,7 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{2}/u;
 const ERRNO =
   /^E(?:ACCES|ADDR\w+|AGAIN|BADF|BUSY|CONN\w+|EXIST|INTR|INVAL|IO|MFILE|NO(?:ENT|MEM|SPC|TEMPTY)|PERM|PIPE|TIMEDOUT)$/;
 
-/** Where a rare word weighs 1. Only their order matters: the more a list says about what went wrong, the more it weighs. */
+/** The weights of common words, where a rare word weighs 1. A list that says more about what went wrong weighs more. */
 const STOCK_WEIGHTS = new Map([
   ...weighed(ASSERTION, 0.1),
   ...weighed(GRAMMAR, 0.2),
@@ -79,7 +79,7 @@ export function isErrorWord(word: string): boolean {
   return ERROR_WORDS.has(word);
 }
 
-/** Whether a word can be a printed name. One that says what went wrong, or that turns the sentence, cannot. */
+/** Whether a word may be a name that was printed into a message. An error word or a negation cannot be. */
 export function mayBeName(word: string): boolean {
   return !TROUBLE.test(word) && !ERRNO.test(word) && !UNSPACED.test(word) && !splitWords(word).some(isReversing);
 }

@@ -47,7 +47,9 @@ function overrules(newer: Decision, old: Decision): boolean {
   return newer.issue === old.issue || (newer.verdict === "confirmed" && old.verdict === "confirmed");
 }
 
-/** One from a version 1 file names no package and no paths, so it goes on holding for the other flakes that it covers. */
+/**
+ * A version 1 decision names no package or paths, so it may cover several flakes. A newer decision does not delete it.
+ */
 function isBroad({ signature }: Decision): boolean {
   return isFromVersion1(signature);
 }

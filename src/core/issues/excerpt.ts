@@ -1,4 +1,5 @@
-// A failure, printed again as its tool prints it but without wrappers and bystanders, so that the reader reads it back.
+// Prints a failure again in its tool's format, without CI prefixes or other tests' output, so that Flakelens can read
+// it back from an issue.
 
 import { baseName } from "../log/text";
 import type { Failure, Frame, GoroutineGroup, Message, RaceAccess } from "../model";

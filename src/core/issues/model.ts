@@ -43,7 +43,7 @@ export function issueLabel({ id }: { id: string }): string {
   return /^\d+$/.test(id) ? `#${id}` : id;
 }
 
-/** Names an issue for good: an id changes when a second repository comes into use. */
+/** A stable key for an issue. Its id is not stable: that changes when a second repository comes into use. */
 export function issueKey({ id, url }: { id: string; url?: string }): string {
   return url ?? id;
 }

@@ -57,7 +57,7 @@ export function summaryOf({ failure, changes, changeCount }: AnalysedFailure): s
   return headlineOf(failure.message) || KIND_NAMES[failure.kind];
 }
 
-/** What a message says before its first dump, where a change is about to stand for the rest. */
+/** The words before a message's first dump. They introduce the changed field that is shown in place of the dump. */
 export function leadOf(message: string): string {
   const [beforeDump = ""] = oneLine(firstLineOf(message), 200).split(/[\w.*&[\]]*\{/, 1);
   const lead = beforeDump.replace(NAME_OF_SIDE, "").replace(/[\s:]+$/, "");

@@ -11,7 +11,7 @@ export function messageLines({ message }: FailureReport): Line[] {
   return message ? linesOfRow(message, MOST_LINES.ofMessage) : [];
 }
 
-/** Those that have something to say. */
+/** The sections as lines, shortened, and without those that are left empty. */
 export function briefSections(sections: Section[]): (Omit<Section, "rows"> & { lines: Line[] })[] {
   return sections
     .map(({ rows, ...section }) => {

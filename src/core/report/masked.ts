@@ -1,4 +1,4 @@
-// The way to a report that may leave the machine.
+// Makes reports with their secrets masked. Only these may leave the machine.
 import { diffsOf } from "../diff/diffsOf";
 import type { KnownIssue } from "../issues/model";
 import type { Failure } from "../model";

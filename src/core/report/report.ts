@@ -78,7 +78,7 @@ function messageRow({ failure, changeCount }: AnalysedFailure): Row | undefined 
     .filter((line) => line.trim());
   const isSmall = lines.length <= SMALL.lines && lines.every((line) => line.length <= SMALL.width);
   const isDump = changeCount > 0 && !isSmall;
-  // The changes stand for a dump, and the goroutines for a leak's list.
+  // A dump or a leak's list is cut to its first words, since the sections show its changes or goroutines.
   const lead = isDump ? leadOf(message) || headlineOf(message) : oneLine(lines[0] ?? "", SMALL.width);
   return { text: isDump || kind === "leak" ? lead : lines.join("\n"), whole: message, logLine };
 }

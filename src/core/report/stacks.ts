@@ -60,7 +60,7 @@ function groupRow(group: GoroutineGroup): Row {
   };
 }
 
-/** Every frame. All are minor but the `most` that tell most. */
+/** A row for each frame. All but the `most` most useful are marked as minor. */
 function frameRows(stack: Frame[], most: number): Row[] {
   const telling = stack.filter(isTelling);
   // Of a dependency's frames, only the one that failed matters beside the project's own.

@@ -42,7 +42,7 @@ export function namedSecretsIn(text: string): Span[] {
     const name = text.slice(start, end);
     // `token.go:12` is a place, and `auth.(*Store)` a function.
     if (name.endsWith(".") || !isSecretName(name)) continue;
-    // A parser's token.
+    // `unexpected token: IDENT` is a parser's error, and no credential.
     if (
       name === "token" &&
       /[Uu]nexpected $/.test(text.slice(Math.max(0, start - 11), start)) &&
@@ -116,7 +116,7 @@ function valueAt(field: Field, at: number): Span[] {
   const { text, name } = field;
   const written = quotedAt(text, at) ?? listAt(field, at) ?? blockAt(field, at);
   if (written) return written.flatMap((span) => withoutScheme(text, span));
-  // The parsed tree says which parts of a structure are secret.
+  // A structure is left to trees.ts, which finds the secrets among its fields.
   if (after(STRUCTURE, text, at) !== undefined) return [];
   const credential = after(SCHEME, text, at);
   if (credential !== undefined) return [wordAt(field, credential)];
@@ -132,7 +132,9 @@ function valueAt(field: Field, at: number): Span[] {
   return [end !== undefined && /\s/.test(text.charAt(word.end)) ? { start: at, end: Math.max(end, word.end) } : word];
 }
 
-/** `token: ` starts the rest of a wrapped error as often as a value. */
+/**
+ * The value after `name: `, if it is one. In a wrapped error, such as `get token: timed out`, prose follows instead.
+ */
 function afterColon(field: Field, at: number): Span[] {
   const { text, name, start } = field;
   const word = wordAt(field, at);
@@ -202,7 +204,7 @@ function indentedLines(text: string, keyStart: number, lineEnd: number): Span[] 
   return lineByLine(text, { start: lineEnd, end: end ?? lineEnd });
 }
 
-/** A value without quotes. It may hold any sign, so only what closes its surroundings is left off. */
+/** A value without quotes. It may hold any punctuation, so it ends only where its string, URL or list does. */
 function wordAt({ text, start: nameStart }: Field, start: number): Span {
   const opener = text.charAt(nameStart - 1);
   const isInString = /["']/.test(opener) && text[start - 1] === "=";

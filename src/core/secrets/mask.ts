@@ -13,12 +13,12 @@ import { shapedSecretsIn } from "./shapes";
 import { HIDDEN, hideSpans, type Span, spansOf } from "./span";
 import { type Found, secretsInDiff, secretsInValue, stringsInDiff } from "./trees";
 
-/** Fields whose values are our own words. A password that is spelt like one must not change a result's meaning. */
+/** Fields that hold Flakelens's own keywords. They are never masked, even if a password happens to be `failed`. */
 const OWN_WORDS = /^(?:kind|role|op|level|state|confidence|outcome|verdict|framework|cause|type|subtlety|pass)$/;
 const LONGEST_SKIMMED_LINE = 100_000;
 const MAY_HOLD_SECRET = new RegExp(`${NAME_HINT.source}|Opaque`, "i");
 
-/** The secrets of one document. Show it all that the document is made from, and then make the copies. */
+/** The secrets of one document. First `learn` from everything that it is made of, then `hide` each part. */
 export class Secrets {
   private readonly values = new KnownValues();
   /** Found by their place in a tree, and too short to hide everywhere. */

@@ -11,7 +11,7 @@ const CREDENTIAL =
 const KIND_OF_KEY =
   /^(?:api|access|account|admin|app|application|auth|client|deploy|encryption|hmac|licen[cs]e|master|preshared|priv|private|secret|session|shared|signing|ssh|storage|subscription|tls|unseal|webhook)$/;
 const TWO_WORDS = /^(?:session id|client assertion|\w+ pat)$/;
-/** Words that may follow the telling one: `client-key-data`, `tokenString`, `password2`. */
+/** Suffixes that do not change what a name holds: `client-key-data`, `tokenString`, `password2`. */
 const QUALIFIER =
   /^(?:\d+|b|base|bytes|ci|confirm|confirmation|data|dev|env|hash|header|hex|json|new|old|pem|plain|prod|production|raw|staging|str|string|test|text|val|value)$/;
 /** Cursors of a paged list, counts, and the names of Kubernetes' pull secrets. */

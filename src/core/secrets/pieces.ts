@@ -8,7 +8,9 @@ const PIECE = /^([-+]?)\s*["`](.*)["`],$/dgm;
 const BYTE_ROW =
   /(?:\b[\da-f]{8} (?: {1,2}[\da-f]{2}){1,16} +|(?:0x[\da-f]{2}, ){1,64} *\/\/ [-+ ]?)\|[^\n]{1,64}\|$/dgm;
 
-/** Every row, where the rows spell a secret or stand beside one: a diff may show too little of it to tell. */
+/**
+ * All rows of a hex dump, if they spell a secret or the text holds one. A diff may show too few bytes to recognise it.
+ */
 export function secretByteRows(text: string, besideSecret: boolean, find: (text: string) => Span[]): Span[] {
   const rows = text.includes("|") ? spansOf(BYTE_ROW, text) : [];
   const spelt = rows.map(({ start, end }) => text.slice(text.indexOf("|", start) + 1, end - 1)).join("");

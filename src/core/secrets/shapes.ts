@@ -28,7 +28,8 @@ const SHAPES = [
   // `key` alone names a map's key as often as a credential, so the value must look generated.
   /\b[A-Z][A-Z\d_]{0,60}_KEY=["']?(?=[\w+/-]{0,100}\d)([\w+/=-]{8,})/dg,
   /\b[Kk]ey"?[:=] ?"?(?=[a-z\d]{0,100}[A-Z])(?=[A-Za-z]{0,100}\d)([A-Za-z\d+=]{24,})/dg,
-  // A name of several words, a name that does not end in the telling word, and a value that stands apart from its name.
+  // Names that fields.ts misses: those of several words, those such as `token_for_ci`, and those set apart from the
+  // value.
   generatedAfter(
     "(?:api|access|secret|private|signing|encryption|license) key|client secret",
     String.raw`(?: provided| is| was)?(?::| =)? ["'\x60]?`,
@@ -59,7 +60,10 @@ export function shapedSecretsIn(text: string): Span[] {
   return [...providerTokensIn(text), ...SHAPES.flatMap((shape) => spansOf(shape, text)), ...privateKeysIn(text)];
 }
 
-/** The value needs a digit, and a capital or 20 characters without a dash, so that an object's name is none. */
+/**
+ * Matches a generated value after a name. To tell it from an object's name, it needs a digit, and either a capital or
+ * 20 characters without a dash.
+ */
 function generatedAfter(name: string, separator: string): RegExp {
   const eitherCase = name.replace(/\\.|\[[^\]]*\]|[a-z]/g, (part) =>
     part.length === 1 ? `[${part}${part.toUpperCase()}]` : part.replace("a-z", "a-zA-Z"),

@@ -18,7 +18,7 @@ export interface ViewState {
 export interface View {
   state: ViewState;
   layout: Layout;
-  /** The failing run's come first. */
+  /** The events that match the search, those of the failing run first. */
   matches: Cursor[];
 }
 

@@ -48,7 +48,7 @@ export class Triage<Log extends NamedLog> {
   add(log: Log, analysis: Analysis): void {
     const { passes } = this;
     this.passes = new PassSet();
-    // An occurrence is opened in its run's log, so a report with failures of its own stays a run.
+    // A JUnit report joins its log's run, unless it has failures of its own, whose lines must point into the report.
     if (!log.isSameRun || analysis.failures.length > 0) this.current = undefined;
     if (!analysis.sawTests && analysis.failures.length === 0) return;
     const run = this.current ?? { log, added: this.runs.length, passes, passedPackages: new Set<string>() };

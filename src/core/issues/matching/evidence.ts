@@ -58,7 +58,7 @@ export const SIGNS = {
   // 6. The issue's standing
   /** Other issues fit just as well. */
   rivals: AGAINST,
-  /** It is closed, and has no log to show that this is what was fixed. */
+  /** It is closed and holds no log, so what was fixed may have been another failure. */
   closedUnseen: AGAINST,
   inComment: AGAINST,
   /** A list of many flakes, or a request. */
@@ -85,7 +85,7 @@ export class Evidence {
     return sign in this.amounts;
   }
 
-  /** A reason to show the issue, which weighs nothing. */
+  /** Adds a reason to show to the user, without changing the score. */
   note(reason: string): this {
     this.agreements.push(reason);
     return this;

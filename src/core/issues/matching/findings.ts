@@ -64,7 +64,8 @@ function foundIn(profile: Profile, ours: Traits, rule: RuleResult | undefined, {
   if (mention && !showsTest)
     found.push({ evidence: weighMention(ours, profile, mention), line: mention.line, inComment: false });
   const quotation = weighQuotation(ours, profile, mention?.isSubject ?? false, weigh);
-  // Beside a log of this test, or a stack of this kind, the body's words are about that log.
+  // If the issue has a log of this test, or a stack of this kind, its body describes that log and is no separate
+  // evidence.
   const speaksOfLog = showsTest || sightings.some(({ traits }) => traits.kind === ours.kind && traits.sites.length > 0);
   if (quotation && (quotation.passage.inComment || !speaksOfLog)) {
     found.push({ evidence: quotation.evidence, line: quotation.passage.line, inComment: quotation.passage.inComment });
@@ -128,7 +129,10 @@ function placed({ disowned, ...found }: Found, source: Profile, index: IssueInde
   return { ...found, ...(profile !== source && { line: 1 }), profile, source };
 }
 
-/** A name that several issues report, or a message that other tests each have an issue for, singles out none. */
+/**
+ * Marks evidence that singles out no issue: a test that several issues report, or a message that several show for other
+ * tests.
+ */
 function markRivals(findings: IssueEvidence[]): void {
   const mark = (among: IssueEvidence[], isWeak: (evidence: Evidence) => boolean, reason: string): void => {
     const strengths = new Map<Profile, number>();

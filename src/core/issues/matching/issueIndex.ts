@@ -55,7 +55,7 @@ export class IssueIndex {
     }
   }
 
-  /** An index of these issues as `change` leaves them. Those that it returns as they are, are not read again. */
+  /** A new index, with `change` applied to each issue. An issue that it returns unchanged is not read again. */
   map(change: (issue: Issue) => Issue): IssueIndex {
     const index = new IssueIndex();
     for (const profile of this.profiles.values()) {

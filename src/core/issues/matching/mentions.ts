@@ -44,7 +44,7 @@ export function weighMention(ours: Traits, profile: Profile, { test, isSubject }
   const inProse = vocabulary.filter(
     (word) => !isStock(word) && !ownName.has(word) && profile.passages.some(({ words }) => words.includes(` ${word} `)),
   );
-  // A title may put an assertion in other words. It does not do so for a crash, or beside an error that it quotes.
+  // A title may paraphrase an assertion. It is unlikely to do so for a crash, or if the issue quotes an error.
   const mayParaphrase = ours.kind === "assertion" && !profile.quotesError && !symptom.every(isErrorWord);
   const mayFit = mayParaphrase && (echoed.length > 0 || test.row || fitsAnyDescription(ours));
   const isOther = symptom.length > 1 && !profile.kinds.includes(ours.kind) && !mayFit && inProse.length < 2;
@@ -52,7 +52,7 @@ export function weighMention(ours: Traits, profile: Profile, { test, isSubject }
   return evidence.note("with no log to compare").add("closedUnseen", profile.issue.state === "closed");
 }
 
-/** A paste that was cut short ends in a line that our test also logged on its way. */
+/** Whether the paste shows only a line that our test logged before it failed, as when the paste was cut short. */
 export function isOnlyChatter({ complaints: [last] }: Traits, ours: Traits): boolean {
   const says = (said: Traits["asides"]): boolean =>
     said.some(({ wording }) => wording.sequence.join() === last?.wording.sequence.join());
@@ -63,14 +63,14 @@ function coversRow({ row }: TestName, failing: TestName | undefined): boolean {
   return row === "" || `${failing?.row}/`.startsWith(`${row}/`);
 }
 
-/** `swept 11 loans, want 12` does not say what went wrong. */
+/** Whether the message is too vague to contradict any description, as `swept 11 loans, want 12` is. */
 function fitsAnyDescription({ cause, complaints: [first] }: Traits): boolean {
   const words = first ? proseWords(first.wording) : [];
   const isSentence = !words.includes("want") && words.filter((word) => !isStock(word)).length > 1;
   return !cause && !first?.fields.length && !isSentence;
 }
 
-/** A spec's text, whole or from some container on, in the title or on a line of its own. */
+/** Finds a Ginkgo spec's text: its ending in the title, or all of it in a line of prose. */
 function mentionOfSpec(test: TestName, { issue, passages, isReport, isUmbrella }: Profile): Mention | undefined {
   const title = ` ${phraseOf(issue.title)} `;
   const words = test.key.split(" ");
@@ -98,7 +98,7 @@ function vocabularyOf({ complaints, sites }: Traits): string[] {
   return [...new Set([...complaints.flatMap(({ wording }) => wording.sequence), ...inIdentifiers])];
 }
 
-/** "count" and "retryCount". A shorter word lies inside too many others. */
+/** Whether one word contains the other, as "retryCount" does "count". Words under four letters must be equal. */
 function isKin(a: string, b: string): boolean {
   return a === b || (Math.min(a.length, b.length) > 3 && (a.includes(b) || b.includes(a)));
 }

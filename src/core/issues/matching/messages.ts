@@ -26,7 +26,7 @@ export function weighMessages(a: Traits, b: Traits, evidence: Evidence, weigh: W
   const { ours, theirs, share, rarity } = pair;
   const difference = differenceOf(a, b, pair);
   const sameFile = ours.file !== undefined && ours.file === theirs.file;
-  // Worth a mention: most of the words from one file, or more than one rare word from anywhere.
+  // Under another test, it takes more than one rare word in common, or the same file and most of the words.
   if (!inTest && (difference || !(rarity > 1 || (sameFile && share > 0.5)))) return false;
 
   const words = share === 1 ? "same message" : share > 0.5 ? "nearly the same message" : "same error";
@@ -48,14 +48,15 @@ export function weighMessages(a: Traits, b: Traits, evidence: Evidence, weigh: W
 function weighAssertions(a: Traits, { ours, theirs, rarity, share, sameError }: Pair, evidence: Evidence): void {
   const lines = linesApart(ours, theirs);
   const isBare = rarity === 0 && ownWords(a, ours) < 2 && ours.fields.length === 0;
-  // What was waited for, and not the giving up, tells one wait from the next.
+  // All waits end in the same timeout error, so sharing that error is no evidence.
   evidence.add("sameError", sameError && !isWait(ours.wording) && 1 - share);
   const fields = sharedFields(ours, theirs);
   evidence.add("sameValues", fields.length, `same changed field${fields.length > 1 ? "s" : ""}, ${listed(fields)}`);
   const isCompared = ours.want !== undefined && theirs.want !== undefined;
   const sameWant = isCompared && ours.want === theirs.want;
   evidence.add("sameValues", sameWant && ours.got === theirs.got, "the same values");
-  // Each row of a table wants something else. A number or a plain word beside a sentence is often generated.
+  // A different wanted value counts only if it looks like a constant, which a number or a plain word in a sentence may
+  // not be. It never counts between rows of a table.
   const isFixed = isBare || [ours, theirs].some(({ want = "" }) => /^[A-Z]|\p{L} \p{L}/u.test(want));
   const isOther = isCompared && !sameWant && isFixed && lines > SAME_LINE && !evidence.has("otherRow");
   evidence.add("otherWant", isOther, `but there it wants ${theirs.want}`);
@@ -68,7 +69,7 @@ function weighAcrossTests(a: Traits, { ours, theirs, rarity }: Pair, evidence: E
   const sameFile = evidence.has("sameFile");
   const isHelper = sameFile && HELPER_FILE.test(ours.file ?? "");
   const lines = Math.abs((ours.line ?? 0) - (theirs.line ?? 0));
-  // A helper that only polls or compares says nothing of what its callers asked for.
+  // A helper with a stock message, called from different lines, may be checking quite different things.
   const isGeneric = rarity === 0 && Boolean(ours.caller || theirs.caller) && linesApart(ours, theirs) > SAME_LINE;
   evidence.add("sameHelper", !isGeneric && (isHelper || (sameFile && lines <= SAME_LINE)), "in a helper");
   evidence.add("farApart", isGeneric || (rarity === 0 && !evidence.has("sameHelper")));
@@ -80,7 +81,7 @@ function weighAcrossTests(a: Traits, { ours, theirs, rarity }: Pair, evidence: E
   );
 }
 
-/** How many words a message has beyond those of a comparison or a well-known error. Two make a sentence. */
+/** How many words a message has beyond those of a comparison or a well-known error. Two or more make it distinctive. */
 function ownWords({ cause }: Traits, { wording }: Complaint): number {
   return cause ? 0 : proseWords(wording).filter((word) => !isFiller(word)).length;
 }
@@ -96,7 +97,9 @@ function closestPair(a: Traits, b: Traits, inTest: boolean, weigh: Weigh): Pair 
   return pairs.sort((x, y) => y.share - x.share || linesApart(x.ours, x.theirs) - linesApart(y.ours, y.theirs))[0];
 }
 
-/** Between the lines of the test that failed. A check in a helper and one in the test's own body are never near. */
+/**
+ * The distance between the two failing lines. A check in a helper and one in the test's own body count as far apart.
+ */
 function linesApart(ours: Complaint, theirs: Complaint): number {
   const apart = (a: Partial<SourceLocation>, b: Partial<SourceLocation>): number =>
     !a.file || !b.file ? 0 : a.file === b.file ? Math.abs((a.line ?? 0) - (b.line ?? 0)) : FAR;

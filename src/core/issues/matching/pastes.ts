@@ -6,7 +6,7 @@ import { weighMessages } from "./messages";
 import { weighStacks } from "./stacks";
 import type { Weigh } from "./words";
 
-/** Where another issue's fix is likely to help. Two deadlines, or two closed channels, have nothing in common. */
+/** Causes that have one usual fix, so that another issue with the cause is worth showing. Deadlines, say, have none. */
 const ONE_REMEDY = /^(?:conflict|port-in-use|temp-dir-busy|file-in-use|out-of-resources)$/;
 
 /** Undefined where they have nothing in common. `isShared`: the issue is about more than one test. */

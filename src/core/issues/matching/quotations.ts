@@ -42,7 +42,7 @@ function rarestQuotation(
   if (!complaint) return undefined;
   const { sequence, clauses } = complaint.wording;
   const errors = clauses.filter(({ final }) => final).map(({ words }) => words.filter((word) => !isFiller(word)));
-  // A quotation of the wrapping alone would fit whichever error came after it.
+  // The quotation must hold the error itself. A prefix such as `starting server:` would fit any error after it.
   const holdsError = (run: string[]): boolean =>
     errors.some((words) => words.filter((word) => run.includes(word)).length * 2 > words.length);
   return passages

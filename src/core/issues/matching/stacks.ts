@@ -4,12 +4,12 @@ import type { Traits } from "../traits/traits";
 import type { Evidence } from "./evidence";
 import { likenessOf, type Weigh } from "./words";
 
-/** `part`: nothing that both logs show differs, but only the test can tell the rest. */
+/** `part` means that the stacks agree as far as they go, but are not enough without the same test. */
 type Fit = [fit: "same" | "part", reason: string] | [fit: "other", reason: string, difference: string] | undefined;
 
 const IN_TEST_BODY = /^\w+\.Test[A-Z_]\w*$/;
 const POLLS = /wait|poll|eventually|retry|until/i;
-/** Whoever calls next trips over state that another goroutine changed. */
+/** Panics that strike whichever caller comes next, so that a different caller does not mean a different bug. */
 const SHARED_STATE = /^(?:concurrent-map|closed-channel|wait-group)$/;
 
 /** Adds what the stacks show. False where they share no frame. */
@@ -47,7 +47,7 @@ function races(a: Traits, b: Traits, evidence: Evidence): Fit {
 function panics(a: Traits, b: Traits, weigh: Weigh): Fit {
   const [ours, theirs] = [a.sites[0], b.sites[0]];
   if (!ours || ours.name !== theirs?.name) {
-    // The runtime stops whichever of a map's users it catches.
+    // A concurrent map access crashes in whichever method comes second, so any method of the same type counts.
     const [type, other] = [ours, theirs].map((top) => top?.own && /^(\w+\.\w+)\./.exec(top.name)?.[1]);
     const isOneMap = a.cause === "concurrent-map" && a.cause === b.cause && type && type === other;
     return isOneMap ? ["same", `same unguarded map, in ${type}`] : undefined;
@@ -73,7 +73,7 @@ function hangs(a: Traits, b: Traits, evidence: Evidence): Fit {
   return a.test ? ["part", "it runs out of time there too"] : ["other", "a timeout too", "but in no known test"];
 }
 
-/** The test may only be waiting for the goroutines that block each other, or be the next to want their lock. */
+/** The deadlocked functions that both hangs share, if each test is plausibly stuck behind them. Otherwise empty. */
 function sharedDeadlock(a: Traits, b: Traits): string[] {
   const [ours, theirs] = [new Set(names(a.deadlocked ?? [])), new Set(names(b.deadlocked ?? []))];
   const shared = [...ours].filter((name) => theirs.has(name));
@@ -84,7 +84,7 @@ function sharedDeadlock(a: Traits, b: Traits): string[] {
 }
 
 function leaks({ leaks: all = [] }: Traits, { leaks: theirs = [] }: Traits): Fit {
-  // A leaked client or server drags goroutines of its libraries along.
+  // A leaked client or server also leaks its libraries' goroutines, so the project's own are compared first.
   const own = all.filter(({ top }) => top.own);
   const ours = own.length > 0 ? own : all;
   const shared = ours.filter((leak) => theirs.some((other) => sameGoroutine(leak, other)));
@@ -95,7 +95,10 @@ function leaks({ leaks: all = [] }: Traits, { leaks: theirs = [] }: Traits): Fit
   return [own.length > 0 ? "same" : "part", reason];
 }
 
-/** A loop is caught anywhere in its round, but a function that runs other files' tasks says nothing of the task. */
+/**
+ * Goroutines with the same entry function are one even if they wait in different places, unless that function runs
+ * tasks from other files, as a worker pool does.
+ */
 function sameGoroutine(a: Leak, b: Leak): boolean {
   const sameTop = a.top.name === b.top.name;
   if (a.entry.name === b.entry.name) return sameTop || [a, b].every(({ top, entry }) => top.file === entry.file);

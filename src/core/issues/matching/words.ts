@@ -58,7 +58,10 @@ export function amountOfRarity(rarity: number): number {
   return rarity / 6;
 }
 
-/** What a wait was for stands for its error. The stock words for giving up change with the polling library. */
+/**
+ * A timeout's message without its stock words for giving up, which differ between polling libraries. What is left says
+ * what was waited for.
+ */
 function awaited(wording: Wording): Wording | undefined {
   const kept = wording.clauses.filter((clause) => !(isWait({ clauses: [clause] }) && clause.words.every(isStock)));
   if (kept.length === wording.clauses.length || proseWords({ clauses: kept }).every(isStock)) return undefined;

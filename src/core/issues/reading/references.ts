@@ -22,7 +22,7 @@ const SCANNED_LENGTH = 4000;
 const CLOSING_COMMENTS = 2;
 const SHORT_COMMENT = 200;
 
-/** The reference to the issue that this one was given up for. An open issue must have been marked so, in GitHub's words. */
+/** The issue that this one is a duplicate of. For an open issue, only an explicit "Duplicate of #N" counts. */
 export function duplicateOf({ state, body, comments, labels }: Issue): string | undefined {
   const thread = [body, ...comments].map((text) => text.slice(-SCANNED_LENGTH));
   const standing = thread.slice(thread.findLastIndex((text) => RETRACTED.test(text)) + 1);

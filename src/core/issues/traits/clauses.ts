@@ -45,9 +45,12 @@ const VALUE = new RegExp(
   ].join("|"),
   "g",
 );
-/** A quoted phrase or a closing aside. Every quotation matches, so that one's end is not taken for the next one's start. */
+/**
+ * A quoted phrase, or parentheses at a line's end. Every quotation must match, or a closing quote would seem to open
+ * one.
+ */
 const PHRASE = /"(?:[^"\\]|\\.)*"| \([^()]*\)$/g;
-/** What stands before a phrase that is in the test's source, or is an error. */
+/** Words that introduce a wanted text or an error. The phrase after them is kept, and not masked as data. */
 const OWN_PHRASE = /\b(?:want(?:ed)?|expected|contains?|err(?:or)?|desc|msg)\W{0,3}$/i;
 const WAITS = ["timeout", "timed out", "deadline exceeded", "never satisfied"];
 const WAITED = new RegExp(WAITS.map((phrase) => ` ${splitWords(phrase).join(" ")} `).join("|"));

@@ -23,7 +23,7 @@ export interface Leak {
 export interface StackTraits {
   /** The top of a panic's or a hung test's stack, a race's two accesses, or where the leaked goroutines wait. */
   sites: Site[];
-  /** The very functions of a race's accesses, sorted. They may be a library's or a logger's. */
+  /** The innermost functions of a race's accesses, sorted. They may be a library's or a logger's. */
   accessed?: string;
   leaks?: Leak[];
   /** Whether a test that timed out was blocked, and not just slow. */

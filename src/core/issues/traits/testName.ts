@@ -19,7 +19,9 @@ export type TestRelation = "same" | "table" | "other";
 const SUITE = /^Test(?:|_?(?:All|APIs?|E2[Ee]|Integration|Scripts?|Acceptance|Conformance|Main|Controllers)|\w*Suite)$/;
 const GO_NAME = /^(?:Test|Benchmark|Fuzz|Example)[^\s.]*(?:\/|$)/;
 const GOCHECK_NAME = /^(\w+)\.(Test\w*)$/;
-/** An ending of this many words, such as "should be created once", fits many specs. */
+/**
+ * One spec's text matches the end of another's only if it has more words than this: "should be created once" fits many.
+ */
 const SHORTEST_PHRASE = 4;
 
 export function testNameOf(printed: string): TestName {

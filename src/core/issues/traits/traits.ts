@@ -35,7 +35,7 @@ export interface Traits extends StackTraits {
   package?: string;
   /** The failing messages; the first is the failure's own. */
   complaints: Complaint[];
-  /** The last messages that only read as if they were logged on the way. */
+  /** The last few messages that look like `t.Log` calls, though nothing proves that they are. */
   asides: Complaint[];
   cause?: string;
 }

@@ -14,7 +14,7 @@ export interface DraftContext {
   /** The CI job that printed the log. */
   logUrl?: string;
   related?: KnownIssue[];
-  /** What has seen the rest of the log, where a secret may stand beside its name. */
+  /** The secrets learnt from the whole log. A value may be named as a secret only outside this failure. */
   secrets?: Secrets;
 }
 

@@ -45,7 +45,7 @@ export class Coverage {
     return this.gapBeside(failure, [failure]);
   }
 
-  /** The same for a test's further messages. `family` holds its own failure, or those of its subtests. */
+  /** As `gapIn`, for a test's other messages. `family` holds the test's own failure, or those of its subtests. */
   gapBeside(test: Failure, family: Failure[]): string | undefined {
     const suspects = suspectsIn(test);
     const all = suspects.map(({ failure }) => failure);
@@ -107,8 +107,8 @@ export class Coverage {
 }
 
 /**
- * Whether one of the known messages is this one, and no other assertion in the same words. On another line it may have
- * moved, unless its words say nothing, or the test says them on more lines than are known.
+ * Whether a known message is this very assertion, and not another with the same words. One on another line is taken to
+ * have moved, unless it has only stock words, or the test prints it from more lines than are known.
  */
 function standsFor(known: Signature[], failure: Failure, siblings: Failure[]): boolean {
   const ours = signatureOf(failure);

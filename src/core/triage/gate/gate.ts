@@ -28,7 +28,7 @@ export function unexplainedPackages({ failures, failedPackages }: Analysis): str
 
 export class Gate {
   private readonly found = new Set<string>();
-  /** Said only where nothing else keeps the job red. */
+  /** Objections to logs that may not have ended. They are reported only if there is no other objection. */
   private readonly unended: string[] = [];
   private readonly stopped = new Set<string>();
   private readonly fingerprintOf = fingerprinter();
@@ -53,10 +53,10 @@ export class Gate {
     for (const failure of failures) this.object(failure, this.objectionTo(failure));
     for (const parent of dismissed) {
       const family = failures.filter((failure) => isWithin(failure, parent));
-      // Otherwise the job is red already, and what the parent logged is beside the point.
+      // A parent's own messages need checking only if all its subtests' failures pass.
       if (family.every((failure) => this.passes(failure))) this.object(parent, this.trusted.gapBeside(parent, family));
     }
-    // Otherwise the job is red already.
+    // Unexplained exits need checking only if all failures pass.
     if (failures.every((failure) => this.passes(failure))) this.checkOtherExits(analysis);
     for (const name of unexplainedPackages(analysis)) this.found.add(`${name} failed, and no failure was found in it.`);
     if (abridged) this.found.add(`A failed test in ${log} printed too much for every message to be checked.`);

@@ -30,7 +30,7 @@ export class Reported {
           this.isOccurrence(failure, signatureOf(pasted)) && trouble.every((word) => pasted.message.includes(word)),
       )
       .map(signatureOf);
-    // That a differing word is only a name is a guess, unless the issue shows that it varies.
+    // A word may differ only if the issue's own pastes differ in their words too. Otherwise it may not be just a name.
     const hasVariants = alike.some((each) => !sameWords(each, alike[0] ?? each));
     return alike.filter((theirs) => hasVariants || sameWords(ours, theirs));
   }
@@ -64,7 +64,7 @@ export class Reported {
   }
 }
 
-/** Without a line in common, no bare word may differ. */
+/** Compares the messages strictly. Dropping the line turns off the rule that lets a single word differ. */
 function sameWords(a: Signature, { message, error }: Signature): boolean {
   return sameSignature({ ...a, line: undefined }, { ...a, message, error });
 }
