@@ -8,7 +8,7 @@ import { signalOf } from "./logs/slices";
 import type { ViewKind } from "./protocol/views";
 import { drawView } from "./views/draw";
 
-/** A document without a tab never becomes an open log. */
+/** How long to wait for a document to become an open log. One without a tab never does. */
 const LONGEST_OPENING_MILLISECONDS = 5000;
 
 /** The page of each document that shows an open log: the log itself, or a view of it. */

@@ -1,4 +1,4 @@
-// Connects each request about a document to its function of the page.
+// Answers each language request about a document from that document's `Page`.
 import {
   CodeLensRefreshRequest,
   type Connection,

@@ -26,7 +26,7 @@ export async function explain(names: string[], options: ExplainOptions): Promise
 
   const json = options.json || options.format === "json" ? new JsonWriter() : undefined;
   const isOneFile = names.length === 1 && inputs.logs.length === 1 && inputs.logs[0]?.name === names[0];
-  // One file's JSON has no ranking, which spares the reader its passes.
+  // The JSON of a single file has no ranking, so its passing tests need not be recorded.
   const ranked = !(json && isOneFile);
   const leavesMachine = options.format === "github" || options.format === "markdown";
   const secrets = leavesMachine ? new Secrets().learn(process.env) : undefined;

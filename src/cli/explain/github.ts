@@ -32,7 +32,7 @@ export async function addToJobSummary(markdown: string): Promise<void> {
 async function annotationsOf(run: MaskedRun, root: string): Promise<string[]> {
   const locator = new SourceLocator([root]);
   const written: Record<Level, string[]> = { error: [], warning: [] };
-  // Each row's main flake comes before the others of its cause, so that one cause cannot use up the ten.
+  // Each row's main flake comes first, so that one cause under many tests cannot use up all ten annotations.
   const { rows } = run.ranking;
   for (const { example } of [
     ...rows.map(({ flakes }) => flakes[0]),

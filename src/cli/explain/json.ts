@@ -1,4 +1,4 @@
-// The contract's projection of the model. Its field names are for ever.
+// A failure as `--json` prints it. Scripts rely on these field names, so they must not change.
 import { diffsOf } from "../../core/diff/diffsOf";
 import type { Change } from "../../core/diff/model";
 import { headlineOf } from "../../core/failures/messages/headline";

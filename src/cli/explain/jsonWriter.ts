@@ -61,7 +61,9 @@ function flakeJson(
   };
 }
 
-/** JSON leaves as they are the C1 and bidirectional controls, which a terminal obeys; a CI runner obeys `##[`. */
+/**
+ * Also escapes what JSON.stringify does not: controls that a terminal would obey, and `##[`, which a CI runner would.
+ */
 function serialised(value: unknown): string {
   return JSON.stringify(value, null, 2).replace(
     /[\x7f-\x9f\u2028-\u202e\u2066-\u2069]|#(?=#\w{0,10}\[)/g,

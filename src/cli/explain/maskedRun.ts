@@ -7,7 +7,7 @@ import type { Explained } from "./model";
 /** A copy of a report without secrets, from which all that leaves the machine is made. */
 export interface MaskedRun extends Explained {
   findingOf(failure: Failure): MaskedFinding;
-  /** For finding its file in the checkout, whose own paths are no secret. */
+  /** The unmasked failure, which is used only to find its file in the checkout. */
   originalOf(failure: Failure): Failure;
 }
 

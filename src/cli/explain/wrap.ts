@@ -1,4 +1,4 @@
-// Apart from screen.ts, since the library takes 20 ms to load and JSON output has no use for it.
+// This is kept out of screen.ts, since the library takes 20 ms to load and JSON output does not need it.
 import wrapAnsi from "wrap-ansi";
 import { printable } from "../../core/text/plainText";
 

@@ -1,4 +1,4 @@
-// Reading addresses. Light, so that the command line can ask whether an argument is one.
+// Parses URLs. It imports little, so that the command line can check each argument without loading the HTTP code.
 import { UserError } from "../../core/userError";
 import type { Credential } from "../http/get";
 

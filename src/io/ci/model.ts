@@ -3,7 +3,7 @@ import type { Limits, RequestOptions } from "../http/get";
 
 export const DEFAULT_LIMITS: Limits = { megabytes: 1000, silentSeconds: 30 };
 
-/** What the terminal or the editor lends to a download. */
+/** What a download needs from the terminal or the editor: its limits, and a way to get a token. */
 export interface Session extends RequestOptions {
   /** `needed` says that nothing can be read without one, so that it is worth asking the user to sign in. */
   githubToken(host: GitHubHost, needed: boolean): Promise<string | undefined>;
@@ -31,6 +31,9 @@ export interface RemoteLogs {
   unfinished?: boolean;
   /** Set where a check failed that links to no log. `notes` names it. */
   unlinked?: boolean;
-  /** Failed checks whose logs another service has. Their addresses are not the user's, so they are only offered. */
+  /**
+   * Failed checks whose logs another service has. The user did not give these addresses, so they are listed, not
+   * fetched.
+   */
   elsewhere?: { name: string; url: string }[];
 }

@@ -43,7 +43,7 @@ export function prowLogs(url: URL, session: Session): Promise<RemoteLogs> | unde
   return followDirectory(link, storage).then((job) => logsOf(job, url, storage));
 }
 
-/** `pr-logs/directory/JOB/ID` is no folder: `ID.txt` holds the address of the pull request's own. */
+/** `pr-logs/directory/JOB/ID` is only an alias. The file `ID.txt` holds the address of the job's real folder. */
 async function followDirectory(link: Link, { server, credential, session }: Storage): Promise<Link> {
   const [, entry, file] = DIRECTORY_ENTRY.exec(link.path.join("/")) ?? [];
   if (!entry) return link;

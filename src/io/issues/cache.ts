@@ -36,7 +36,7 @@ const cacheSchema = z.object({
   labels: z.array(z.string()),
   /** Whatever was updated before this is in `issues`, or on one of the `pending` pages. */
   since: z.optional(z.string()),
-  /** Of the first page of updates at `url`. */
+  /** The ETag of the first page of updates, and the URL that it belongs to. */
   etag: z.optional(z.object({ url: z.string(), value: z.string() })),
   pending: z.array(pageSchema),
   issues: z.array(issueSchema),

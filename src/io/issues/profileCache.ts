@@ -7,7 +7,7 @@ import { type Profile, profileOf } from "../../core/issues/reading/profile";
 import { cachePath } from "../cacheDirectory";
 import { OWNER_ONLY, pruneFolder, writeAtomically } from "../files";
 
-/** Fewer are read in a blink. */
+/** A tracker with fewer issues is read quickly enough without a cache. */
 const LARGE_TRACKER = 200;
 const HASH_LENGTH = 64;
 
@@ -17,7 +17,7 @@ export async function profilesOf(issues: Issue[]): Promise<Profile[]> {
   const tracker = first.file?.exported
     ? first.file.path
     : (first.file?.path ?? issueKey(first)).replace(/[^\\/]*$/, "");
-  // Another build may read an issue differently.
+  // The key includes this bundle's size and time, since another build of Flakelens may read an issue differently.
   const { size, mtimeMs } = await stat(__filename);
   const path = cachePath("profiles", hashOf(`${tracker} ${size} ${mtimeMs}`));
 

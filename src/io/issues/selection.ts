@@ -1,4 +1,4 @@
-// Which of a repository's issues are worth keeping. Chosen labels are taken at their word.
+// Which of a repository's issues are worth keeping. If the user chose labels, those alone decide.
 import type { Issue } from "../../core/issues/model";
 import { FLAKE_LABEL } from "../../core/issues/reading/subject";
 import { looksLikeTestLog } from "../../core/log/sniff";

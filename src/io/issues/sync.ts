@@ -29,7 +29,7 @@ export interface SyncResult {
   notes: string[];
 }
 
-/** A large cache is written after several requests, one for each of these, and not after every one. */
+/** A large cache is not saved after every request: it waits one request for each this many characters of its size. */
 const LENGTH_PER_UNSAVED_STEP = 500_000;
 
 /** Brings a repository's cached issues up to date. What it fetched is kept even if it then fails or is cancelled. */

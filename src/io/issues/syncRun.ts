@@ -1,4 +1,4 @@
-// The requests of one sync. After each, the cache says what is left to do, so any of them may be the last.
+// The requests of one sync. After each, the cache records what is left to do, so an interrupted sync can resume.
 import { count } from "../../core/text/count";
 import { statusOf } from "../github/errors";
 import { awaitingComments, type CachedIssue, type IssueCache, type Page } from "./cache";
@@ -27,7 +27,7 @@ export class SyncRun {
 
   async run(): Promise<void> {
     await this.readPending();
-    // After a long list once more, for what was updated while it was being read. Anything later is the next sync's.
+    // A long list gets a second round, for issues that changed while it was read. Later changes wait for the next sync.
     for (let round = 0; round < 2; round++) {
       await this.readUpdates();
       if (this.cache.pending.length === 0) break;
@@ -62,7 +62,8 @@ export class SyncRun {
     const isLarge = !cache.since && listing.items.some(({ number }) => Number(number) > SMALL_REPOSITORY);
     if (listing.next && !reachesPastSince(url, listing))
       cache.pending.push(...(isLarge ? this.selectivePages() : [{ kind: "issues", url: listing.next } as const]));
-    // GitHub's clock, not ours. It stays put while nothing changes, and so does the URL that the ETag belongs to.
+    // The time comes from GitHub, not from our clock. While nothing changes, the URL stays the same, and its ETag
+    // holds.
     cache.since = textOf(listing.items[0]?.updated_at) || cache.since;
     cache.etag = listing.etag ? { url, value: listing.etag } : undefined;
     this.keep(listing);
@@ -106,7 +107,7 @@ export class SyncRun {
     const { items, next, total = 0 } = listing;
     const following: Page[] = next && !reachesPastSince(url, listing) ? [{ kind, url: next }] : [];
     if (kind === "labels") {
-      // Several labels in one request must all match.
+      // One request for each label, since GitHub would list only the issues that have all the labels of a request.
       const wanted = fieldOfEach(items, "name").filter((name) => isWantedLabel(name, this.cache.labels));
       return [...wanted.map((labels): Page => ({ kind: "issues", url: this.issuesUrl({ labels }) })), ...following];
     }

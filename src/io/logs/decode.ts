@@ -5,7 +5,7 @@ import { decodeText, encodingOf } from "../files";
 import { gunzip } from "./gunzip";
 
 const HEAD_BYTES = 4096;
-// V8 maps fresh pages for each string of 128 KB or more.
+// Pieces stay below 128 KB, since V8 allocates larger strings more slowly, each in memory pages of its own.
 const PIECE_BYTES = 120_000;
 // A server may gzip a file that is already gzipped.
 const MAX_GZIP_LAYERS = 2;
@@ -54,7 +54,7 @@ function decoderFor(head: Uint8Array): { write(bytes: Uint8Array): string; end()
   return { write: (bytes) => decoder.decode(bytes, { stream: true }), end: () => decoder.decode() };
 }
 
-/** The first bytes, and the whole stream with those bytes still in it. An error waits its turn behind them. */
+/** The first bytes, and the whole stream with those bytes still in it. A read error is thrown only after them. */
 async function peek(bytes: AsyncIterable<Uint8Array>): Promise<{ head: Buffer; whole: AsyncGenerator<Uint8Array> }> {
   const source = bytes[Symbol.asyncIterator]();
   const first: Uint8Array[] = [];

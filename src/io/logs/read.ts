@@ -53,7 +53,7 @@ export async function readLogStream(bytes: AsyncIterable<Uint8Array>, options: R
   return reader.finish();
 }
 
-/** Reads the next chunk while the last is used. Each is good until the next is asked for: fresh memory costs more. */
+/** Reads ahead by one chunk. Two buffers are reused for speed, so a chunk is valid only until the next is asked for. */
 async function* chunksOf(path: string): AsyncGenerator<Uint8Array> {
   const file = await open(path);
   let spare = Buffer.allocUnsafe(CHUNK_BYTES);

@@ -69,7 +69,7 @@ export class JobLog {
   }
 }
 
-/** Another run of a flake prints other ports, times and counts. */
+/** The numbers in a message. They tell occurrences apart, since another run prints other ports, times and counts. */
 function occurrenceOf({ message }: Failure): string {
   return message.replace(/\s+/g, "").slice(0, COMPARED_LENGTH).replace(/\D+/g, " ").trim();
 }

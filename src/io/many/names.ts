@@ -8,7 +8,7 @@ export interface Candidate {
 }
 
 const LOG_NAME = /\.(?:log(?:\.\d+)?|txt|out|gotest(?:log)?|zip)(?:\.gz)?$/i;
-/** Source that quotes test output would pass for it. */
+/** Source and hidden files are never logs, although a source file that quotes test output may look like one. */
 const NEVER_A_LOG = /\.(?:go|[cm]?[jt]sx?|py|sh|ya?ml|html?)$|(?:^|\/)(?:\.[^/]*$|__MACOSX\/)/i;
 const WHOLE_JOB = /^(.*\/)?-?\d+_([^/]+)\.txt$/;
 const STEP = /^(.+)\/(?:\d+_[^/]*|system)\.txt$/;

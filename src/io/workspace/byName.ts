@@ -1,4 +1,4 @@
-// `pool_test.go:40`, as the testing package and klog print a place.
+// Finds a file from its base name alone, as in `pool_test.go:40`, which is all that the testing package and klog print.
 import { join } from "node:path";
 import type { Clue, FailureContext } from "../../core/gocode/clue";
 import { isFile } from "./files";
@@ -44,7 +44,7 @@ export async function findByName(layout: Layout, name: string, clue: Clue, conte
     const text = await textScore(join(folder, name), clue);
     const hasWords = text >= TEXT.moved;
     if (place === 0 && needsWords && !hasWords) return undefined;
-    // Among unrelated files, some line of that number is bound to hold some call.
+    // In an unrelated file, a call on that line may be a coincidence, so it scores only if its words match too.
     const evidence = place > 0 || hasWords ? text + place : 0;
     return evidence + ownCodeScore(folder) + (isForeign ? sharedPackageEnd(folder, context.package) / 100 : 0);
   });

@@ -1,4 +1,4 @@
-// A place with folders in it, as stacks, the compiler, testify and Ginkgo print one.
+// Finds a file from a path with folders, as stacks, the compiler, testify and Ginkgo print one.
 import { dirname, join, sep } from "node:path";
 import { type Clue, type FailureContext, packageOf } from "../../core/gocode/clue";
 import { isFile, stepsBelow } from "./files";
@@ -7,7 +7,7 @@ import { foldersOfPackage, type Module } from "./modules";
 import { type PrintedPath, sharedEnd } from "./printedPath";
 import { best, keep, MOST_FILES_PARSED, ownCodeScore, PLACE, textScore } from "./ranking";
 
-/** More than any count of shared folders. */
+/** The score of the package that a frame's function names. It outweighs any count of shared folders. */
 const NAMED_BY_FUNCTION = 10_000;
 const DEEPEST_PACKAGE = 20;
 
@@ -60,7 +60,9 @@ async function guessesFor(layout: Layout, printed: PrintedPath, funcPackage: str
   ];
 }
 
-/** Each end of the path below each module, the longest first. A single folder is too little to stop looking. */
+/**
+ * Tries each tail of the printed path under each module, the longest first. A tail of one folder is too weak to try.
+ */
 function belowCheckout(modules: Module[], { folders, name }: PrintedPath): string[][] {
   const ends = folders.slice(-DEEPEST_PACKAGE).map((_, at, deepest) => deepest.slice(at));
   return ends.slice(0, -1).map((end) => modules.map(({ directory }) => join(directory, ...end, name)));

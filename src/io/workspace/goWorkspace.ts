@@ -42,7 +42,10 @@ export class GoFiles implements GoWorkspace {
     return file;
   }
 
-  /** Call between failures: what is found out about one holds on to its files. */
+  /**
+   * Frees the parsed files if there are too many. Call it only between failures, since work on one keeps its files
+   * alive.
+   */
   trim(): void {
     if (this.characters < MOST_CHARACTERS_KEPT) return;
     this.parsed.clear();

@@ -69,7 +69,9 @@ export class Layout {
     return within(all.filter((module) => module !== undefined)).filter((folder) => goFolders.has(folder));
   }
 
-  /** Whether a folder is the test's package: by the log's word where that names folders (`homes`), else by the test. */
+  /**
+   * Whether a folder is the test's package: one of `homes` if the log named any, or else one that declares the test.
+   */
   async isHome(folder: string, homes: string[], context: FailureContext): Promise<boolean> {
     if (homes.length > 0) return homes.includes(folder);
     const test = goTestOf(context);
@@ -77,7 +79,9 @@ export class Layout {
     return (await this.packages.at(folder)).tests.has(test);
   }
 
-  /** A fork has another module path, but the same folders. Another project may have a `TestCache` too. */
+  /**
+   * Whether the folder may be the printed package in a fork, which keeps the folder names. A test's name is not enough.
+   */
   private async mayBeRenamed(folder: string, printed = ""): Promise<boolean> {
     const steps = plainPackage(printed)
       .replace(/_test$/, "")

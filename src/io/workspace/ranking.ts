@@ -6,7 +6,9 @@ import { readSource } from "./files";
 import { parseGo } from "./parseGo";
 import { sharedEnd } from "./printedPath";
 
-/** How well a file's text bears out the log. Its own words outweigh being in the test's package. */
+/**
+ * How well a file's text fits the log. Holding the message's words counts for more than being in the test's package.
+ */
 export const TEXT = { matches: 7, moved: 6, possible: 2, ambiguous: 1, none: 0 };
 export const PLACE = { testsPackage: 4, imported: 3, notVendored: 0.5 };
 export const MOST_FILES_SEEN = 5000;

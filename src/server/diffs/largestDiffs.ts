@@ -2,7 +2,7 @@ import { diffsOf } from "../../core/diff/diffsOf";
 import type { ObjectDiff } from "../../core/diff/model";
 import type { Failure } from "../../core/model";
 
-/** A shorter message is parsed again sooner than a page loads. */
+/** A shorter message is not worth keeping: parsing it again takes less time than its page takes to load. */
 const LARGE_MESSAGE = 200_000;
 
 /** Keeps the trees of one log's largest failure, so that its page need not wait for them to be made again. */

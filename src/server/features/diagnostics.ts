@@ -25,7 +25,7 @@ export function diagnosticsOf(page: Page): Diagnostic[] {
   });
 }
 
-/** Past any prefix of CI's. */
+/** The column at which the failure's own text starts, after any CI prefix. */
 function startOfFailure(text: string, { location, message }: Failure): number {
   const place = locationsIn(text).find((printed) => location && placeOf(printed.location) === placeOf(location));
   const marker = text.search(/panic: |fatal error: |WARNING: DATA RACE|--- FAIL|(?:fatal|failed): \[/);

@@ -43,7 +43,7 @@ function sections(lines: string[]): Fold[] {
     else if (opening?.[1] && !(test && opening[1].startsWith(`${test.name}/`)))
       test = { name: opening[1], start: line };
     else if (test && head.endsWith(`=== PAUSE ${test.name}`)) test = undefined;
-    // The result stays in sight.
+    // The fold ends a line early, so that the test's result stays visible.
     else if (test && closing?.[1] === test.name) folds.push([test.start, line - 1]);
   }
   return folds;

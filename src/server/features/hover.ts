@@ -17,7 +17,7 @@ export function hoverAt(page: Page, position: Position): Hover | null {
   const link = linksOnLine(page, line).find(
     ({ range }) => range.start.character <= character && character <= range.end.character,
   );
-  // Only so many places can be links.
+  // A document has a limited number of links, so a hover offers the link on the lines that got none.
   if (!link || linksOf(page).some(({ range }) => range.start.line === line)) return null;
   return markdown(`[${link.tooltip}](${link.target})`, link.range);
 }

@@ -47,7 +47,8 @@ export function linksOnLine(page: Page, line: number): DocumentLink[] {
 
 function sourceUri(page: Page, line: number, location: SourceLocation): string {
   const near = placementAt(page, line, page.view ? 0 : REACH);
-  // The log is named even so: its commit maps the line, and a tie is settled for each log.
+  // Even with no failure nearby, the link names its log: the log's commit maps the line, and a pick among files is kept
+  // for each log.
   const ref: FailureRef = near?.reported.ref ?? { log: page.report.uri, index: NO_FAILURE };
   return commandUri("flakelens.goToSource", [ref, location]);
 }

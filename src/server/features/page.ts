@@ -1,4 +1,4 @@
-// What every language feature is a function of: a document's lines, and where its failures lie among them.
+// The input of every language feature: a document's lines, and where its failures lie among them.
 import type { Range } from "vscode-languageserver";
 import type { Analysis } from "../../core/model";
 import type { LogReport, ReportedFailure } from "../protocol/logs";
@@ -20,9 +20,9 @@ export interface Page {
   report: LogReport;
   lines: string[];
   placements: Placement[];
-  /** Set for a log as saved, where that is hard to read. */
+  /** Set where the document is the log itself, in a format that is hard to read, such as `-json`. */
   encoding?: Analysis["encoding"];
-  /** Set for a view. */
+  /** Set where the document is not the log itself, but a view that was drawn from it. */
   view?: ViewLine[];
 }
 

@@ -41,7 +41,7 @@ export class Library {
     });
     documents.onDidOpen(({ document }) => this.logs.get(document.uri)?.setText(documentText(document)));
     documents.onDidClose(({ document }) => {
-      // Most often the log is about to be closed too, which the pause waits for.
+      // Falls back to the file on disk, but after a pause, since the log itself is usually about to be closed.
       const log = document.uri.startsWith("file:") ? this.logs.get(document.uri) : undefined;
       log?.setText(this.textOnDisk(log), TYPING_PAUSE_MILLISECONDS);
     });

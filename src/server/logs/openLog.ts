@@ -50,7 +50,7 @@ export class OpenLog {
   }
 
   issuesChanged(): void {
-    // A read that is under way has yet to match, and would only start again from the top.
+    // A read that is under way will match against the new issues anyway, and a request would only restart it.
     if (this.text && !this.analysing) this.refresher.request(0);
   }
 

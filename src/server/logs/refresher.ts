@@ -1,4 +1,4 @@
-/** After this long without a result, a change no longer puts off or cancels the work, or a growing log would starve. */
+/** After this long without a result, changes stop cancelling the work. Otherwise a growing log would never be read. */
 const PATIENCE_MILLISECONDS = 1500;
 
 /** Keeps one piece of work up to date: debounced, one run at a time, stale runs cancelled. */

@@ -53,7 +53,7 @@ export function runsOfCommit(api: RepositoryApi, commit: string): Promise<Run[]>
 export async function logsOfRuns(api: RepositoryApi, runs: Run[]): Promise<RemoteLogs> {
   const jobs: Job[][] = [];
   for (const { id, conclusion, run_attempt: attempt = 1 } of runs) {
-    // A green second attempt is what a flake looks like. One request at a time, as GitHub asks.
+    // A run that passed on a retry is read too, since that is a flake. GitHub asks for one request at a time.
     if (attempt > 1 || !NOTHING_FAILED.includes(conclusion)) jobs.push(await jobsOf(api, String(id)));
   }
   return failedAmong(api, jobs);
@@ -92,14 +92,14 @@ async function mayHaveFailed(api: RepositoryApi, job: Job, jobsOfRun: Job[]): Pr
     attempt === job.run_attempt ? FAILED.includes(conclusion) : name === job.name && conclusion === "success",
   );
   if (!isExplained) return true;
-  // Only an annotation tells the two apart. Where the token may not read it, the log must speak for itself.
+  // Only an annotation tells the two apart. If the token may not read annotations, the job's log is read anyway.
   return api.list<{ message?: string }>(`the annotations of job ${job.id}`, `check-runs/${job.id}/annotations`).then(
     (annotations) => annotations.some(({ message }) => TIME_LIMIT.test(message ?? "")),
     () => true,
   );
 }
 
-/** An attempt lists the jobs that it did not run again too, under new ids and with their old times. */
+/** Drops duplicates: a retry also lists the jobs that it did not run again, with new ids but their old start times. */
 function withoutCopies(jobs: Job[]): Job[] {
   const firstAttempts = new Map<string, number | undefined>();
   return jobs

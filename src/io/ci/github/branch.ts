@@ -74,7 +74,7 @@ async function headOf(directory: string): Promise<Head> {
   const forkOwner = remote.includes(":") ? parseRepository(remote)?.owner : undefined;
   return {
     commit: commit.trim(),
-    // Otherwise the branch that it follows is as often the one that it began from, such as main.
+    // The upstream branch is used only for a fork. Otherwise it is often just the branch that this one began from.
     branch: forkOwner ? merge.replace(/^refs\/heads\//, "") : local,
     pullRequest: /^refs\/pull\/(\d+)\/head$/.exec(merge)?.[1],
     forkOwner,

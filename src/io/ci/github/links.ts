@@ -31,7 +31,7 @@ const PAGES: [RegExp, Reader][] = [
 export function githubLogs(url: URL, session: Session): Promise<RemoteLogs> | undefined {
   const rest = `${url.pathname.split("/").slice(3).join("/")}${url.search}${url.hash}`;
   const repository = url.protocol === "gs:" ? undefined : parseRepository(url.href);
-  // Many a service has such a path.
+  // Other services have `/runs/N` paths too, so this form counts only on a host that is known to be GitHub.
   if (rest.startsWith("runs/") && !url.host.includes("github") && !hostsOfEnvironment(session.env).includes(url.host)) {
     return undefined;
   }
