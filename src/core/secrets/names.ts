@@ -2,7 +2,7 @@
 
 /** Part of every such name, so that most text needs no closer look. */
 export const NAME_HINT =
-  /pass|pwd?\b|secret|token|cred|auth|cookie|key|jwt|bearer|dockerc|session|psk|assertion|[-_]pat\b/i;
+  /pass|pwd?\b|secret|token|cred|auth|cookie|key|jwt|bearer|dockerc|session|psk|assertion|[-_]pat\b|(?:\b|_)pin\b|pin[-_]?code/i;
 
 const PASSWORD =
   /(?:passw(?:or)?ds?|passphrase|passcode)$|^(?:db|root|admin|user|smtp|sql|mysql|redis|pg|store|key)?(?:pass|pwd?)$/;
@@ -14,9 +14,11 @@ const TWO_WORDS = /^(?:session id|client assertion|\w+ pat)$/;
 /** Suffixes that do not change what a name holds: `client-key-data`, `tokenString`, `password2`. */
 const QUALIFIER =
   /^(?:\d+|b|base|bytes|ci|confirm|confirmation|data|dev|env|hash|header|hex|json|new|old|pem|plain|prod|production|raw|staging|str|string|test|text|val|value)$/;
-/** Cursors of a paged list, counts, and the names of Kubernetes' pull secrets. */
+/** Cursors of a paged list, counts, and the names of Kubernetes' pull secrets. It is matched against whole words. */
 const HARMLESS =
-  /(?:page|continue|continuation|next|resume|max|num)[-_]?tokens?$|pull[-_]?secrets?$|^PWD$|^PASS$|^(?:all|first|last|must|should)[-_]?pass$/;
+  /(?:^| )(?:(?:(?:next ?)?page|continue|continuation|next|resume|max|num) ?tokens?|(?:image ?)?pull ?secrets?)$|^(?:all|first|last|must|should) ?pass$/;
+/** In other spellings, a pin is mostly a wire or a fixed version. */
+const PIN = /(?:^|_)PIN$|[Pp]in[-_]?[Cc]ode$|PIN_?CODE$/;
 
 function wordsOf(name: string): string[] {
   const words = (
@@ -28,9 +30,10 @@ function wordsOf(name: string): string[] {
 
 /** Only the end of a name counts: `SecretName` and `tokenTTL` hold no secret. */
 export function isSecretName(name: string): boolean {
-  if (name.length > 100 || !NAME_HINT.test(name) || /^(?:PWD|PASS)$/.test(name) || HARMLESS.test(name.toLowerCase()))
-    return false;
+  if (name.length > 100 || !NAME_HINT.test(name) || /^(?:PWD|PASS)$/.test(name)) return false;
+  if (PIN.test(name)) return true;
   const words = wordsOf(name);
+  if (HARMLESS.test(words.join(" "))) return false;
   const [last = "", before = ""] = words.toReversed();
   if (last === "key") return KIND_OF_KEY.test(before);
   return PASSWORD.test(last) || CREDENTIAL.test(last) || TWO_WORDS.test(`${before} ${last}`);
@@ -38,7 +41,7 @@ export function isSecretName(name: string): boolean {
 
 /** A password may be a plain word. Other credentials are generated, so a plain word after their name is prose. */
 export function isPasswordName(name: string): boolean {
-  return PASSWORD.test(wordsOf(name).at(-1) ?? "");
+  return PIN.test(name) || PASSWORD.test(wordsOf(name).at(-1) ?? "");
 }
 
 const NO_VALUE =

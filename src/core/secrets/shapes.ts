@@ -16,6 +16,8 @@ const SHAPES = [
   /\b[Bb]earer[ _](?=[a-z]{0,60}[A-Z\d])([\w.~+/=-]{8,})/dg,
   /\bBasic (?=[a-z]{0,60}[A-Z\d][a-z]{0,60}[A-Z\d])([A-Za-z\d+/]{8,}={0,2})/dg,
   /[?&](?!code=(?:not_?found|[a-z]{1,12})(?:[\s&"]|$))(?:sig|signature|x-(?:amz|goog)-signature|key|code)=([^\s&"'\\]{6,})/dgi,
+  // A webhook's signature, with which its request can be sent again.
+  /-signature(?:-\d{1,3})?\\?"?: ?\[?\\?"?(?:t=\d{1,12},)?(?:sha\d{1,3}|v\d)=([\da-f]{16,})/dgi,
   // A URL's password, which may hold a bare `@` or `/`, but is no port.
   /:\/\/(?!sha256:)[^\s/:@"]{0,200}:(?!\d{1,5}[/?])([^\s"]{1,300}?)@(?=[\w[.-][^\s@/"]{0,300}(?:[\s/"]|$)|\/)/dg,
   // A user part with no password is a token, unless it is a short word such as `git`. So is a long, generated one.
@@ -35,7 +37,7 @@ const SHAPES = [
     String.raw`(?: provided| is| was)?(?::| =)? ["'\x60]?`,
   ),
   generatedAfter(
-    String.raw`\b(?:token|password|secret)_[a-z_]{1,40}(?<!name|file|path|ur[il]|ref|uid)|secret[-_]?id|[a-z]_key|otp[-_]?seed|access_?signature`,
+    String.raw`\b(?:token|password|secret)_[a-z_]{1,40}(?<!name|file|path|ur[il]|ref|uid)|secret[-_]?id|[a-z]_?key|otp[-_]?seed|access_?signature`,
     '"?(?::| ?=) ?"?',
   ),
   generatedAfter(

@@ -8,6 +8,10 @@ describe("masking secrets", () => {
   const leaks = [
     `token ghp_${S}`,
     `github_pat_${S}`,
+    `STATUSPAGE_TOKEN=${S}`,
+    `PLATINUM_TOKEN=${S}`,
+    `SIM_PIN=${S}`,
+    `{StripeKey:${S} Retries:3}`,
     `glpat-${S}`,
     `Getenv("DB_PASSWORD") = "${S}", want "${S}2"`,
     `root:${S}:a@b@tcp(127.0.0.1:3306)/db`,
@@ -114,6 +118,15 @@ describe("masking secrets", () => {
   ]) {
     it(`leaves ${JSON.stringify(text)}`, () => assert.equal(maskSecrets(text), text));
   }
+});
+
+describe("a short or hexadecimal secret", () => {
+  const cases = [
+    ["PIN=4921 RETRIES=3", "PIN=*** RETRIES=3"],
+    ["X-Hub-Signature-256:[sha256=7d38cdd689735b008b3c702e]", "X-Hub-Signature-256:[sha256=***]"],
+    ["{Pin:13 nextPageToken:CgA1b2c3d4}", "{Pin:13 nextPageToken:CgA1b2c3d4}"],
+  ];
+  for (const [text, shown] of cases) it(`shows ${text} as ${shown}`, () => assert.equal(maskSecrets(text!), shown));
 });
 
 describe("a secret in one place", () => {
