@@ -25,7 +25,7 @@ export interface Answer<Event = LoopEvent> {
 
 interface Options {
   json?: boolean;
-  /** The JSON document that stands for an error, where the command has one. */
+  /** The JSON document that stands for an error. By default it has only `error`. */
   errorJson?(message: string): object;
 }
 
@@ -40,7 +40,11 @@ export function inSession(options: Options, work: (session: Session) => Promise<
 
 /** For a command with events of its own. */
 export async function inSessionOf<Event extends AnyEvent>(
-  { json, errorJson, linesOf = () => ({}) }: Options & { linesOf?(event: Event): ProgressLines },
+  {
+    json,
+    errorJson = (error) => ({ error }),
+    linesOf = () => ({}),
+  }: Options & { linesOf?(event: Event): ProgressLines },
   work: (session: Session<Event>) => Promise<Answer<Event>>,
 ): Promise<void> {
   const stopper = new AbortController();
@@ -66,8 +70,7 @@ export async function inSessionOf<Event extends AnyEvent>(
     const message = error instanceof Error ? error.message : String(error);
     const hint = error instanceof UserError ? error.hint : undefined;
     if (!progress) await send({ type: "error", message, hint });
-    else if (json && errorJson)
-      console.log(JSON.stringify({ schema: 1, ...errorJson(hint ? `${message} ${hint}` : message) }));
+    else if (json) console.log(JSON.stringify({ schema: 1, ...errorJson(hint ? `${message} ${hint}` : message) }));
     throw error;
   } finally {
     unwatch();

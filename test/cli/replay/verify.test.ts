@@ -49,8 +49,9 @@ describe("flakelens replay", () => {
   });
 
   it("names a site that is gone", async () => {
-    const { code, stderr } = await cli(changed({ "ledger/ledger.go": [INLINE] }), "replay", stored);
+    const { code, stdout, stderr } = await cli(changed({ "ledger/ledger.go": [INLINE] }), "replay", stored, "--json");
     assert.equal(code, 2);
+    assert.match(JSON.parse(stdout).error, /gone from the code/);
     assert.match(stderr, /gone from the code: `l\.apply\(amount\)` in \(\*Ledger\)\.Post/);
   });
 
