@@ -1,10 +1,11 @@
 // The only code that repeats runs. `experiment` counts how often some scenarios fail; `runProcesses` is the engine
 // beneath it, for a policy that chooses each process from what the last ones showed.
 import { UserError } from "../core/userError";
+import { waitMicrosOf } from "./choices/kinds";
 import type { Plan } from "./choices/model";
 import type { Batch, BatchRecord } from "./exec/model";
-import { type Harness, weightOf } from "./harness";
-import { budgetFor, conditionsOf, type Run, type Scenario, totalMicros } from "./scenario";
+import { type Harness, roomFor, weightOf } from "./harness";
+import { budgetFor, conditionsOf, type Run, type Scenario } from "./scenario";
 import { chanceOfLead, type Tally } from "./statistics";
 
 /** One scenario's share of an experiment. Skipped and void runs are no tries. */
@@ -56,7 +57,7 @@ export interface PlannedRun extends Omit<Plan, "choices"> {
 export interface Job extends ProcessOptions {
   runs: PlannedRun[];
   sliceMillis?: number;
-  /** How much of a worker it takes. */
+  /** How much of a core it keeps busy. */
   weight: number;
 }
 
@@ -116,7 +117,7 @@ export async function experiment(harness: Harness, design: Design): Promise<Arm[
     const wantedMillis = Math.max(SHARED_PROCESS_MILLIS, 4 * startMillis);
     for (let arm = takeTurn(undefined); arm; arm = takeTurn(chosen[0])) {
       chosen.push(arm);
-      waitMillis += Math.max(design.waitMillis ?? 0, totalMicros(arm.scenario.choices) / 1000);
+      waitMillis += Math.max(design.waitMillis ?? 0, waitMicrosOf(arm.scenario.choices) / 1000);
       const isFull = chosen.length * runMillis + waitMillis >= wantedMillis || chosen.length >= MOST_RUNS_IN_PROCESS;
       if (!shares || isFull || !haveOneProcess(arm.scenario, arm.scenario)) break;
     }
@@ -224,7 +225,7 @@ export async function runProcesses<J extends Job>(
   const hasRoom = (): boolean => {
     const jobs = [...running.keys()];
     if (harness.runsAlone || jobs.some(({ alone }) => alone)) return jobs.length === 0;
-    return jobs.reduce((sum, { weight }) => sum + weight, 0) < harness.workers - 0.1;
+    return jobs.reduce((sum, { weight }) => sum + roomFor(harness, weight), 0) < harness.workers - 0.1;
   };
 
   for (let nextTick = clock.now() + TICK_MILLIS; ; ) {

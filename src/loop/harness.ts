@@ -1,5 +1,6 @@
 import type { Binary } from "./build/model";
 import type { Executor, RunSettings } from "./exec/model";
+import { mostProcessesOf } from "./exec/queue";
 
 /** A built test, and what is known of how it may be run. A value: a policy that learns something makes a new one. */
 export interface Harness {
@@ -45,21 +46,23 @@ export interface Limits {
 
 /** Processes that sleep leave this much room on a core, so that one that wakes need not queue. */
 const HEADROOM = 1.5;
-/** Memory bounds how many processes run at once: four for each worker, or this many on a small machine. */
-const PROCESSES_ALWAYS_ALLOWED = 12;
 
-/** How much of a worker a process takes that makes `runs` runs, and waits for `waitMillis` beyond a plain run's. */
-export function weightOf({ oversubscribes, timing, executor }: Harness, runs: number, waitMillis: number): number {
+/** How much of a core a process keeps busy that makes `runs` runs, and waits for `waitMillis` beyond a plain run's. */
+export function weightOf({ oversubscribes, timing }: Harness, runs: number, waitMillis: number): number {
   if (!oversubscribes) return 1;
   const busy = timing.startMillis + runs * timing.busyMillis + 1;
   const whole = timing.startMillis + runs * timing.runMillis + waitMillis;
-  const least = Math.min(1 / 4, executor.workers / PROCESSES_ALWAYS_ALLOWED);
-  return Math.min(1, Math.max(least, (HEADROOM * busy) / whole));
+  return Math.min(1, (HEADROOM * busy) / whole);
+}
+
+/** How much of a worker such a process takes: even one that only sleeps needs memory. */
+export function roomFor({ executor: { workers } }: Harness, weight: number): number {
+  return Math.max(weight, workers / mostProcessesOf(workers));
 }
 
 /** How much of an experiment's time one run in a fresh process takes, with others running beside it. */
 export function costOfFreshRun(harness: Harness, waitMillis: number): number {
   const { timing, runsAlone, workers } = harness;
   const millis = timing.startMillis + timing.runMillis + waitMillis;
-  return runsAlone ? millis : (millis * weightOf(harness, 1, waitMillis)) / workers;
+  return runsAlone ? millis : (millis * roomFor(harness, weightOf(harness, 1, waitMillis))) / workers;
 }

@@ -59,6 +59,10 @@ export class SimulatedExecutor implements Executor {
     this.queue = new Queue(workers);
   }
 
+  get load(): number {
+    return this.queue.load;
+  }
+
   /** The sites are the places that stand in the tests' text. A place with the same name is the same statement. */
   build(tests: Record<string, SimulatedTest>, { afterTests, ...overrides }: SimulatedPackage = {}): Binary {
     const { importPath = "example.com/flaky", directory = "/simulated/flaky" } = overrides;

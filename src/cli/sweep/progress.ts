@@ -4,7 +4,7 @@ import { placeOf } from "../../core/text/phrases";
 import { oneLine } from "../../core/text/plainText";
 import { blamedLineOf, failingLineOf } from "../../loop/sweep/places";
 import type { SweepEvent } from "../../loop/sweep/result";
-import { describeProgress, describeSelection } from "../../loop/sweep/sentences";
+import { describeProgress, describeSelection, shownCauseOf } from "../../loop/sweep/sentences";
 import type { ProgressLines } from "../loop/progress";
 
 /** A CI log is public, so these lines quote nothing that a test printed. */
@@ -25,7 +25,7 @@ export function sweepLines(event: SweepEvent): ProgressLines {
       const what = [
         outcome === "broken" ? "always fails" : "is flaky",
         at && `at ${placeOf(at)}`,
-        replay && `(${replay.cause})`,
+        replay && `(${shownCauseOf(event.test)})`,
       ];
       return {
         lasting: `${maskSecrets(oneLine(test, 120))} ${what.filter(Boolean).join(" ")}${alsoOnBase ? ", also on the base" : ""}`,

@@ -5,7 +5,7 @@ import { fingerprinter } from "../../core/identity/flakeMap";
 import type { SourceLocation } from "../../core/model";
 import { blamedLineOf, failingLineOf } from "../../loop/sweep/places";
 import { failsSweep, type SweepResult, type SweptTest } from "../../loop/sweep/result";
-import { summaryOf } from "../../loop/sweep/sentences";
+import { shownCauseOf, summaryOf } from "../../loop/sweep/sentences";
 import { type FailureJson, failureJson } from "../explain/json";
 
 /** Paths of source files are from `root`, with forward slashes. */
@@ -18,7 +18,7 @@ export interface TestReport extends Omit<SweptTest, "failures" | "knownIssues"> 
 
 /** Flakes that share a line. */
 export interface FindingReport {
-  /** A replay's cause; `broken`; or `unconfirmed` where the sweep was stopped before it could look. */
+  /** A replay's cause; `broken`; or `unconfirmed` where no cause was shown. */
   cause: string;
   summary: string;
   at: SourceLocation;
@@ -82,7 +82,7 @@ function findingsOf(tests: TestReport[]): FindingReport[] {
   const findings = new Map<string, FindingReport>();
   for (const [index, test] of found.sort(([, a], [, b]) => sureness(b) - sureness(a))) {
     const { file, line } = test.blamed ?? test.failsAt ?? test;
-    const cause = test.outcome === "broken" ? "broken" : (test.replay?.cause ?? "unconfirmed");
+    const cause = test.outcome === "broken" ? "broken" : shownCauseOf(test);
     const key = JSON.stringify([file, line, test.outcome, failsSweep(test)]);
     const finding: FindingReport = findings.get(key) ?? {
       ...{ cause, summary: summaryOf(test), at: { file, line } },

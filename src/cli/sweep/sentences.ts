@@ -5,7 +5,7 @@ import { count } from "../../core/text/count";
 import { firstLineOf, placeOf } from "../../core/text/phrases";
 import { oneLine } from "../../core/text/plainText";
 import { describeSeconds } from "../../loop/quantities";
-import { describeCounts, describeEffort } from "../../loop/sweep/sentences";
+import { describeCounts, describeEffort, shownCauseOf } from "../../loop/sweep/sentences";
 import type { FindingReport, SweepReport, TestReport } from "./report";
 
 const NAMED_FILES = 3;
@@ -46,7 +46,7 @@ export function sectionsOf({ findings, base }: SweepReport): { title?: string; f
 export function detailOf(test: TestReport): string {
   const at = test.blamed ?? test.failsAt;
   if (test.outcome !== "failed" && test.outcome !== "broken") return oneLine(describeEffort(test), 200);
-  return [test.replay?.cause, at && `at ${placeOf(at)}`, test.alsoOnBase && "(also on the base)"]
+  return [test.replay && shownCauseOf(test), at && `at ${placeOf(at)}`, test.alsoOnBase && "(also on the base)"]
     .filter(Boolean)
     .join(" ");
 }

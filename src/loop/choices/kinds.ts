@@ -46,6 +46,11 @@ export function stretched(choice: Choice, micros: number): Choice | undefined {
   return kindOf(choice).stretched?.(choice, Math.round(micros));
 }
 
+/** About how much longer a run takes with these choices. */
+export function waitMicrosOf(choices: Choice[]): number {
+  return choices.reduce((sum, choice) => sum + choice.micros + (kindOf(choice).waitMicros ?? 0), 0);
+}
+
 /** The cause of a failure that needs all these choices. Timing is the commonest, so any other cause says more. */
 export function causeOf(choices: { kind: string }[]): Cause | undefined {
   const causes = choices.map((choice) => kindOf(choice).cause);

@@ -231,6 +231,8 @@ export interface Kind<Settings extends ChoiceSettings = ChoiceSettings> {
   variants?(choice: Choice, evidence: Evidence): Choice[];
   /** The same choice with a stall of up to `micros`. Absent where a longer stall would mean nothing. */
   stretched?(choice: Choice<Settings>, micros: number): Choice<Settings>;
+  /** About how long a run waits for the right moment to begin. */
+  waitMicros?: number;
   /** In one of how many runs it happens by itself, where that is known. */
   oneIn?(choice: Described<Settings>): number | undefined;
   /** Ends "Fails when …". `name` gives `pool.go:18`, or `here`. */

@@ -39,7 +39,7 @@ export interface Batch {
   plans: Plan[];
   /** No run begins after this long. */
   sliceMillis?: number;
-  /** How much of one worker the process takes: 1 by default, 0.25 for a test that mostly sleeps. */
+  /** How much of one core the process keeps busy: 1 by default, 0.25 for a test that mostly sleeps. */
   weight?: number;
   /** Runs with no other process of this binary (a fixed port), or with none at all (a quiet machine). */
   exclusive?: "binary" | "pool";
@@ -120,6 +120,8 @@ export interface Executor {
   readonly clock: Clock;
   /** How many batches of weight 1 run at once. Others wait their turn, first come first served. */
   readonly workers: number;
+  /** The weight of the batches that run or wait. */
+  readonly load: number;
   /** Rejects only where no process could be started. Cancelling is no error. */
   execute(batch: Batch, cancellation?: Cancellation): Promise<BatchRecord>;
 }

@@ -42,6 +42,10 @@ export class Pool implements Executor {
     signal?.addEventListener("abort", this.close);
   }
 
+  get load(): number {
+    return this.queue.load;
+  }
+
   async execute(batch: Batch, cancellation: Cancellation = {}): Promise<BatchRecord> {
     const { binary, weight = 1, exclusive } = batch;
     const { signal, finish, expire } = cancellation;

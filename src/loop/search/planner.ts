@@ -1,7 +1,7 @@
 // Chooses what each process does. Strategies share the time, not the runs, since their runs differ a thousandfold.
 import type { Candidate, Choice, Operation, Site, Trace } from "../choices/model";
 import type { Job, JobResult, PlannedRun } from "../experiment";
-import { type Harness, weightOf } from "../harness";
+import { type Harness, roomFor, weightOf } from "../harness";
 import { describeMicros } from "../quantities";
 import type { Conditions, Passes } from "../scenario";
 import type { Baseline } from "./baseline";
@@ -20,6 +20,8 @@ export interface PlannerOptions {
   plain?: boolean;
   /** Makes no plain runs, to find a choice that causes a failure already seen. */
   forcedOnly?: boolean;
+  /** Makes no plain runs for this long, since a short search learns more from forced ones. */
+  forcedMillis?: number;
   /** Sites that get half of the delays. */
   focus?: Site[];
   /** The shortest delay to try. */
@@ -56,8 +58,22 @@ const LONG_SHARE = 0.25;
 /** With none of these, and one goroutine, a delay has nothing to change. */
 const TIMED = new Set<Operation>(["go", "send", "receive", "select", "wait", "cancel", "sleep", "timer", "io"]);
 
+/** Most tests that fail on an order wait for some time, where they should wait for an event. */
+const SUSPECT = new Set<Operation>(["sleep", "timer", "select"]);
+
+export interface Coverage {
+  /** How many choices the test meets, and how many of them have not been forced in full. */
+  met: number;
+  untried: number;
+  drawsRandom: boolean;
+  /** Whether it meets the kind of choice that most flakes come from. This only steers a sweep. */
+  isSuspect: boolean;
+}
+
 export interface SearchJob extends Job {
   strategy: Strategy;
+  /** How much of a worker it takes. */
+  room: number;
   /** The workers' time that it was expected to take. */
   millis: number;
   /** For the strategy `suggested`: the candidate that each run tries. */
@@ -109,14 +125,14 @@ export class Planner {
     return this.profile.passes();
   }
 
-  /** How many choices the test meets, and how many of them have not been forced in full. */
-  coverage(): { met: number; untried: number; drawsRandom: boolean } {
+  coverage(): Coverage {
     const reached = this.profile.reached();
     const delayable = this.timingMatters ? reached.filter(isWorthDelaying) : [];
     return {
       met: delayable.length + this.suggestions.size,
       untried: delayable.filter((site) => !this.delayedLong.has(site)).length + this.suggestions.untried,
       drawsRandom: reached.some(({ position }) => position === "random"),
+      isSuspect: this.suggestions.untried > 0 || delayable.some(({ operation }) => SUSPECT.has(operation)),
     };
   }
 
@@ -161,17 +177,18 @@ export class Planner {
     } while (hasRoom());
 
     const weight = weightOf(harness, runs.length, waitMillis);
-    const millis = weight * (startMillis + runs.length * runMillis + waitMillis);
+    const room = roomFor(harness, weight);
+    const millis = room * (startMillis + runs.length * runMillis + waitMillis);
     this.charge(strategy, millis);
     if (strategy === "neighbours") this.neighboursRunning = true;
     const sliceMillis = waitMillis + 2 * wantedMillis;
     // Nothing is known of how long the neighbours take.
     const limitMillis = conditions.neighbours ? harness.patienceMillis : harness.settings.limitMillis;
-    return { strategy, millis, candidates, runs, weight, sliceMillis, limitMillis };
+    return { strategy, room, millis, candidates, runs, weight, sliceMillis, limitMillis };
   }
 
   learn(job: SearchJob, { runs, millis }: JobResult): void {
-    this.charge(job.strategy, job.weight * millis - job.millis);
+    this.charge(job.strategy, job.room * millis - job.millis);
     for (const candidate of job.candidates.slice(runs.length)) this.suggestions.putBack(candidate);
     if (job.strategy === "neighbours") {
       this.neighboursRunning = false;
@@ -205,10 +222,12 @@ export class Planner {
   }
 
   /** Each strategy's share of the workers' time, as things stand. */
-  private shares({ sharesProcesses, timing, workers, executor, budgetMillis }: Harness): Record<Strategy, number> {
-    const { forcedOnly, conditions } = this.options;
+  private shares(harness: Harness, elapsedMillis: number): Record<Strategy, number> {
+    const { sharesProcesses, timing, workers, executor, budgetMillis } = harness;
+    const { forcedOnly, forcedMillis = 0, conditions } = this.options;
     const stalls = this.forces && budgetMillis > 0 ? (this.timingMatters ? 1 : 0.03) : 0;
-    const plain = forcedOnly && this.forces ? 0 : 1;
+    const isEarly = elapsedMillis < forcedMillis && this.coverage().untried > 0;
+    const plain = (forcedOnly || isEarly) && this.forces ? 0 : 1;
     const varies = conditions ? 0 : plain;
     const suggestions = this.forces && this.suggestions.size > 0 ? (this.suggestions.untried > 0 ? 50 : 2) : 0;
     return {
@@ -227,7 +246,7 @@ export class Planner {
   }
 
   private nextStrategy(harness: Harness, elapsedMillis: number): Strategy {
-    const shares = this.shares(harness);
+    const shares = this.shares(harness, elapsedMillis);
     if (shares.neighbours > 0 && this.options.shuffleSeed && this.neighbourRounds === 0) return "neighbours";
     const claim = (strategy: Strategy): number => (this.spent.get(strategy) ?? 0) / shares[strategy];
     const open = (Object.keys(AFTER_MILLIS) as Strategy[]).filter(

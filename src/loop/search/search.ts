@@ -12,7 +12,7 @@ import type { Baseline } from "./baseline";
 import { confirm, type Suspect } from "./confirm";
 import { isStuck } from "./hangs";
 import { type Counts, Ledger } from "./ledger";
-import { describeJob, Planner, type PlannerOptions, type SearchJob } from "./planner";
+import { type Coverage, describeJob, Planner, type PlannerOptions, type SearchJob } from "./planner";
 
 export interface SearchOptions extends PlannerOptions {
   /** Records the runs and failures. Pass one to hunt a failure, to be told of each, or to continue another search. */
@@ -84,8 +84,7 @@ export class Search {
     return this.planner.traces;
   }
 
-  /** How many choices the test meets, how many have not been forced in full, and whether it draws random numbers. */
-  coverage(): { met: number; untried: number; drawsRandom: boolean } {
+  coverage(): Coverage {
     return this.planner.coverage();
   }
 

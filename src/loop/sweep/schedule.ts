@@ -42,6 +42,10 @@ interface Built {
 const BREADTH = 3;
 /** Built binaries fill the disk, and their sites the memory. */
 const MOST_LIVE = { binaries: 64, sites: 200_000 };
+/** Work that mostly sleeps leaves its core to other work, up to this many pieces for each worker. */
+const MOST_WORK_FOR_A_WORKER = 3;
+/** More work starts when this much of a core is idle. */
+const IDLE_ENOUGH = 0.6;
 const TICK_MILLIS = 200;
 
 export function runSchedule(plan: SweepPlan): Promise<Outcomes> {
@@ -71,12 +75,12 @@ class Schedule {
   }
 
   async run(): Promise<Outcomes> {
-    const { clock, workers } = this.plan.executor;
+    const { clock } = this.plan.executor;
     const running = new Set<Promise<unknown>>();
     const errors: unknown[] = [];
     let wake = new AbortController();
     for (let nextTick = 0; ; ) {
-      while (running.size < workers && errors.length === 0) {
+      while (this.hasRoomBeside(running.size) && errors.length === 0) {
         const work = this.next()?.catch((error: unknown) => errors.push(error));
         if (!work) break;
         running.add(work);
@@ -94,6 +98,12 @@ class Schedule {
     for (const built of this.live) await this.close(built);
     for (const { tests } of this.unbuilt.toReversed()) this.leaveOut(tests, "not-reached");
     return { ...this.outcomes, searchMillis: this.searchClock.millis };
+  }
+
+  private hasRoomBeside(running: number): boolean {
+    const { workers, load } = this.plan.executor;
+    const idle = workers - load - this.building;
+    return running < workers || (idle >= IDLE_ENOUGH && running < MOST_WORK_FOR_A_WORKER * workers);
   }
 
   /** Starts the most useful work, if there is any. */
@@ -117,6 +127,8 @@ class Schedule {
   }
 
   private choose(free: Trial[]): Trial | SelectedPackage | undefined {
+    const repeating = free.find(({ stage, company }) => stage === "repeating" && company.isReadyToRepeat);
+    if (repeating) return repeating;
     const fresh = free.filter(({ stage }) => stage === "new");
     const searching = free.filter(({ stage }) => stage === "searching");
     const wantsBreadth = searching.length === 0 || this.spent.new <= BREADTH * this.spent.searching;
@@ -187,8 +199,8 @@ class Schedule {
       this.busy.delete(trial);
       this.reserved.delete(trial);
     }
-    if (stage === "new" || stage === "searching") {
-      this.spent[stage] += trial.spentMillis - spentMillis;
+    if (stage !== "failed") {
+      this.spent[stage === "searching" ? stage : "new"] += trial.spentMillis - spentMillis;
       built.spentMillis += trial.spentMillis - spentMillis;
     }
     if (trial.stage !== "finished") return;

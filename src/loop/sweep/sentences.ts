@@ -42,6 +42,11 @@ export function describeEffort(
   ].join("; ");
 }
 
+/** A search that was stopped, or whose failure never came again, knows no cause. */
+export function shownCauseOf({ replay }: Pick<SweptTest, "replay">): string {
+  return replay && !replay.recipe.unproven ? replay.cause : "unconfirmed";
+}
+
 export function summaryOf({ outcome, replay, runs }: Pick<SweptTest, "outcome" | "replay" | "runs">): string {
   if (outcome === "broken") return `Fails in every plain run (${runs} of ${runs}) when it runs alone.`;
   return replay?.summary ?? "Failed, and the sweep was stopped before it found the cause.";

@@ -8,6 +8,7 @@ import type { Limits } from "../harness";
 import { failsLike, type Run } from "../scenario";
 import type { Baseline } from "../search/baseline";
 import { helpOf, isAfterTests, type Sighting } from "../search/ledger";
+import type { Coverage } from "../search/planner";
 import { Search } from "../search/search";
 import { type Shrunk, shrink, unshrunk } from "../shrink/shrink";
 import type { Company } from "./company";
@@ -43,6 +44,9 @@ const SLICE_MILLIS = { least: 300, most: 5000 };
 const OVERTIME = { factor: 2, leastMillis: 3000 };
 /** A failure that this many plain runs miss is rarer than 3 in 10,000, at 95% confidence. */
 const RUNS_FOR_CHANCE = 10_000;
+/** A suspect test with untried choices gets this many times the time of another. */
+const SUSPICION = 4;
+const MILLIS_FOR_A_CHOICE = 30;
 const FIRST_RUN_MILLIS = 5000;
 const CONFIRMING = { leastRuns: 3, millis: 2000 };
 const LOOKING_MILLIS = 10_000;
@@ -50,7 +54,8 @@ const LOOKING_MILLIS = 10_000;
 const MOST_JUDGED = 3;
 
 export class Trial {
-  stage: "new" | "searching" | "failed" | "finished" = "new";
+  /** A test that meets no choice is `repeating`: it gets a few more runs, and no search. */
+  stage: "new" | "repeating" | "searching" | "failed" | "finished" = "new";
   /** Of searching. */
   spentMillis = 0;
   private search: Search | undefined;
@@ -58,6 +63,7 @@ export class Trial {
   private collision: { with: "package" | "machine"; log: string | undefined } | undefined;
   private earlierRuns = 0;
   private exhaustedAt: number | undefined;
+  private coverage: Coverage | undefined;
   private readonly judged = new Set<Sighting>();
   private found: Partial<SweptTest> = {};
   private yielding = new AbortController();
@@ -65,7 +71,7 @@ export class Trial {
   constructor(
     readonly test: SelectedTest,
     private readonly binary: Binary,
-    private readonly company: Company,
+    readonly company: Company,
     private readonly context: TrialContext,
   ) {}
 
@@ -77,11 +83,15 @@ export class Trial {
     return this.exhaustedAt !== undefined;
   }
 
-  /** The test with the lowest is searched next. Nearness to a change and untried choices both lower it. */
+  /** The test with the lowest is searched next. Nearness to a change, untried choices and suspicion lower it. */
   get claim(): number {
     const { reaches, distance } = this.test;
     const nearness = reaches ? 1 + 3 / (1 + distance) : 1;
-    return ((this.spentMillis + SLICE_MILLIS.least) * (this.isExhausted ? 8 : 1)) / nearness;
+    const { untried = 0, isSuspect = false } = this.coverage ?? {};
+    if (untried === 0) return ((this.spentMillis + SLICE_MILLIS.least) * 8) / nearness;
+    // A test with only a choice or two is soon done, so it goes first.
+    const nextMillis = Math.min(SLICE_MILLIS.least, untried * MILLIS_FOR_A_CHOICE);
+    return (this.spentMillis + nextMillis) / nearness / (isSuspect ? SUSPICION : 1);
   }
 
   /** What must have no other test running while this one takes its next step. */
@@ -100,14 +110,16 @@ export class Trial {
   /** The first pass, or one slice. A first run gets only a share of the time while `othersWait`. */
   async advance(workers: number, othersWait: boolean): Promise<void> {
     const { clock } = this.context.executor;
-    const began = clock.now();
+    const [began, { stage }] = [clock.now(), this];
     this.yielding = new AbortController();
     await this.sparingOthers(async () => {
-      if (this.search) await this.searchOn(this.search, workers);
-      else await this.begin(othersWait);
+      if (!this.search) await this.begin(othersWait);
+      else if (stage === "repeating") await this.repeat(this.search);
+      else await this.searchOn(this.search, workers);
     });
+    if (stage === "new") this.company.noteFirstRun(this.test, this.stage === "repeating");
     this.spentMillis += clock.now() - began;
-    if (this.search && this.stage !== "finished") this.takeStock(this.search);
+    if (this.search && this.stage !== "finished" && this.stage !== "repeating") this.takeStock(this.search);
   }
 
   /** Call it with what `needs` names. */
@@ -179,10 +191,31 @@ export class Trial {
     }
 
     this.found = {};
-    this.search = new Search(taken.baseline, { seed });
+    this.search = new Search(taken.baseline, { seed, forcedMillis: SLICE_MILLIS.least });
     const { met, drawsRandom } = this.search.coverage();
-    const more = Math.min(FEW_RUNS - 1, Math.floor(FEW_RUNS_MILLIS / Math.max(1, taken.baseline.millis)));
-    if (met === 0 && !drawsRandom) await this.searchOn(this.search, 1, Math.max(1, more));
+    if (met > 0 || drawsRandom) return;
+    this.exhaustedAt = 0;
+    const { harness, first, millis } = taken.baseline;
+    const { runMillis, startMillis } = harness.timing;
+    const isMostlyStart = harness.sharesProcesses && runMillis < startMillis && test.flags.length === 0;
+    if (isMostlyStart && first.outcome === "passed" && !this.collision && this.runsToRepeat > 0)
+      this.stage = "repeating";
+    else await this.searchOn(this.search, 1, Math.max(1, Math.min(FEW_RUNS - 1, Math.floor(FEW_RUNS_MILLIS / millis))));
+  }
+
+  private get runsToRepeat(): number {
+    return Math.min(FEW_RUNS, this.context.maxRuns ?? Infinity) - this.runs;
+  }
+
+  /** Starting a process takes most of such a test's time, so it shares one. Where that fails, it runs alone. */
+  private async repeat(search: Search): Promise<void> {
+    const { test, company, runsToRepeat: runs } = this;
+    const { leftMillis } = this.context.searchClock;
+    this.stage = "searching";
+    if (!(await company.passesRepeatedly(test, search.baseline.harness, runs, leftMillis)))
+      return this.searchOn(search, 1, runs);
+    this.earlierRuns += runs;
+    this.finish({});
   }
 
   /** A slice ends after its current runs, however long they take: a flake may show only at the test's own time limit. */
@@ -190,16 +223,19 @@ export class Trial {
     const { executor, searchClock, maxRuns = Infinity } = this.context;
     const length = Math.min(SLICE_MILLIS.most, Math.max(SLICE_MILLIS.least, this.spentMillis / 2));
     const end = mostRuns === Infinity ? executor.clock.now() + length : Infinity;
+    const hasTriedAll = (): boolean => !this.isExhausted && search.coverage().untried === 0;
+    const isCalledOff = (): boolean => this.yielding.signal.aborted || this.unjudged() !== undefined;
     return search.advance({
       workers,
       maxMillis: searchClock.leftMillis,
       maxRuns: Math.min(mostRuns, maxRuns - this.runs),
-      until: () => executor.clock.now() >= end || this.yielding.signal.aborted || this.unjudged() !== undefined,
+      until: () => executor.clock.now() >= end || isCalledOff() || hasTriedAll(),
     });
   }
 
   private takeStock(search: Search): void {
-    const { met, untried, drawsRandom } = search.coverage();
+    this.coverage = search.coverage();
+    const { met, untried, drawsRandom } = this.coverage;
     const { counts, uncountedRuns } = search.ledger;
     this.exhaustedAt = untried === 0 ? (this.exhaustedAt ?? this.spentMillis) : undefined;
     const overtime = Math.max(OVERTIME.leastMillis, OVERTIME.factor * (this.exhaustedAt ?? Infinity));

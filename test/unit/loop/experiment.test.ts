@@ -60,7 +60,7 @@ describe("a search in slices", () => {
     const searches = [];
     for (const test of [waits, ledger((t) => t.sleep(60))])
       searches.push(new Search((await open(test, executor)).baseline, { seed: 1 }));
-    assert.deepEqual(searches[0]!.coverage(), { met: 5, untried: 5, drawsRandom: false });
+    assert.deepEqual(searches[0]!.coverage(), { met: 5, untried: 5, drawsRandom: false, isSuspect: false });
     for (let slice = 0; slice < 20; slice++)
       await Promise.all(searches.map((each) => each.advance({ maxMillis: 300, workers: 1 })));
     assert.deepEqual(

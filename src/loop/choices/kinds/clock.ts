@@ -32,6 +32,7 @@ export const clock: Kind<Settings> = {
   settings: z.object({ leadMicros: z.int().min(0) }),
   // The earlier reading.
   others: 1,
+  waitMicros: SECOND / 2,
   candidates({ traces, budgetMillis }): Candidate[] {
     const pairs = pairsIn(traces.at(-1)).filter(({ earlier, later }) => timeOf(later) - timeOf(earlier) < SECOND / 2);
     const pairOf = new Map(pairs.map((pair) => [pair.later, pair]));

@@ -65,6 +65,13 @@ describe("a sweep's findings", () => {
     );
   });
 
+  it("name no cause that was not shown, as after Ctrl-C", () => {
+    const recipe = { ...flaky.replay!.recipe, unproven: true as const };
+    const stopped = { ...flaky, replay: { ...flaky.replay!, cause: "chance" as const, recipe } };
+    assert.equal(reportOf([stopped]).findings[0]!.cause, "unconfirmed");
+    assert.doesNotMatch(textOf([stopped]), /chance/);
+  });
+
   it("keep a test's text as text", () => {
     const hostile = "]]></failure><a>&\x1b[2J\n::error::x ``` <img src=x> ##[group]";
     const report = reportOf([{ ...flaky, test: hostile, failures: [{ ...flaky.failures[0]!, message: hostile }] }]);

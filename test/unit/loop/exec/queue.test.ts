@@ -23,7 +23,14 @@ describe("the pool's queue", () => {
   const third = { weight: 1 / 3 };
   const cases: [string, number, Record<string, Partial<Claim>>, string][] = [
     ["fills the workers in order", 2, { a1: {}, a2: {}, a3: {} }, "a1+a2 a3"],
-    ["fits light claims on one worker", 1, { a1: third, a2: third, a3: third, a4: third }, "a1+a2+a3 a4"],
+    ["fits light claims on one worker", 1, { a1: third, a2: third, a3: third, a4: third, a5: third }, "a1+a2+a3+a4 a5"],
+    ["keeps no core idle for a claim that mostly sleeps", 2, { a1: third, b1: {}, c1: {}, d1: {} }, "a1+b1+c1 d1"],
+    [
+      "bounds how many sleep at once, and lets a busy claim pass them",
+      2,
+      { ...Object.fromEntries([..."abcdefghijklm"].map((name) => [name, { weight: 0.01 }])), z: {} },
+      "a+b+c+d+e+f+g+h+i+j+k+l+z m",
+    ],
     ["runs a claim that is heavier than the pool", 1, { a1: { weight: 4 }, a2: {} }, "a1 a2"],
     ["lets nothing pass or join a claim on all", 3, { a1: {}, b1: { exclusive: "all" }, c1: {} }, "a1 b1 c1"],
     [

@@ -155,6 +155,40 @@ describe("a sweep", () => {
     assert.ok(busyMillis["^Test2$"]! > 1.5 * median, JSON.stringify(busyMillis));
   });
 
+  it("repeats the tests that meet no choice in one process", async () => {
+    const { all, executor } = await sweep({ a: many(30, pure) });
+    assert.deepEqual([executor.processes, [...new Set(all.map(({ runs }) => runs))]], [31, [5]]);
+  });
+
+  it("repeats each of them alone where one fails among them", async () => {
+    let runs = 0;
+    const wearsOut: SimulatedTest = function* (t) {
+      yield* t.sleep(0);
+      if (++runs > 1) t.fail("used up");
+    };
+    const { table } = await sweep({ a: { Test0: pure, TestWearsOut: wearsOut, Test1: pure } });
+    assert.deepEqual([table.Test0, table.Test1, table.TestWearsOut === "passed"], ["passed", "passed", false]);
+  });
+
+  it("goes on with other packages while every worker shrinks a failure that sleeps", async () => {
+    const slow: SimulatedTest = function* (t) {
+      let listening = false;
+      t.go(function* () {
+        yield* t.at("mailbox.go:30 sleep");
+        listening = true;
+      });
+      yield* t.sleep(3);
+      const woken = listening;
+      if (!(yield* t.until(() => woken, 4000))) t.fail("never woke");
+    };
+    const later = Object.fromEntries(numbered(12).map((name) => [name, many(5, pure)]));
+    const { reported } = await sweep({ a: { TestSlow: slow }, b: { TestSlowToo: slow }, ...later });
+    assert.deepEqual(
+      reported.slice(-2).map(({ test }) => test.outcome),
+      ["failed", "failed"],
+    );
+  });
+
   it("lists a deadline, which fails nothing", async () => {
     const { tests } = await sweep({ a: { TestTight: ledger((t, isApplied, at) => t.until(isApplied, 25, at)) } });
     const { outcome, failures, replay } = tests.TestTight!;
