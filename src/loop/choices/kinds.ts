@@ -48,7 +48,7 @@ export function stretched(choice: Choice, micros: number): Choice | undefined {
 
 /** About how much longer a run takes with these choices. */
 export function waitMicrosOf(choices: Choice[]): number {
-  return choices.reduce((sum, choice) => sum + choice.micros + (kindOf(choice).waitMicros ?? 0), 0);
+  return choices.reduce((sum, choice) => sum + choice.micros + (findKind(choice.kind)?.waitMicros ?? 0), 0);
 }
 
 /** The cause of a failure that needs all these choices. Timing is the commonest, so any other cause says more. */
