@@ -127,7 +127,7 @@ export interface Failure {
   /** The whole text of the first failing message, panic value, build error or log line. */
   message: string;
   location?: SourceLocation;
-  /** Set where `message` and `location` are a guess at which of the test's `messages` failed it. */
+  /** Set where neither the log nor the source shows that `message` failed the test, and was not only logged. */
   guessed?: true;
   /** Where `location` is in a helper: the calls that led there, innermost first. */
   callers?: SourceLocation[];

@@ -90,7 +90,7 @@ describe("the source of a failure", () => {
     await goToSource(0);
     await editor().quickPickRow("east").waitFor();
     await editor().quickPickRow("west").click();
-    await showsInline("the twin is late");
+    await showsInline("probably: the twin is late");
     await editor().openFile("east/twin_test.go");
     await showsInline();
   });
@@ -101,7 +101,7 @@ describe("the source of a failure", () => {
     await editor().openFile("logs/more.log");
     await goToSource(0);
     await editor().quickPickRow("east").click();
-    await showsInline("the twin is late");
+    await showsInline("probably: the twin is late");
   });
 
   it("says that a file is not in the workspace", async () => {

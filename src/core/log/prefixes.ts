@@ -87,7 +87,8 @@ export class Prefixes {
     if (this.learnt) text = this.withoutLearnt(text, this.learnt);
     // A line without a name, such as the one after a CR, stays with the stream before it.
     if (stream !== "") this.stream = stream;
-    this.afterBlank = text.length < 4 && (isBlank(text) || text === "```");
+    // grep puts `--` between its matches.
+    this.afterBlank = text.length < 4 && (isBlank(text) || text === "```" || text === "--");
     return text;
   }
 

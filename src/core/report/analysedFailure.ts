@@ -47,14 +47,25 @@ export function summaryOf({ failure, changes, changeCount }: AnalysedFailure): s
   const saysItself = first?.path.length === 0 && !first.subtlety && !failure.message.includes("\n");
   if (first && failure.kind === "assertion" && !saysItself) {
     const lead = leadOf(failure.message);
-    const more = changeCount > 1 ? ` and ${count(changeCount - 1, "more change")}` : "";
-    return `${lead && `${lead} · `}${describeChange(first)}${more}`;
+    return `${lead && `${lead} · `}${firstOfChanges(first, changeCount)}`;
   }
   if (failure.kind === "race" && failure.accesses?.length) {
     const places = failure.accesses.map(({ op, frame }) => (frame ? `${op} at ${placeOf(frame)}` : op));
     return `Data race: ${places.join(", ")}`;
   }
   return headlineOf(failure.message) || KIND_NAMES[failure.kind];
+}
+
+/** The same beside the failing line, which itself shows what the message says before its values. */
+export function gistOf({ failure, changes: [first], changeCount }: AnalysedFailure): string {
+  const { kind, message } = failure;
+  if (first && first.path.length > 0 && kind === "assertion") return firstOfChanges(first, changeCount);
+  const needsKind = kind === "panic" && !/^(?:panic|fatal error)/.test(message);
+  return `${needsKind ? "panic: " : ""}${headlineOf(message)}`.trim() || KIND_NAMES[kind];
+}
+
+function firstOfChanges(first: Change, changeCount: number): string {
+  return `${describeChange(first)}${changeCount > 1 ? ` and ${count(changeCount - 1, "more change")}` : ""}`;
 }
 
 /** The words before a message's first dump. They introduce the changed field that is shown in place of the dump. */

@@ -19,7 +19,7 @@ const MOST_ISSUES = 3;
 /** Gomega prints an error's text, and then the same as a structure. */
 const ERROR_STRUCTURE = /^( +<\*[^\n]+>: ?(?:\n +\S[^\n]*){1,20}?)\n {4}\{\n[\s\S]*?\n {4}\}$/m;
 const SAYS_NOTHING = /^(?:\s*|race detected during execution of test)$/;
-const GUESS = "Another message may be the failure: only the test's source can tell t.Log from t.Error.";
+const GUESS = "This message may not be the failure: only the test's source can tell t.Log from t.Error.";
 
 export function reportOf(finding: AnalysedFailure, issuesChecked = false): FailureReport {
   const { failure, knownIssues } = finding;

@@ -1,11 +1,14 @@
 // The words on a marked line, and in its hover.
-import { describeChange } from "../../core/diff/describe";
-import { headlineOf } from "../../core/failures/messages/headline";
+import { bareFailure } from "../../core/failures/settle/findings";
 import type { Mark } from "../../core/gocode/marks";
-import type { RaceAccess, SourceLocation } from "../../core/model";
+import type { SourceLocation } from "../../core/model";
+import { type AnalysedFailure, findingOf, gistOf } from "../../core/report/analysedFailure";
+import { briefSections, type Line, messageLines } from "../../core/report/brief";
+import type { SectionName } from "../../core/report/model";
+import { reportOf } from "../../core/report/report";
 import { loopArgumentsOf } from "../../core/reproduce";
 import { count } from "../../core/text/count";
-import { describeAccess, KIND_NAMES, placeOf, shortFunction, titleOf } from "../../core/text/phrases";
+import { KIND_NAMES, placeOf, titleOf } from "../../core/text/phrases";
 import { clip, codeBlock, commandLink, escapeMarkdown, oneLine } from "../../core/text/plainText";
 import type { ReportedFailure } from "../../server/protocol/logs";
 import { HOVER_COMMANDS } from "../names";
@@ -20,9 +23,8 @@ export interface PlacedMark {
 
 export const SOURCE_HOVER_COMMANDS = [...HOVER_COMMANDS, "flakelens.loop"];
 
-const GUESS = "A guess from the words: the source does not show whether this message failed the test.";
 const MOST_IN_HOVER = 3;
-const MESSAGE_LINES = 8;
+const WIDEST = 240;
 
 /** For marks on one line, the most telling first. */
 export function inlineText([first, ...others]: PlacedMark[]): string {
@@ -39,7 +41,7 @@ export function inlineText([first, ...others]: PlacedMark[]): string {
     (other) => other.mark.role !== "origin" && other.mark.role !== "caller" && other.reported !== first.reported,
   ).length;
   const guess = mark.role === "failure" && mark.guessed ? "probably: " : "";
-  return `${doubt}${guess}${oneLine(gistOf(first), 140)}${more > 0 ? ` (+${more} more)` : ""}`;
+  return `${doubt}${guess}${oneLine(wordsOn(first), 140)}${more > 0 ? ` (+${more} more)` : ""}`;
 }
 
 export function doubtOf({ state, line }: Placed, logged: number): string | undefined {
@@ -66,19 +68,23 @@ export function hoverText(marks: PlacedMark[]): string {
   return sections.join("\n\n---\n\n");
 }
 
-function gistOf({ reported: { failure, changes, changeCount }, mark }: PlacedMark): string {
+function wordsOn(placedMark: PlacedMark): string {
+  const { reported, mark } = placedMark;
   if (mark.role === "origin") return `racing ${mark.access.goroutine} began here`;
-  if (mark.role === "caller") return `fails at ${placeOf(mark.callee)}: ${headlineOf(failure.message)}`;
   if (mark.role === "access") {
     const other = mark.other && `${mark.other.op}${mark.other.frame ? ` at ${placeOf(mark.other.frame)}` : ""}`;
     return `data race: this ${mark.access.op}${other ? ` against the ${other}` : ""}`;
   }
-  const [change] = changes;
-  if (change && change.path.length > 0 && mark.primary && failure.kind === "assertion") {
-    return `${describeChange(change)}${changeCount > 1 ? ` and ${count(changeCount - 1, "more change")}` : ""}`;
-  }
-  const needsKind = failure.kind === "panic" && !/^(?:panic|fatal error)/.test(mark.message);
-  return `${needsKind ? "panic: " : ""}${headlineOf(mark.message)}`.trim() || KIND_NAMES[failure.kind];
+  return mark.role === "caller"
+    ? `fails at ${placeOf(mark.callee)}: ${gistOf(reported)}`
+    : gistOf(findingAt(placedMark));
+}
+
+/** A test's further failing message is reported as a failure of its own. The changes belong to its first. */
+function findingAt({ reported, mark }: PlacedMark): AnalysedFailure {
+  if (mark.role !== "failure" || mark.primary) return reported;
+  const failure = { ...bareFailure("assertion", mark.message, mark.logLine), guessed: mark.guessed || undefined };
+  return findingOf(failure, []);
 }
 
 function section(alike: PlacedMark[]): string {
@@ -101,60 +107,50 @@ function section(alike: PlacedMark[]): string {
   return [
     `**${escapeMarkdown(kind + titleOf(failure))}** in ${escapeMarkdown(oneLine(logName, 80))}${times}`,
     doubt && `*${doubt}*`,
-    mark.role === "failure" && mark.guessed && `*${GUESS}*`,
-    "access" in mark ? raceBody(reported, mark.access) : failureBody(reported, mark),
-    mark.role === "caller" && `It fails in a helper, at ${link(reported, mark.callee)}.`,
-    mark.role === "failure" &&
-      mark.primary &&
-      failure.callers &&
-      `Called from ${failure.callers.map((each) => link(reported, each)).join(", from ")}.`,
+    ...paragraphsOf(first),
     actions.filter(Boolean).join(" · "),
   ]
     .filter(Boolean)
     .join("\n\n");
 }
 
-function failureBody(
-  { failure, changes, changeCount }: ReportedFailure,
-  mark: Mark & { role: "failure" | "caller" },
-): string {
-  const { message, primary } = mark.role === "caller" ? { message: failure.message, primary: true } : mark;
-  const shown = primary ? changes.filter((change) => change.path.length > 0) : [];
-  // Where the changes are known, the dumps below the message's first line would only hide them.
-  const limit = shown.length > 0 ? 1 : MESSAGE_LINES;
-  const lines = message.trim().split("\n", limit + 1);
-  const text = [
-    ...lines.slice(0, limit).map((line) => clip(line, 240)),
-    ...(lines.length > limit && shown.length === 0 ? ["…"] : []),
-    ...shown.map((change) => `  ${describeChange(change)}`),
-    ...(shown.length > 0 && changeCount > changes.length
-      ? [`  and ${count(changeCount - changes.length, "more change")}`]
-      : []),
+/** The parts of the failure's report that concern this line. */
+function paragraphsOf(placedMark: PlacedMark): (string | false)[] {
+  const { reported, mark } = placedMark;
+  const report = reportOf(findingAt(placedMark));
+  const sections = briefSections(report.sections);
+  const linesOf = (name: SectionName): Line[] => sections.find((each) => each.name === name)?.lines ?? [];
+  const linked = (name: SectionName): string[] => linesOf(name).map((line) => withLink(reported, line));
+  if ("access" in mark) {
+    return [
+      linesOf("accesses")
+        .map((line) => `${line.text.startsWith(" ") ? "  " : ""}- ${withLink(reported, line)}`)
+        .join("\n"),
+    ];
+  }
+  const code = [
+    ...messageLines(report).map(({ text }) => clip(text, WIDEST)),
+    ...linesOf("changes").map(({ text }) => `  ${text}`),
   ];
-  const advice = primary && failure.cause ? `\n\n${escapeMarkdown(failure.cause.advice)}` : "";
-  return `${message.trim() ? codeBlock(text.join("\n")) : ""}${advice}`;
+  const callers = linked("callers");
+  return [
+    ...linked("guess").map((text) => `*${text}*`),
+    code.length > 0 && codeBlock(code.join("\n")),
+    ...linked("cause"),
+    mark.role === "caller"
+      ? `It fails in a helper, at ${link(reported, mark.callee)}.`
+      : callers.length > 0 && `Called from ${callers.join(", from ")}.`,
+  ];
+}
+
+function withLink(reported: ReportedFailure, { text, place }: Line): string {
+  const words = clip(text.trim(), 2 * WIDEST);
+  const at = place ? words.indexOf(placeOf(place)) : -1;
+  if (!place || at < 0) return escapeMarkdown(words);
+  const after = words.slice(at + placeOf(place).length);
+  return escapeMarkdown(words.slice(0, at)) + link(reported, place) + escapeMarkdown(after);
 }
 
 function link({ ref }: ReportedFailure, { file, line }: SourceLocation): string {
   return commandLink(oneLine(placeOf({ file, line }), 80), "goToSource", ref, { file, line });
-}
-
-function raceBody(reported: ReportedFailure, own: RaceAccess): string {
-  const { failure } = reported;
-  const accesses = [own, ...(failure.accesses ?? []).filter((access) => access !== own)];
-  return accesses
-    .map((access) => {
-      const { frame, origin, originStack } = access;
-      const at = frame
-        ? ` at ${link(reported, frame)} in ${escapeMarkdown(oneLine(shortFunction(frame.func), 80))}`
-        : "";
-      const isTest = originStack[0]?.func === "testing.(*T).Run";
-      const began = origin
-        ? `The goroutine began at ${link(reported, origin)}.`
-        : isTest
-          ? "It is the test's own goroutine."
-          : "";
-      return `- ${escapeMarkdown(oneLine(describeAccess(access), 60))}${at}${began ? `  \n  ${began}` : ""}`;
-    })
-    .join("\n");
 }

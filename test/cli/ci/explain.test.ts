@@ -25,7 +25,7 @@ describe("explain --json", () => {
       test: "TestScaleUp",
       package: "example.com/fleet/pool",
       location: { file: "pool_test.go", line: 26 },
-      guessed: false,
+      guessed: true,
       knownIssues: [],
     });
     assert.deepEqual(
@@ -74,7 +74,7 @@ describe("explain, for a person", () => {
     [
       "ready",
       [
-        /^✗ TestScaleUp\n {2}Failed at pool_test\.go:26 in example\.com\/fleet\/pool\n/,
+        /^✗ TestScaleUp\n {2}Failed probably at pool_test\.go:26 in example\.com\/fleet\/pool\n/,
         /Changed +Status\.Ready: 0 → 1\n +\(want → got\)/,
         /Reproduce +flakelens loop example\.com\/fleet\/pool --run '\^TestScaleUp\$'/,
         /1 failure\.\nKnown issues were not checked/,

@@ -3,7 +3,7 @@
 
 import type { Format } from "../scan/stream";
 import { BUILD_ERROR } from "../settle/builds";
-import { collect, GO_TEST_LINE } from "./collect";
+import { collect, GO_TEST_LINE, RUNTIME_LINE } from "./collect";
 
 const HEADER = /^# (?:([\w.~/+-]+)|\[([\w.~/+-]+)\])(?: \[([\w.~/+-]+)\.test\])?$/;
 const REMARK =
@@ -29,7 +29,7 @@ export const build: Format = {
       if (!pkg) return false;
       let count = 0;
       const belongs = (next: string, _line: unknown, depth: number): boolean => {
-        if (next === "" || next.startsWith("# ") || GO_TEST_LINE.test(next)) return false;
+        if (next === "" || next.startsWith("# ") || GO_TEST_LINE.test(next) || RUNTIME_LINE.test(next)) return false;
         if (next.startsWith("compilepkg: ") || ++count > MAX_LINES) return false;
         return (
           BUILD_ERROR.test(next) ||

@@ -6,6 +6,7 @@
 //
 // `fatal error:`, a signal and `panic: test timed out` with its list of tests have the same shape.
 import type { Line } from "../../log/lines";
+import { isElision } from "../../log/pastes";
 import { dedent, indentOf } from "../../log/text";
 import type { Crash } from "../scan/process";
 import type { Block, Format, Stream } from "../scan/stream";
@@ -19,6 +20,7 @@ const START = /^(?:(?:•[•SP]*)?panic:(?: |$)|fatal error: |(?=SIG[A-Z]{3,4}:
 const RECOVERED = / \[recovered(?:, re(?:panicked|raised))?\]$/;
 const TIMEOUT = /^test timed out after \d/;
 const LISTED_TEST = /^(\S+) \([\dhmsµn.]+\)$/;
+const FRAME_PLACE = /^\S{1,1000}\.(?:go|s):\d+(?: \+0x[\da-f]+)?$/;
 const REMARK =
   /^(?:\[signal |PC=0x|signal arrived during|runtime stack:|(?:r\w{1,5}|[cfg]s|[xr]\d+|lr|sp|pc|fault) +0x[\da-f]+$)/;
 // Other programs say `fatal error:` too. Without a stack, only the runtime's own words count.
@@ -68,12 +70,17 @@ class CrashReport implements Block {
     this.lineBefore = stream.journal.after(first.logLine - 5, 4).findLast(({ text }) => text.includes("panic: "));
     this.crash = { ...stream.incident(failure), groups: [], listed: [], recovered: false, survived: false };
     this.isPanic = /^[\s•SP]*panic:/.test(first.text);
-    if (value !== undefined) this.values.push([{ ...first, text: value }]);
+    // Markdown joins the list of tests to the first line.
+    const [words, list = ""] = timedOut ? (value ?? "").split(/ +running tests: /, 2) : [value];
+    this.crash.listed = [...list.matchAll(/(\S{1,1000}) \(\d[\dhms.]*\)/g)].map(([, test = ""]) => test);
+    if (words !== undefined) this.values.push([{ ...first, text: words }]);
   }
 
   take(spaced: string, line: Line, indent: number): boolean {
     const text = spaced.trimEnd();
     if (text === "runtime stack:") this.valueEnded = true;
+    if (isElision(text) && (this.dump.begun || indent <= this.indent)) return true;
+    if (!this.dump.begun && FRAME_PLACE.test(text)) this.beginHeadlessStack();
     const taken =
       this.dump.read(text, line.logLine) ||
       REMARK.test(text) ||
@@ -83,6 +90,16 @@ class CrashReport implements Block {
       this.strays = 0;
     } else if (text !== "" && (++this.strays > PATIENCE || this.values.length === 0)) this.stream.endBlock();
     return taken || text === "";
+  }
+
+  /** A paste may have lost the goroutine's header, so that its first call was taken for a line of the value. */
+  private beginHeadlessStack(): void {
+    const value = this.values.at(-1) ?? [];
+    // From Go 1.23 a value's own lines are indented, and so is a stack that it quotes.
+    const call = value.length > 1 && /^\S+\(.*\) *$/.test(value.at(-1)?.text ?? "") ? value.pop() : undefined;
+    if (!call) return;
+    this.dump.begin("running", call.logLine);
+    this.dump.read(call.text.trim(), call.logLine);
   }
 
   private takeValue(text: string, line: Line, indent: number): boolean {

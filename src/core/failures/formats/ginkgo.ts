@@ -10,9 +10,10 @@ import { copyOf } from "../../log/text";
 import type { Failure, SourceLocation } from "../../model";
 import type { Format, FormatReader, Stream } from "../scan/stream";
 import { bareFailure } from "../settle/findings";
+import { UNSHOWN } from "../settle/halves";
 import { placeIn } from "../stacks/frames";
 import { collect, GO_TEST_LINE, RUNTIME_LINE } from "./collect";
-import { titleAbove } from "./ginkgoPage";
+import { excerptsIn } from "./ginkgoExcerpt";
 import {
   FAILED_AT,
   kindOf,
@@ -23,8 +24,8 @@ import {
   readHeading,
   readTimeline,
   specName,
-  UNSHOWN,
 } from "./ginkgoSpec";
+import { titleAbove } from "./ginkgoTitles";
 
 const RULE = "-".repeat(30);
 const HEADER_V2 =
@@ -130,24 +131,36 @@ class GinkgoReader implements FormatReader {
     if (!state || !spec) return false;
     let taken = 0;
     const belongs = (next: string): boolean => taken++ === 0 && placeIn(next) !== undefined;
-    const inSummary = this.stream.findings.sawTests;
     // `[TIMEDOUT] …` also opens a streamed message, which the header after it will want.
     if (!/^(?:Fail|FAIL|Panic!|PANICKED!)$/.test(state)) this.stream.journal.add(line);
     collect(this.stream, line, belongs, ([, next]) => {
       const location = next && placeIn(next.text);
-      if (!location && !(inSummary && /^fail$/i.test(state) && spec.includes("[It]"))) return;
+      if (!location && !(/^fail$/i.test(state) && spec.includes("[It]"))) return;
       const name = specName({ ...line, text: spec }, state === state.toUpperCase());
       const test = /^\[\w+Suite\]/.test(name) ? undefined : name;
       if (test && this.failedSpecs.has(test)) return;
-      const nameless = this.nameless.get(keyOf(location));
+      const nameless = location ? this.nameless.get(keyOf(location)) : this.onlyNameless();
       if (nameless) {
         nameless.test ??= test && copyOf(test);
         return;
       }
-      const failure = bareFailure(kindOf(state), UNSHOWN, line.logLine);
-      this.add({ ...failure, test, location });
+      const failure = this.cutReport(location) ?? bareFailure(kindOf(state), UNSHOWN, line.logLine);
+      this.add({ ...failure, test, location: location ?? failure.location });
     });
     return true;
+  }
+
+  private onlyNameless(): Failure | undefined {
+    const [only] = this.nameless.size === 1 ? this.nameless.values() : [];
+    return only?.test ? undefined : only;
+  }
+
+  /** A paste may begin inside the report of the first spec that its summary lists. */
+  private cutReport(location: SourceLocation | undefined): Failure | undefined {
+    if (this.failedSpecs.size > 0) return undefined;
+    return excerptsIn(this.stream.journal).find(
+      (excerpt) => !location || !excerpt.location || keyOf(excerpt.location) === keyOf(location),
+    );
   }
 
   private add(failure: Failure): void {

@@ -6,36 +6,14 @@
 //   }                                                  /src/pool_test.go:14}
 import type { Line } from "../../log/lines";
 import type { Failure } from "../../model";
-import { placeIn } from "../stacks/frames";
-import { readCutFailure, readFailureV1, specName } from "./ginkgoSpec";
+import { readCutFailure, readFailureV1 } from "./ginkgoSpec";
+import { openshiftFailureIn } from "./openshift";
 
-/** A suite's name comes before a colon. People also quote Ginkgo's own line, in which `[It]` follows the containers. */
-const TITLE =
-  /^[\s`*-]*(?:(?:[^[\]<>]{1,150}: ?)?([^:<>]{0,500}\[It\] .{1,1000})|[^[\]<>]{1,150}: (.{1,1000} expand_(?:less|more).*))$/;
-const AFTER_TITLE = /(?:\s+(?:expand_(?:less|more)|(?:\d+[hm])*\d+s))*[\s`]*$/;
 const OPENS_V1 = /^\{ ?Failure \S+\.go:\d+$/;
 const OPENS_V2 =
   /^\{(?: ?(?:failed|panicked|timedout) \[[A-Z]+\] |(?:Timed out|Failed) after \d|Expected\b|Unexpected error:)/;
+const OPENS_OPENSHIFT = /^\{ {0,2}(?=fail \[\S+\.go:\d+\]: )/;
 const SECOND_COPY = / (?:failed|panicked|timedout) \[[A-Z]+\] .*/;
-
-/** The spec that the page names last before a line. */
-export function titleAbove(lines: Line[], logLine: number): string | undefined {
-  const at = lines.findLastIndex((line) => line.logLine < logLine && TITLE.test(line.text));
-  const title = lines[at];
-  // In Ginkgo's own report, each container stands above its place.
-  let start = at;
-  while (start >= 2 && placeIn(lines[start - 1]?.text ?? "")) start -= 2;
-  const containers = lines
-    .slice(start, Math.max(0, at))
-    .filter((_, index) => index % 2 === 0)
-    .map(({ text }) => `${text.trim()} `)
-    .join("");
-  const [, marked, plain] = TITLE.exec(title?.text ?? "") ?? [];
-  return (
-    title &&
-    specName({ ...title, text: containers + (marked ?? plain ?? "").replace(AFTER_TITLE, "") }, marked !== undefined)
-  );
-}
 
 /** The failure that starts at the first of these lines, where that opens one of Prow's blocks. */
 export function readPageBlock(lines: Line[]): Failure | undefined {
@@ -48,6 +26,10 @@ export function readPageBlock(lines: Line[]): Failure | undefined {
       own.map((line, at) => (at === end ? { ...line, text: line.text.trimEnd().slice(0, -1) } : line)),
       "Failure",
     );
+  }
+  if (first && OPENS_OPENSHIFT.test(text)) {
+    const own = rest.filter((line) => !/^(?:Ginkgo exit error |\}$)/.test(line.text));
+    return openshiftFailureIn([{ ...first, text: text.replace(OPENS_OPENSHIFT, "") }, ...own]);
   }
   if (!first || !OPENS_V2.test(text)) return undefined;
   if (/^\{ ?\w+ \[/.test(text)) return readCutFailure(lines);

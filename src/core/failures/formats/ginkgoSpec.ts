@@ -1,14 +1,18 @@
 // One spec's report, of Ginkgo v1 or v2.
 import type { Line } from "../../log/lines";
+import { FENCE } from "../../log/pastes";
 import { dedent, indentOf, isBlank } from "../../log/text";
 import type { Failure, FailureKind, Message, SourceLocation } from "../../model";
 import { asCaughtPanic, asLeak, isLeakReport } from "../messages/assertions";
 import { bareFailure, failureOf } from "../settle/findings";
+import { UNSHOWN } from "../settle/halves";
 import { placeIn } from "../stacks/frames";
 
 const NODES =
   "It|(?:Just)?(?:Before|After)Each|(?:Before|After)All|DeferCleanup(?: \\(\\w+\\))?|Report(?:Before|After)Each|Measurement";
 const MARKER = new RegExp(`(?:TOP-LEVEL )?\\[(?:${NODES}|Top Level)\\] ?`, "g");
+/** v1 marks the node that failed at the end of its line. */
+export const ENDS_IN_MARKER = new RegExp(String.raw`^(.+ \[(?:${NODES})\])$`);
 /** How a message ends. With --github-output it is an annotation, which the Actions page shows without its place. */
 export const FAILED_AT = new RegExp(
   String.raw`^(?:In \[[\w ()]+\] at: (.{1,1000}?):(\d+)(?: @ .{0,40})?|::error file=(.{1,1000}?),line=(\d+)::.{0,80}|(?:Error: )?(?:${NODES}|\w+Suite) \d\d/\d\d/\d\d [\d:.]{8,12})$`,
@@ -17,8 +21,7 @@ const FAILED_INSIDE = /^The function passed to \w+ failed at (.{1,1000}?):(\d+) 
 // Prow's page puts a message's copy and its status before it.
 const OPENING =
   /^(?:(?:.{0,2000} |\{)(?:failed|panicked|timedout) )?\[(FAILED|PANICKED!?|TIMEDOUT|INTERRUPTED|ABORTED)\] (?!in \[|\[\d)/;
-const END_OF_OUTPUT = /^(?:<< |Attempt #\d+ Failed)/;
-export const UNSHOWN = "The spec failed; the log does not show its message.";
+const END_OF_OUTPUT = /^(?:<< |Attempt #\d+ Failed|```$)/;
 const MAX_ATTEMPTS = 100;
 const LABEL_COLOUR = "\x1b[38;5;204m";
 
@@ -49,7 +52,8 @@ export function readHeading(lines: Line[], v2: boolean): { name: string | undefi
     const line = lines[at] as Line;
     if (placeIn(line.text)) continue;
     const isFirstOfCut = at === 0 && !isBlank(line.text) && !OPENING.test(line.text.trim());
-    if (isBlank(line.text) || !(isFirstOfCut || placeIn(lines[at + 1]?.text ?? ""))) break;
+    const isLastOfCut = ENDS_IN_MARKER.test(line.text.trimEnd());
+    if (isBlank(line.text) || !(isFirstOfCut || isLastOfCut || placeIn(lines[at + 1]?.text ?? ""))) break;
     if (previous && isInnermost(previous, line)) break;
     texts.push(specName(line, v2));
     previous = line;
@@ -132,7 +136,9 @@ export function opensFailure(text: string): boolean {
 }
 
 /** v2: a message without the line that gives its place. Gomega may have named one itself. */
-export function readCutFailure(lines: Line[]): Failure | undefined {
+export function readCutFailure(pasted: Line[]): Failure | undefined {
+  const fence = pasted.findIndex(({ text }) => text === FENCE);
+  const lines = fence < 0 ? pasted : pasted.slice(0, fence);
   const [first] = lines;
   const last = lines.findLast(({ text }) => !isBlank(text));
   const message = first && last && messageOf(lines, undefined, { ...last, text: first.text });
@@ -164,6 +170,8 @@ export function readFailureV1(lines: Line[], state: string): Failure | undefined
   const afterBlank = own.findIndex(({ text }, at) => placeIn(text) && isBlank(own[at - 1]?.text ?? "x"));
   const at = afterBlank < 0 ? own.findLastIndex(({ text }) => placeIn(text)) : afterBlank;
   const last = own[at] ?? own.at(-1);
-  const message = last && messageOf(at < 0 ? own : own.slice(0, at), placeIn(last.text), last);
+  // A paste may end inside the place.
+  const end = at < 0 && /^\s*\/\S*$/.test(last?.text ?? "") ? own.length - 1 : at;
+  const message = last && messageOf(end < 0 ? own : own.slice(0, end), placeIn(last.text), last);
   return message && withKind(kind, message, at < 0 ? [] : lines.slice(at + 1));
 }

@@ -7,10 +7,11 @@
 import type { Line } from "../../log/lines";
 import { dedent, isBlank } from "../../log/text";
 import type { Failure, Frame, Message } from "../../model";
-import { asLeak, isLeakReport, NO_MESSAGE, reasonOf } from "../messages/assertions";
+import { asLeak, isLeakReport, reasonOf } from "../messages/assertions";
 import { readPrinted } from "../messages/messages";
 import type { Format, FormatReader } from "../scan/stream";
 import { bareFailure, failureOf } from "../settle/findings";
+import { NO_MESSAGE } from "../settle/halves";
 import { isLibraryPath, topUserFrame } from "../stacks/frames";
 import { belowPanic } from "../stacks/goroutines";
 import { collect, GO_TEST_LINE, RUNTIME_LINE } from "./collect";
@@ -96,7 +97,7 @@ function assertionIn(lines: Line[], header: Line): Failure {
       if (trace.length > 1) message.trace = trace;
       messages.push(message);
       places = [];
-    } else if (isBlank(text)) message = undefined;
+    }
   }
   const first = messages.find(({ location }) => location) ?? messages[0];
   if (first) {

@@ -9,7 +9,9 @@ import { collect } from "./collect";
 
 const LIVE =
   /^(FAIL|PASS|SKIP) (?:(\S*?)\.)??((?:Test|Example|Fuzz|Benchmark)\S*)(?: \(re-run \d+\))? \((-?[\d.]+s|unknown)\)$/;
-const ENTRY = /^=== (FAIL|SKIP): (\S+) (\S*)(?: ?\(re-run \d+\))? ?\(([\d.]+s|unknown)\)$/;
+/** People drop the package, and an entry for a whole package has no test. */
+const ENTRY =
+  /^=== (FAIL|SKIP): (?:(?!Test[A-Z_])(\S+) |(?=Test[A-Z_]))(\S*)(?: ?\(re-run \d+\))? ?\(([\d.]+s|unknown)\)$/;
 const SECTION = /^=== (Failed|Skipped|Errors)$/;
 const PACKAGE =
   /^(?:(✖|✓|∅) {1,2}|(FAIL|PASS|EMPTY) (?:Package )?)([\w.][\w./~-]*)(?: \([\w.µ]+\))?(?: \(coverage: .*\))?$/;
@@ -34,10 +36,10 @@ function readSummary(stream: Stream, text: string, line: Line): boolean {
   if (!status && !section && counts === undefined) return false;
   stream.findings.sawTests = true;
   if (status) {
-    stream.reportOn(pkg, true, logLine);
-    if (test) stream.result(status, test, duration, line, 0).package = copyOf(pkg);
+    stream.reportOn(pkg || undefined, true, logLine);
+    if (test) stream.result(status, test, duration, line, 0).package = copyOf(pkg) || undefined;
     else if (status === "FAIL" && stream.report) stream.report.failed = true;
-    if (status === "FAIL") stream.findings.failedPackages.add(copyOf(pkg));
+    if (status === "FAIL" && pkg) stream.findings.failedPackages.add(copyOf(pkg));
     return true;
   }
   stream.endProcess({ logLine });

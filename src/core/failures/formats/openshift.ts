@@ -7,8 +7,8 @@ import type { Line } from "../../log/lines";
 import type { Failure } from "../../model";
 import type { Format, FormatReader } from "../scan/stream";
 import { bareFailure, failureOf } from "../settle/findings";
+import { UNSHOWN } from "../settle/halves";
 import { collect } from "./collect";
-import { UNSHOWN } from "./ginkgoSpec";
 
 const FAILURE = /^fail \[(\S{1,1000}\.go):(\d+)\]: (.*)/;
 const OUTCOME = /^(passed|failed|skipped): \([\dhms.]+\) [\dT:-]{19} "(.*)"$/;
@@ -45,7 +45,7 @@ export const openshift: Format = {
           const read = (lines: Line[]): void => {
             if (unnamed) add(unnamed, undefined);
             lastOutcome = unnamed?.span.end ?? lastOutcome;
-            unnamed = failureIn(lines);
+            unnamed = openshiftFailureIn(lines);
           };
           collect(stream, line, (next) => !AFTER_MESSAGE.test(next) && !FAILURE.test(next), read);
         }
@@ -58,7 +58,7 @@ export const openshift: Format = {
   },
 };
 
-function failureIn(lines: Line[]): Failure {
+export function openshiftFailureIn(lines: Line[]): Failure {
   const [first, ...rest] = lines as [Line, ...Line[]];
   const [, file = "", line, words] = FAILURE.exec(first.text.trim()) ?? [];
   return failureOf("assertion", {

@@ -21,7 +21,7 @@ const PATIENCE = 100;
 const MAX_FRAMES = 200;
 
 export const race: Format = {
-  starts: "WR=",
+  starts: "WRP=",
   open: (stream) => ({
     read(text, line): boolean {
       if (text === RULE) return true;
@@ -97,6 +97,7 @@ class RaceReport implements Block {
       location: frame && { file: frame.file, line: frame.line },
       accesses,
     });
+    this.stream.findings.sawRace = true;
     this.stream.record.races.push({ ...this.incident, failure });
   }
 }

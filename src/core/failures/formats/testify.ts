@@ -8,23 +8,31 @@ import type { SourceLocation } from "../../model";
 
 /** Before 2015 the first row was `Location`. */
 export const TESTIFY_ROW = /^(Error Trace|Location|Error|Test|Messages):(?:[ \t]|$)/;
-/** A paste may start at the second row, which the padding after its label tells from any other `Error:`. */
-const FIRST_ROW = /^(?:Error Trace:|Location:\s+\S+\.go:\d+|Error: {6}\s|Error:\t\t)/;
+/** A paste may start at the second row, which its padding or testify's own words tell from any other `Error:`. */
+const FIRST_ROW =
+  /^(?:Error Trace:|Location:\s+\S+\.go:\d+|Error:(?: {6}\s|\t\t|\s+(?:Not equal:|Received unexpected error|Condition never satisfied|Should be (?:true|false))))/;
+/** Markdown shows unfenced rows as one line. */
+const JOINED_ROWS = /^\s*Error Trace:.{0,2000}?\.\w{1,2}:\d+\s+Error:\s/;
+const JOINT =
+  /(?<=\.(?:go|s):\d+)\s+(?=Error:\s|\S+\.(?:go|s):\d+\s)|\s(?=(?:Test:\s+Test|Messages:\s|expected: |actual +: |Diff: ))/;
 
 export function opensTestifyRows(text: string): boolean {
   return FIRST_ROW.test(text.trimStart());
 }
 
 /** The rows of a testify failure; undefined for any other message. */
-export function readTestifyRows(lines: string[]): { text: string; trace: SourceLocation[]; test?: string } | undefined {
-  const start = lines.findIndex((line) => !isBlank(line));
-  if (!opensTestifyRows(lines[start] ?? "")) return undefined;
+export function readTestifyRows(
+  printed: string[],
+): { text: string; trace: SourceLocation[]; test?: string } | undefined {
+  const [first = "", ...rest] = printed.slice(printed.findIndex((line) => !isBlank(line)));
+  if (!opensTestifyRows(first)) return undefined;
+  const lines = [...(JOINED_ROWS.test(first) ? first.split(JOINT) : [first]), ...rest];
 
   const rows = new Map<string, string[]>();
   let row: string[] = [];
   let valueColumn = 0;
   let labelColumn = Number.POSITIVE_INFINITY;
-  for (const line of lines.slice(start)) {
+  for (const line of lines) {
     const text = line.trimStart();
     const label = TESTIFY_ROW.exec(text)?.[1];
     if (label && !rows.has(label) && indentOf(line) <= labelColumn) {
@@ -43,5 +51,5 @@ export function readTestifyRows(lines: string[]): { text: string; trace: SourceL
   });
   const remark = textOf("Messages");
   const text = [textOf("Error"), remark && `Messages: ${remark}`].filter(Boolean).join("\n");
-  return { text, trace, test: rows.get("Test")?.[0]?.trim() };
+  return { text, trace, test: /[^\s`]+/.exec(rows.get("Test")?.[0] ?? "")?.[0] };
 }

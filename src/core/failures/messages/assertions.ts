@@ -3,10 +3,12 @@ import { baseName } from "../../log/text";
 import type { Failure, Message } from "../../model";
 import type { FailedTest } from "../scan/process";
 import { bareFailure } from "../settle/findings";
+import { NO_MESSAGE } from "../settle/halves";
 import { isLibraryPath, topUserFrame } from "../stacks/frames";
 import { belowPanic, framesOf, goroutinesIn, rankGoroutines } from "../stacks/goroutines";
+import { placeOfPanic } from "../stacks/mocks";
 import { plainMessage } from "./messages";
-import { type Evidence, FAILED_ITS_PARENT, isGuess, markFailures } from "./ranking";
+import { type Evidence, FAILED_ITS_PARENT, markFailures } from "./ranking";
 
 const LEAK =
   /found unexpected goroutines|^(?:leaktest: )?[Ll]eaked goroutine|appears to have leaked|^Expected not to leak \d|^(?:Unexpected|Too many) goroutines running after/m;
@@ -14,7 +16,6 @@ const LEAK =
 const CAUGHT_PANIC = /^test panicked: |^panic: (?=.*\ngoroutine \d)/;
 /** How the testing package's own complaints begin. Their line, in its `testing.go`, is of no use to anyone. */
 const TESTING_PACKAGE_SAYS = /^(?:TempDir |Chdir|ArtifactDir|test executed panic|race detected|cannot (?:use|set) )/;
-export const NO_MESSAGE = "The test failed without a message.";
 /** A result further than this many lines from its test's messages is not shown as part of them. */
 const NEAR = 3;
 
@@ -48,8 +49,7 @@ export function asLeak(failure: Failure, reports: Message[]): Failure {
 /** A panic that a framework caught, and printed with `stackText`. */
 export function asCaughtPanic(failure: Failure, stackText: string, logLine: number): Failure {
   const stack = belowPanic(goroutinesIn(stackText, logLine, failure.span.end)[0]?.stack ?? []);
-  const frame = topUserFrame(stack);
-  const location = frame ? { file: frame.file, line: frame.line } : failure.location;
+  const location = placeOfPanic(stack, failure.message) ?? failure.location;
   return { ...failure, kind: "panic", location, callers: undefined, stack: stack.length > 0 ? stack : undefined };
 }
 
@@ -85,7 +85,8 @@ export function failuresOfTest(test: FailedTest, evidence: Evidence, dismissed?:
     ...bareFailure("assertion", message.text, message.logLine),
     ...common,
     ...reasonOf(message),
-    guessed: isGuess(message, test.messages, hasOtherCause ?? false) || undefined,
+    // Even a test's only message may be a `t.Log`, before a `t.Fail` or a line that the paste left out.
+    guessed: message.known ? undefined : true,
   });
 
   const failures = assertion ? [of(assertion)] : [];

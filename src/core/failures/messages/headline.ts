@@ -4,6 +4,8 @@ import { clip } from "../../text/plainText";
 const LONGEST = 240;
 const LONGEST_VALUE = 80;
 const READ_OF_MESSAGE = 20_000;
+/** Kubernetes' e2e framework puts the time before a failure. */
+const STAMP = /^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d\.\d{3}: (?:FAIL: )?/;
 
 /** Each gives the words of its library's message, or nothing for any other message. */
 const READERS: ((text: string) => string | undefined)[] = [
@@ -20,7 +22,7 @@ const READERS: ((text: string) => string | undefined)[] = [
 ];
 
 export function headlineOf(message: string): string {
-  const text = message.slice(0, READ_OF_MESSAGE).trim();
+  const text = message.slice(0, READ_OF_MESSAGE).trim().replace(STAMP, "");
   for (const read of READERS) {
     const words = read(text);
     if (words) return withBothEnds(words);
@@ -42,7 +44,7 @@ function squeeze(text: string, limit: number): string {
 /** The first line, and the next ones for as long as it only announces them. */
 function opening(text: string): string {
   const lines = text.split("\n", 40).filter((line) => /[\p{L}\p{N}]/u.test(line));
-  const announces = (line: string): boolean => /[:=,([{]\s*$|^\s*\S+\s*$/.test(line);
+  const announces = (line: string): boolean => /[:=,([{]\s*$|^\s*\S+(?: [a-zA-Z]+\.?)?\s*$/.test(line);
   const last = lines.findIndex((line) => !announces(line));
   // After `want:` and its value, `got:` is still to come.
   const isPair = /^\s*(?:got|want|have|expected|actual)\b/i.test(lines[last + 1] ?? "");
@@ -110,11 +112,15 @@ function quicktest(text: string): string | undefined {
     .join("; ");
 }
 
-function gomega(text: string): string | undefined {
+function gomega(printed: string): string | undefined {
+  // A paste may have lost the values' indentation, and Markdown their types, which it takes for HTML.
+  const text = printed.replace(/^(?=<.{1,300}>: ?)/gm, "    ").replace(/^ *(?=: \S)/gm, "    <?>");
   const hasValues =
     /^\s+<.{1,300}>: ?/m.test(text) && /^ *(?:Expected|Unexpected error)|returned the following error:$/m.test(text);
   const [, waited, reason] = /^((?:Timed out|Failed) after [\d.]+m?s\.)\n(.*)/s.exec(text) ?? [];
   const words = (reason ?? text).replace(/^ *The function passed to \w+ failed at \S+ with:\n/m, "");
+  const [, actual, matcher] = (!hasValues && /^Expected\n(.*?)\n((?:not )?to .*)/s.exec(words)) || [];
+  if (actual) return `${waited ?? ""} Expected ${squeeze(actual, LONGEST_VALUE)} ${matcher}`;
   if (!hasValues) return waited && `${waited} ${opening(words)}`;
   const values = words
     .replace(
@@ -131,7 +137,8 @@ function gomegaValue(type: string, value: string): string {
   const words = isError
     ? value.replace(/^\{\n[\s\S]*?\n[ \t]{0,6}\}\n|^\{.*\}\n|\n[ \t]+\{(?:.*\}|\n[\s\S]*)$/g, "")
     : value;
-  return isError ? withBothEnds(words) : squeeze(words, LONGEST_VALUE);
+  const plain = /^\{\s*(?:s|msg): "(.*)",?\s*(?:\}|err: )/.exec(words)?.[1];
+  return isError ? withBothEnds(plain ?? words) : squeeze(words, LONGEST_VALUE);
 }
 
 function testify(text: string): string | undefined {

@@ -2,15 +2,17 @@
 import { baseName } from "../../log/text";
 import type { Message, SourceLocation } from "../../model";
 import { placeIn } from "../stacks/frames";
+import { callerOfMock } from "../stacks/mocks";
 
 const FORMS = {
-  gotestTools: /^assertion failed: /,
+  gotestTools: /^assertion failed: |^timeout hit after \d|^polling check failed: /,
+  slogtest: /\*\*\* slogtest: log detected at level \w+; TEST FAILURE/,
   quicktest: /^(?:comment:\n(?:.*\n){1,5})?error:\n {2}\S/,
-  testifyMock: /^FAIL:\s/,
+  testifyMock: /^FAIL:\s|^(?:assert: )?mock: (?:Unexpected Method Call|I don't know what|The method has been called)/,
   testifySuite: /^test panicked: /,
   ktesting: /^(?:FATAL )?ERROR: (?:I\d{4} |\n)/,
   gomega:
-    /^(?:.*\n){0,2}(?:Expected(?: error:| success, but.*)?|Unexpected error:)\n\s+<|^(?:Timed out|Failed) after \d[\d.]*m?s\./,
+    /^(?:.*\n){0,2}(?:Expected(?: error:| success, but.*)?|Unexpected error:)\n\s*<|^(?:Timed out|Failed) after \d[\d.]*m?s\./,
   gomock: /^(?:missing|aborting test due to missing) call\(s\)|^Unexpected call to /,
   terraform:
     /^(?:Test)?Step \d+(?:\/\d+)?(?: error|, expected an error)|^Error (?:running post-test destroy|destroying resource!)/,
@@ -44,6 +46,14 @@ export function comesAfterTest(text: string): boolean {
 export function readLibraryMessage({ text, location }: Message, startsBelow: boolean): Partial<Message> | undefined {
   const script = text.includes("FAIL: ") ? placeOf(SCRIPT_LINE.exec(text)) : undefined;
   if (script) return { location: script };
+
+  // Given the test, a mock reports on a line of testify's or of its own.
+  const mockCaller = /^mock\.go$/.test(baseName(location?.file ?? "")) && callerOfMock(text);
+  if (mockCaller) return { location: mockCaller };
+
+  // Without its header, gocheck's report looks like a message that begins with the line of source.
+  const rows = startsBelow && /^.*\(.*\n(?:.*\n){0,5}?(?=\.\.\. (?:obtained|value|error|Error)\b)/.exec(text);
+  if (rows) return { text: text.slice(rows[0].length) };
 
   const shoenig = startsBelow ? SHOENIG.exec(text) : null;
   const caller = placeOf(shoenig);

@@ -1,6 +1,6 @@
 // How much a message reads like a failure, for when the source cannot be asked. Measure any change to these
 // lists with `bench/guess.ts`: longer ones have done worse on real tests.
-import { looksLogged } from "../formats/loggers";
+import { looksLogged, readWarning } from "../formats/loggers";
 import { hasLibraryForm } from "./libraries";
 import type { TestMessage } from "./messages";
 
@@ -43,7 +43,8 @@ export function readingOf(message: TestMessage): Reading {
   if (certainty || hasLibraryForm(ends)) return Reading.Certain;
   const first = firstLineOf(text);
   const inLogger = isFromHelper(message) && /log(?!ic)[^/]*$/i.test(location?.file ?? "");
-  if (inLogger || looksLogged(first)) return Reading.Relayed;
+  // Some loggers fail the test on an error, so that is the likeliest of their lines.
+  if (inLogger || looksLogged(first)) return readWarning(first)?.level === "error" ? Reading.Progress : Reading.Relayed;
   // What is quoted or dumped is not the test's own wording.
   const words = first.replace(/"[^"]*"|\{.*/g, '""');
   if (HARMLESS.test(words) && !GAVE_UP.test(words)) return Reading.Progress;

@@ -40,13 +40,6 @@ function isNotice({ text }: TestMessage): boolean {
   return RACE_COMPLAINT.test(text) || FAILED_ITS_PARENT.test(text);
 }
 
-/** Whether another message, or none, may have failed the test in place of the chosen one. */
-export function isGuess(chosen: TestMessage, messages: TestMessage[], hasOtherCause: boolean): boolean {
-  if (chosen.known) return false;
-  const hasRival = messages.some((other) => !other.known && siteOf(other) !== siteOf(chosen));
-  return hasRival || hasOtherCause || readingOf(chosen) < Reading.Neutral;
-}
-
 function siteOf({ location }: TestMessage): string {
   return `${location?.file}:${location?.line}`;
 }

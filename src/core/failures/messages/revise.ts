@@ -3,7 +3,7 @@ import type { Failure, Message } from "../../model";
 import { completed } from "../settle/findings";
 import { isLeakReport, reasonOf } from "./assertions";
 import { Reading, readingOf } from "./likelihood";
-import { isGuess, markFailures } from "./ranking";
+import { markFailures } from "./ranking";
 
 /** Undefined where the test failed for another reason, and none of its own messages is a failure. */
 export function revised(failure: Failure, told: Message[], wasDismissed: boolean): Failure | undefined {
@@ -22,6 +22,5 @@ export function revised(failure: Failure, told: Message[], wasDismissed: boolean
   if (!chosen && (wasDismissed || failure.hasOtherCause)) return undefined;
   // Only logs in a test that failed: it called `t.Fail`, or the source is of another commit. Neither explains it.
   if (!chosen) return { ...failure, guessed: true };
-  const guessed = isGuess(chosen, messages, failure.hasOtherCause ?? false) || undefined;
-  return completed({ ...failure, ...reasonOf(chosen), messages, guessed });
+  return completed({ ...failure, ...reasonOf(chosen), messages, guessed: chosen.known ? undefined : true });
 }

@@ -1,5 +1,6 @@
 // The first stage: each line goes to the open block, to the format that knows it, or to the test that owns it.
-import type { Line } from "../../log/lines";
+import { type Line, lineOf } from "../../log/lines";
+import { FENCE } from "../../log/pastes";
 import { byFirstCharacter, skipBlanks, widthOf } from "../../log/text";
 import { FORMATS } from "../formats";
 import type { LogErrors } from "../formats/logErrors";
@@ -18,7 +19,7 @@ const NESTED_RESULT = /^--- (?:FAIL|PASS|SKIP): (\S+)/;
 /** Some helpers print `x_test.go:12: …` to standard output. It belongs to the next result, not the last one. */
 const PRINTED_COMPLAINT = /^[\w-]+_test\.go:\d+:(?: |$)/;
 const FENCE_STARTS = "`~<";
-const FENCE = /^(?:```|~~~|<\/?(?:details|pre|code|summary)\b)/;
+const FENCE_LINE = /^(?:```|~~~|<\/?(?:details|pre|code|summary)\b)/;
 
 export class Scanner {
   private readonly readers: FormatReader[];
@@ -54,7 +55,7 @@ export class Scanner {
     // klog closes a value with ` >`.
     if (indent <= this.valueIndent + 1) this.valueIndent = NO_VALUE;
 
-    if (FENCE_STARTS.includes(text.charAt(0)) && FENCE.test(text)) this.leaveFence();
+    if (FENCE_STARTS.includes(text.charAt(0)) && FENCE_LINE.test(text)) this.leaveFence(line);
     else if (stream.block?.take(text, line, indent) || this.readFormat(text, line, indent)) return;
     else if (start > 0 && this.beginMessage(text, line, indent)) this.own(line);
     else if (start > 0 && opensTestifyRows(text)) {
@@ -112,11 +113,14 @@ export class Scanner {
   }
 
   /** A code fence ends the paste, so the prose after it must not join the last message. */
-  private leaveFence(): void {
+  private leaveFence({ logLine }: Line): void {
     const { stream } = this;
     stream.endBlock();
     this.logErrors.interrupt();
     if (stream.tests.owner?.resultLine && stream.tests.owner.output.size > 0) stream.closeResults();
+    stream.findings.isPaste = true;
+    stream.journal.add(lineOf(FENCE, logLine));
+    this.own(lineOf(FENCE, logLine));
   }
 
   private own(line: Line): void {

@@ -1,5 +1,6 @@
 // The state of one program's output, which the formats share.
 import type { Line } from "../../log/lines";
+import { FENCE } from "../../log/pastes";
 import { copyOf } from "../../log/text";
 import type { Failure } from "../../model";
 import { MOST_MESSAGES, readExampleOutput, readMessages, readPrinted, type TestMessage } from "../messages/messages";
@@ -248,7 +249,8 @@ export class Stream {
   /** Without -v, what a test prints stands above its result, where no test owns it. */
   private printedBy({ output, startLine, resultLine }: TestRun, since: number): Line[] {
     if (startLine > 0 || this.report) return output.lines;
-    const above = this.journal.after(since, LINES_ABOVE_RESULT).filter(({ logLine }) => logLine < resultLine);
+    const earlier = this.journal.after(since, LINES_ABOVE_RESULT).filter(({ logLine }) => logLine < resultLine);
+    const above = earlier.slice(earlier.findLastIndex(({ text }) => text === FENCE) + 1);
     const below = output.lines.filter(({ text }) => /^\s+\S/.test(text));
     return below.length > 0 ? below : above.at(-1)?.logLine === resultLine - 1 ? above : [];
   }

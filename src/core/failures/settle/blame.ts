@@ -3,14 +3,16 @@ import type { Failure, GoroutineGroup } from "../../model";
 import { RACE_COMPLAINT } from "../messages/ranking";
 import type { Crash, FailedTest, Incident } from "../scan/process";
 import { innermost, isBelow } from "../scan/tests";
-import { isOwnFrame, isUserFrame, testOfFrame, testOfStack, topUserFrame } from "../stacks/frames";
+import { isOwnFrame, isUserFrame, testOfFrame, testOfStack } from "../stacks/frames";
 import { framesOf, isTestGoroutine, isWaitingTest, rankGoroutines } from "../stacks/goroutines";
+import { placeOfPanic } from "../stacks/mocks";
 
 const OUTLIVED = /^\w+(?: called)? in goroutine after (\S+) has completed/;
 /** A timeout may list thousands of tests, and each would carry the whole dump. */
 const MAX_GROUPS_IN_ALL = 10_000;
 const MAX_RANKINGS = 100;
 const LOOK_AHEAD = 500;
+const NEAR = 2;
 
 /** A test that failed, the name of one that has no result, or none. */
 export type Blamed = FailedTest | string | undefined;
@@ -66,7 +68,10 @@ export function blamePanic(crash: Crash, failed: FailedTest[]): Blamed {
   }
   const reported = failed.slice(Math.max(0, crash.failedBefore - LOOK_AHEAD), crash.failedBefore);
   const inCaller = culprit?.stack.some(({ func }) => /^testing\.tRunner\.func1/.test(func));
-  if (crash.recovered || inCaller) {
+  // People shorten a panic, but leave it under its test's result.
+  const last = reported.at(-1);
+  const underResult = last?.messages.length === 0 && crash.failure.logLine - last.resultLine <= NEAR;
+  if (crash.recovered || inCaller || underResult) {
     const outermost = culprit?.stack.findLast(isUserFrame);
     if (top && outermost?.func.endsWith(`.${top}`)) return reported.findLast(({ name }) => name === top) ?? top;
     // Under -json a subtest's result comes before its parent's.
@@ -103,12 +108,11 @@ function onlyBusyTest(groups: GoroutineGroup[]): string | undefined {
 
 export function panicOf({ failure, groups }: Crash, test: string | undefined): Failure {
   const culprit = culpritOf(groups);
-  const frame = culprit && topUserFrame(framesOf(culprit));
   const others = rankGoroutines(groups, test).filter((group) => group !== culprit);
   return {
     ...failure,
     test,
-    location: frame ? { file: frame.file, line: frame.line } : failure.location,
+    location: placeOfPanic(culprit ? framesOf(culprit) : [], failure.message) ?? failure.location,
     stack: culprit?.stack,
     goroutines: culprit && [culprit, ...others],
   };

@@ -10,7 +10,7 @@ import { bareFailure } from "./findings";
 /** How a test binary exits after a failed test, a panic and a race. */
 const ORDINARY_EXIT = /^exit status (?:1|2|66)$/;
 const KILLED_FOR_TIME = /^\*\*\* Test killed.*ran too long|^-- Test timed out/;
-const NOT_THE_PROGRAM = /^coverage: |^\$ /;
+const NOT_THE_PROGRAM = /^coverage: |^\$ |^```$/;
 const LINES_SEARCHED = 200;
 
 export function deathOf(scene: Scene, hasOtherFailures: boolean): Failure | undefined {

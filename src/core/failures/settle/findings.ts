@@ -3,6 +3,7 @@ import { copyOf } from "../../log/text";
 import type { Failure, FailureKind, Message, OtherExit, TestPass } from "../../model";
 import { causeOf } from "../messages/causes";
 import { PackageSet } from "../scan/packages";
+import { withHalvesJoined } from "./halves";
 import { Ledger } from "./ledger";
 
 const CUT_OFF = "The log does not show the message.";
@@ -41,6 +42,9 @@ export class Findings {
   readonly interleavedPackages = new PackageSet();
   complete = true;
   sawTests = false;
+  /** Whether the text has code fences: a person chose its lines because they show a failure, and it will not grow. */
+  isPaste = false;
+  sawRace = false;
   abridged = false;
   /** For each stream with a failure, whether its run was seen to end. */
   readonly endings: boolean[] = [];
@@ -85,7 +89,7 @@ export class Findings {
 
   /** In log order, with their causes. */
   finish(): Failure[] {
-    const failures = this.failures.list();
+    const failures = withHalvesJoined(this.failures.list());
     if (failures.length === 0 && this.alarm) failures.push(this.alarm);
     return failures.map(completed).sort((a, b) => a.logLine - b.logLine);
   }

@@ -5,9 +5,10 @@ import { Reading, readingOf } from "../messages/likelihood";
 import type { TestMessage } from "../messages/messages";
 import { appendTo, firstFrom } from "../scan/lists";
 import type { FailedTest, Scene } from "../scan/process";
+import { quotedMessages, testNamedAround } from "./prose";
 
-/** A report's page puts the test's name above its messages, perhaps with the package and the time. */
-const TITLE = /^(?:[\w./-]{1,300}:? )?(Test[A-Z_]\S*)(?: [\d.ms]{2,12})?$/;
+/** So few messages were picked by a person, as the ones that show the failure. */
+const FEW = 5;
 
 /** Gives each orphan to the next test that failed without a message, and `unowned` ones to the next that failed. */
 export function adopt(failed: FailedTest[], orphans: TestMessage[], unowned: TestMessage[]): TestMessage[] {
@@ -39,9 +40,10 @@ export function adopt(failed: FailedTest[], orphans: TestMessage[], unowned: Tes
 }
 
 /** Where the process has other failures, an orphan counts only if testify names its test. */
-export function failuresOfOrphans(orphans: TestMessage[], hasOthers: boolean, scene: Scene): Failure[] {
+export function failuresOfOrphans(printed: TestMessage[], hasOthers: boolean, scene: Scene): Failure[] {
   const { record, ending, journal, findings } = scene;
   if (ending.outcome === "failed" && !record.verdict && record.exit && record.exit.text !== "exit status 1") return [];
+  const orphans = printed.length > 0 || findings.sawTests ? printed : quotedMessages(record.orphans.lines);
   const byTest = new Map<string, TestMessage[]>();
   for (const message of orphans.filter((each) => each.test || (!hasOthers && isFromTest(each)))) {
     appendTo(byTest, message.test ?? "", message);
@@ -49,11 +51,15 @@ export function failuresOfOrphans(orphans: TestMessage[], hasOthers: boolean, sc
   if (byTest.size > 1) byTest.delete("");
   for (const { name } of byTest.size > 0 ? record.failed : []) byTest.delete(name);
 
-  const surelyFailed = record.verdict === "FAIL" || (!findings.sawTests && orphans.length <= 2);
+  const surelyFailed =
+    record.verdict === "FAIL" ||
+    (findings.sawTests
+      ? findings.isPaste && !ending.outcome && findings.passedPackages.size === 0
+      : findings.isPaste || orphans.length <= FEW);
   const least = surelyFailed ? Reading.Neutral : findings.sawTests ? Reading.Clear : Reading.Likely;
   return [...byTest].flatMap(([name, messages]) => {
     const test: FailedTest = {
-      name: name || titleAbove(messages[0]?.logLine ?? 0, scene),
+      name: name || testNamedAround(messages, record.orphans.lines, !findings.sawTests),
       startLine: 0,
       endLine: 0,
       resultLine: 0,
@@ -72,9 +78,4 @@ function isFromTest(message: TestMessage): boolean {
     message.location?.file.endsWith("_test.go") ||
     readingOf(message) >= (message.indented ? Reading.Clear : Reading.Certain)
   );
-}
-
-function titleAbove(logLine: number, { record }: Scene): string {
-  const above = record.orphans.lines.findLast((line) => line.logLine < logLine && !/^(?:go test .*)?$/.test(line.text));
-  return TITLE.exec(above?.text.trim() ?? "")?.[1] ?? "";
 }

@@ -5,7 +5,7 @@ import type { Scene } from "../scan/process";
 
 const MOST_LINES = 200;
 const LINE_LENGTH = 300;
-const ROUTINE = /^(?:coverage: .*|exit status 1|)$/;
+const ROUTINE = /^(?:coverage: .*|exit status 1|```|)$/;
 const COMPLAINS = /\b(?:fail|err|fatal|panic|leak|cannot|unable|could not|timed out|left)/i;
 
 /** Signs that a process with a failed test did not end as the testing package ends it. */

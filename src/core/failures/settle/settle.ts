@@ -6,10 +6,11 @@ import { plainMessage, readMessages } from "../messages/messages";
 import { type Evidence, FAILED_ITS_PARENT } from "../messages/ranking";
 import { firstFrom } from "../scan/lists";
 import type { Crash, FailedTest, ProcessRecord, Scene } from "../scan/process";
-import { ancestorsOf } from "../scan/tests";
+import { ancestorsOf, isBelow } from "../scan/tests";
 import { type Blamed, blamePanic, blameRace, complainsOfRace, nameOf, panicOf, timeoutsOf } from "./blame";
 import { deathOf } from "./death";
 import { bareFailure } from "./findings";
+import { lacksMessage } from "./halves";
 import { adopt, failuresOfOrphans } from "./orphans";
 import { otherExitsIn } from "./otherExits";
 
@@ -22,7 +23,7 @@ interface BlamedBlock {
 }
 
 export function settle(scene: Scene): Failure[] {
-  const { record, ending, unfinished } = scene;
+  const { record, ending, findings } = scene;
   const passed = ending.outcome === "ok";
   const failed = record.failed.filter((test) => !(passed && record.echoedBy.get(test)?.state === "passed"));
   const orphans =
@@ -33,16 +34,21 @@ export function settle(scene: Scene): Failure[] {
   const crashes = realCrashes(record, passed);
   const reports = blameReports(scene, crashes);
   const mayHaveFailed = !passed && record.verdict !== "PASS";
-  const ofUnfinished = mayHaveFailed ? failuresOfUnfinished(unfinished, failed) : [];
+  const ofUnfinished = mayHaveFailed
+    ? failuresOfUnfinished(scene, failed, reports.length + record.others.length > 0)
+    : [];
   const failures = [...record.others, ...failuresOfTests(failed, reports, scene), ...ofUnfinished];
 
-  const lostRace = failures.length + record.races.length === 0 && failed.find(isRacedLeaf);
-  if (lostRace) {
-    const failure = bareFailure("race", "race detected during execution of test", lostRace.resultLine);
-    reports.push({ failure: { ...failure, test: lostRace.name }, test: lostRace });
+  // Where the race's own report was cut off, the tests that it failed stand for it.
+  const isReportLost = record.races.length === 0 && (failures.length === 0 || !findings.sawRace);
+  for (const test of isReportLost ? failed.filter(isRacedLeaf) : []) {
+    const failure = bareFailure("race", "race detected during execution of test", test.resultLine);
+    reports.push({ failure: { ...failure, test: test.name }, test });
+    if (findings.sawRace) break;
   }
   for (const report of reports) failures.push(withMessages(report));
-  if (mayHaveFailed) failures.push(...failuresOfOrphans(orphans, failures.length > 0, scene));
+  const hasOthers = failures.some((failure) => !(findings.isPaste && failures.length === 1 && lacksMessage(failure)));
+  if (mayHaveFailed) failures.push(...failuresOfOrphans(orphans, hasOthers, scene));
 
   const death = crashes.length === 0 ? deathOf(scene, failures.length > 0) : undefined;
   if (death) failures.push(death);
@@ -57,11 +63,32 @@ export function settle(scene: Scene): Failure[] {
 }
 
 /** A parent's result comes before its subtests', so a log may be cut between them. */
-function failuresOfUnfinished(unfinished: FailedTest[], failed: FailedTest[]): Failure[] {
-  const failures = unfinished.flatMap((test) => failuresOfTest(test, { least: Reading.Clear, unfinished: true }));
+function failuresOfUnfinished(scene: Scene, failed: FailedTest[], hasReports: boolean): Failure[] {
+  const read = (tests: FailedTest[], least: Reading): Failure[] =>
+    tests.flatMap((test) => failuresOfTest(test, { least, unfinished: true }));
+  const failures = read(scene.unfinished, Reading.Clear);
+  if (failures.length === 0 && !hasReports) {
+    const { tests, least } = suspectsOf(scene, failed);
+    const likely = read(tests, Reading.Likely);
+    failures.push(...(likely.length > 0 || tests.length > 1 ? likely.slice(-1) : read(tests, least)));
+  }
   const parents = new Set(failures.flatMap(({ test }) => ancestorsOf(test ?? "")));
   for (const test of failed) test.hasFailedChild ||= parents.has(test.name);
   return failures;
+}
+
+/** The tests without a result of which one must have failed, since nothing else explains what the log shows. */
+function suspectsOf(
+  { unfinished, record, ending, findings }: Scene,
+  failed: FailedTest[],
+): { tests: FailedTest[]; least: Reading } {
+  const silent = failed.filter(({ messages, hasFailedChild }) => messages.length === 0 && !hasFailedChild);
+  const below = unfinished.filter(({ name }) => silent.slice(-1).some((parent) => isBelow(name, parent.name)));
+  if (failed.length > 0) return { tests: below, least: Reading.Neutral };
+  const isCut = !ending.outcome && !record.exit && !record.strayDump;
+  const showsFailure = record.verdict === "FAIL" || (isCut && findings.isPaste && !findings.sawTests);
+  if (showsFailure) return { tests: unfinished, least: Reading.Neutral };
+  return { tests: isCut && !findings.sawTests && unfinished.length === 1 ? unfinished : [], least: Reading.Likely };
 }
 
 function isRacedLeaf(test: FailedTest): boolean {
@@ -117,6 +144,8 @@ function failuresOfTests(failed: FailedTest[], reports: BlamedBlock[], { record,
       .filter(({ messages }) => messages.some(({ text }) => FAILED_ITS_PARENT.test(text)))
       .map(({ name }) => ancestorsOf(name)[0]),
   );
+  // Before subtests, testify ran a suite's methods as tests of their own, inside the suite's.
+  const oldSuites = new Set([...record.echoedBy.values()].filter(({ parallel }) => !parallel).map(({ name }) => name));
   /** How much like a failure a message must read, where the test has another reason to fail. */
   const evidenceFor = (test: FailedTest, onlyListed: boolean): Evidence => {
     if (hosts.has(test)) return { least: Reading.Clear };
@@ -125,6 +154,7 @@ function failuresOfTests(failed: FailedTest[], reports: BlamedBlock[], { record,
         ? { least: Reading.Progress }
         : { least: Reading.Likely, childLine: test.childLine };
     }
+    if (test.messages.length === 0 && oldSuites.has(test.name)) return { least: Reading.Clear };
     if (test.duration === "unknown") return { least: Reading.Clear };
     return blamed.has(test) || complainsOfRace(test) || onlyListed ? { least: Reading.Likely } : {};
   };

@@ -52,7 +52,7 @@ const truth: [RegExp, string[]][] = [
     ],
   ],
   [/asserts/, Object.entries(asserts).map(([test, [line]]) => `assertion ${test} asserts_test.go:${line}`)],
-  [/mock-panics/, ["panic TestMockPanics asserts_test.go:27"]],
+  [/mock-panics/, ["panic TestMockPanics asserts_test.go:65"]],
   [/cmp-panics/, ["panic TestCmpPanics asserts_test.go:68"]],
   [
     /terraform/,

@@ -1,0 +1,34 @@
+// A report may quote a failure in two places: its name in one, and its message in another, or both once more.
+import type { Failure } from "../../model";
+
+export const NO_MESSAGE = "The test failed without a message.";
+export const UNSHOWN = "The spec failed; the log does not show its message.";
+
+export function lacksMessage({ message }: Failure): boolean {
+  return message === NO_MESSAGE || message === UNSHOWN;
+}
+
+export function withHalvesJoined(all: Failure[]): Failure[] {
+  const isNameless = ({ test, package: pkg, messages }: Failure): boolean => !test && !pkg && messages.length > 0;
+  if (!all.some(isNameless)) return all;
+  const named = new Set(all.filter(({ test }) => test).map(keyOf));
+  const failures = all.filter((failure) => !isNameless(failure) || !named.has(keyOf(failure)));
+
+  // With more than one of either half, nothing shows which belong together.
+  const [said, ...otherSaid] = failures.filter(isNameless);
+  const [silent, ...otherSilent] = failures.filter(lacksMessage);
+  if (!said || !silent || otherSaid.length + otherSilent.length > 0) return failures;
+  if (said.framework && !silent.framework) return failures;
+  const joined: Failure = {
+    ...silent,
+    ...said,
+    test: silent.test,
+    package: silent.package,
+    location: said.location ?? silent.location,
+  };
+  return failures.filter((failure) => failure !== said).map((failure) => (failure === silent ? joined : failure));
+}
+
+function keyOf({ kind, location, message }: Failure): string {
+  return `${kind} ${location?.line} ${message.trim().split("\n", 1)[0]}`;
+}
