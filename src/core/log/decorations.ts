@@ -12,6 +12,8 @@ const LINKS = /\[([^\s[\]]{1,300})\]\(https?:\/\/([^\s()]{1,400})\)/g;
 
 // A web page may turn every space into a no-break one. Beside ordinary ones, or in a diff, they are the program's own.
 const ONLY_NO_BREAK_SPACES = /^ *(?![-+]\xa0|\xa0+\t)[^ \t]+ *$/;
+// Tabs may survive that. A diff's row has them too, so the line must be unlike one: go-cmp's start with two columns.
+const NO_BREAK_SPACES_AND_TABS = /^(?![-+\xa0]\xa0\t(?!\S+\xa0\+0x))[^ ]+ *$/;
 
 // A search is fastest where its first character is rare.
 const SIGNS = ["\x1b", "\0", "\ufeff", "\xa0", "\x16", "\x0e", "\x0f", "(http", ";t=", "[0m", ...MISREAD_SIGNS];
@@ -30,7 +32,8 @@ export class Decorations {
     let clean = text.replace(ESCAPES, "");
     if (clean.length !== text.length && text.includes("\x1b[")) this.sawColour = true;
     if (MISREAD_SIGNS.some((sign) => clean.includes(sign))) clean = withoutMisreadUtf8(clean);
-    if (clean.includes("\xa0") && ONLY_NO_BREAK_SPACES.test(clean)) clean = clean.replaceAll("\xa0", " ");
+    if (clean.includes("\xa0") && (ONLY_NO_BREAK_SPACES.test(clean) || NO_BREAK_SPACES_AND_TABS.test(clean)))
+      clean = clean.replaceAll("\xa0", " ");
     // `[1m` may be a duration, so it only counts as a colour once a reset has been seen.
     if (!this.sawOrphanedColour && clean.includes("[0m")) this.sawOrphanedColour = /\[0m(?![\]\ds])/.test(clean);
     if (this.sawOrphanedColour) clean = clean.replace(ORPHANED_COLOURS, "");

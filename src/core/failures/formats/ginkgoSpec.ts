@@ -138,7 +138,7 @@ export function opensFailure(text: string): boolean {
 /** v2: a message without the line that gives its place. Gomega may have named one itself. */
 export function readCutFailure(pasted: Line[]): Failure | undefined {
   const fence = pasted.findIndex(({ text }) => text === FENCE);
-  const lines = fence < 0 ? pasted : pasted.slice(0, fence);
+  const lines = withoutCutPlace(fence < 0 ? pasted : pasted.slice(0, fence));
   const [first] = lines;
   const last = lines.findLast(({ text }) => !isBlank(text));
   const message = first && last && messageOf(lines, undefined, { ...last, text: first.text });
@@ -146,6 +146,11 @@ export function readCutFailure(pasted: Line[]): Failure | undefined {
   const [, file, line] = FAILED_INSIDE.exec(message.text) ?? [];
   const kind = kindOf(OPENING.exec(first.text.trim())?.[1] ?? "");
   return withKind(kind, { ...message, location: file ? { file, line: Number(line) } : undefined }, []);
+}
+
+/** A paste may end inside the place that follows a message. */
+function withoutCutPlace(lines: Line[]): Line[] {
+  return /^\s*\/\S*\s*$/.test(lines.at(-1)?.text ?? "") ? lines.slice(0, -1) : lines;
 }
 
 /** v2's timeline says only where each attempt failed. */
@@ -170,8 +175,6 @@ export function readFailureV1(lines: Line[], state: string): Failure | undefined
   const afterBlank = own.findIndex(({ text }, at) => placeIn(text) && isBlank(own[at - 1]?.text ?? "x"));
   const at = afterBlank < 0 ? own.findLastIndex(({ text }) => placeIn(text)) : afterBlank;
   const last = own[at] ?? own.at(-1);
-  // A paste may end inside the place.
-  const end = at < 0 && /^\s*\/\S*$/.test(last?.text ?? "") ? own.length - 1 : at;
-  const message = last && messageOf(end < 0 ? own : own.slice(0, end), placeIn(last.text), last);
+  const message = last && messageOf(at < 0 ? withoutCutPlace(own) : own.slice(0, at), placeIn(last.text), last);
   return message && withKind(kind, message, at < 0 ? [] : lines.slice(at + 1));
 }

@@ -14,10 +14,11 @@ import { looksLogged } from "./loggers";
 const LONGEST = 1500;
 const BEFORE_TITLE = /^(?:[\s`*#>-]|\[(?:FAIL|Fail)\] )*/;
 /** A suite's name comes before a colon or, in JUnit's dotted form, a full stop. */
-const MARKED = /^(?:[^[\]<>]{1,150}(?:: ?|[Ss]uite\.))?([^:<>]{0,500}\[It\] .+)$/;
+const MARKED = /^(?:[^[\]<>]{1,150}(?:: ?|\.(?=\[It\])))?([^:<>]{0,500}\[It\] .+)$/;
 const ON_PAGE = /^(?:[^[\]<>]{0,150}: )?(.+) expand_(?:less|more)|^Failed: (.+) \{[\w ]+\}$/;
 /** Kubernetes, and the projects that use its framework, begin each name with its owner. */
-const OWNED = /(\[(?:sig-[\w-]+|k8s\.io)\] ?[\w[].*)/;
+const OWNED = /^(?:[^[\]<>]{1,150}[:.] ?)?(\[(?:sig-[\w-]+|k8s\.io)\] ?[\w[].*)/;
+const TIMELINE_EVENT = /\.go:\d+ @ \d|\[FAILED\] in \[/;
 const AFTER_TITLE = /(?:[\s|]{1,9}(?:expand_(?:less|more)|(?:\d+[hm]){0,2}\d+s)){0,2}[\s`*]{0,9}$/;
 
 /** The spec that is named last before a line. */
@@ -27,6 +28,9 @@ export function titleAbove(lines: Line[], logLine: number): string | undefined {
     const at = above.findLastIndex(({ text }) => titleIn(text, forms));
     const line = above[at];
     const title = line && titleIn(line.text, forms);
+    // Of a list of names, nothing shows which one the failure below is of.
+    const previous = titleIn(above[at - 1]?.text ?? "", forms);
+    if (title && previous && previous !== title) return undefined;
     if (title) return specName({ ...line, text: containersAbove(above, at) + title }, title.includes("[It] "));
   }
   return bareTitleIn(above.filter(({ text }) => !isBlank(text)));
@@ -42,7 +46,7 @@ function bareTitleIn(above: Line[]): string | undefined {
 }
 
 function titleIn(text: string, forms: RegExp[]): string | undefined {
-  if (text.length > LONGEST || looksLogged(text.trimStart()) || text.includes("[FAILED] in [")) return undefined;
+  if (text.length > LONGEST || looksLogged(text.trimStart()) || TIMELINE_EVENT.test(text)) return undefined;
   // In a sentence, a name stands in quotes.
   const quoted = /(?:^|\s)(["`])(?=[^"`]*\[(?:It|sig-[\w-]+)\])(.+?)\1(?!\w)/.exec(text);
   const isInName = /\[(?:It|sig-[\w-]+)\]/.test(text.slice(0, quoted?.index));
@@ -56,7 +60,7 @@ function containersAbove(lines: Line[], at: number): string {
   const texts: string[] = [];
   for (let next = at; next >= 2 && placeIn(lines[next - 1]?.text ?? ""); next -= 2) {
     const text = lines[next - 2]?.text.trim() ?? "";
-    if (!/\w/.test(text)) break;
+    if (!/\w/.test(text) || placeIn(text)) break;
     texts.unshift(`${text} `);
   }
   return texts.join("");

@@ -92,7 +92,11 @@ function gluedHeadOf(line: Line): Draft | undefined {
 function continues(draft: Draft, text: string, indent: number, isHead: boolean): boolean {
   if (text === FENCE && indent === 0) return false;
   if (text === "" || (ELISION.test(text) && draft.rest.some((line) => opensTestifyRows(line.text)))) return true;
-  if (isHead) return indent >= draft.indent + 4 && (draft.indent > 0 || draft.rest.length > 0 || indent > 4);
+  if (isHead) {
+    // A paste that begins in mid-line has lost only its first line's indentation.
+    const lostOwn = draft.indent === 0 && indentOf(draft.rest[0]?.text ?? "        ") >= 8;
+    return indent >= draft.indent + 4 && (!lostOwn || indent > 4);
+  }
   if (text.startsWith("Error Trace:"))
     return draft.first.trim() === "" && draft.rest.every((line) => isBlank(line.text));
   if (indent > draft.indent || TESTIFY_ROW.test(text)) return true;

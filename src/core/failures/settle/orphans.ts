@@ -5,7 +5,7 @@ import { Reading, readingOf } from "../messages/likelihood";
 import type { TestMessage } from "../messages/messages";
 import { appendTo, firstFrom } from "../scan/lists";
 import type { FailedTest, Scene } from "../scan/process";
-import { quotedMessages, testNamedAround } from "./prose";
+import { isGocheckName, quotedMessages, testNamedAround } from "./prose";
 
 /** So few messages were picked by a person, as the ones that show the failure. */
 const FEW = 5;
@@ -39,6 +39,15 @@ export function adopt(failed: FailedTest[], orphans: TestMessage[], unowned: Tes
   return [...rest, ...left];
 }
 
+/** Where a paste lacks a test's header, its message stands under another's. testify names the right test. */
+export function reclaim(failed: FailedTest[], unfinished: FailedTest[]): void {
+  const silent = new Map(failed.filter(({ messages }) => messages.length === 0).map((test) => [test.name, test]));
+  for (const test of silent.size > 0 ? unfinished : []) {
+    for (const message of test.messages) silent.get(message.test ?? "")?.messages.push(message);
+    test.messages = test.messages.filter((message) => !silent.has(message.test ?? ""));
+  }
+}
+
 /** Where the process has other failures, an orphan counts only if testify names its test. */
 export function failuresOfOrphans(printed: TestMessage[], hasOthers: boolean, scene: Scene): Failure[] {
   const { record, ending, journal, findings } = scene;
@@ -69,7 +78,8 @@ export function failuresOfOrphans(printed: TestMessage[], hasOthers: boolean, sc
       messages,
       before: journal.eventsIn(record.startLine, messages.at(-1)?.logLine ?? 0),
     };
-    return failuresOfTest(findings.keep(test), { least });
+    const framework = isGocheckName(test.name) ? "gocheck" : undefined;
+    return failuresOfTest(findings.keep(test), { least }).map((failure) => ({ ...failure, framework }));
   });
 }
 

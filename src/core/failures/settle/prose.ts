@@ -6,7 +6,7 @@ import { readMessages, type TestMessage } from "../messages/messages";
 import { innermost } from "../scan/tests";
 
 /** A whole word, so no part of a path. TestGrid is Kubernetes' dashboard. */
-const TEST_NAME = /(?<![\w/\\-])Test(?!Main\b|Grid\b)[A-Z\d_]\w*(?:\/[^\s`"'*|]*[^\s`"'*|.,:;$)])?/g;
+const TEST_NAME = /(?<![\w/\\-])(?:\w*Suite\w*\.)?Test(?!Main\b|Grid\b)[A-Z\d_]\w*(?:\/[^\s`"'*|]*[^\s`"'*|.,:;$)])?/g;
 const DID_NOT_FAIL = /\b(?:PASS|SKIP)\b|[✓✅]/;
 const QUOTED_MESSAGE = /`([\w./-]{1,200}_test\.go:\d+: [^`]+)`/g;
 const LINES_SEARCHED = 300;
@@ -27,7 +27,13 @@ export function testNamedAround(messages: TestMessage[], lines: Line[], isAlone:
         text.includes("`") || !messages.some((each) => each.logLine <= logLine && logLine <= each.endLogLine),
     );
   const above = around.filter(({ logLine }) => logLine < start).slice(-1);
-  return onlyTestIn(above) ?? (isAlone ? onlyTestIn(around) : undefined) ?? "";
+  const name = onlyTestIn(above) ?? (isAlone ? onlyTestIn(around) : undefined) ?? "";
+  // People write a method of testify's suites as gocheck does, and there it is no test's name.
+  return isGocheckName(name) && !messages.some(({ text }) => text.startsWith("... ")) ? "" : name;
+}
+
+export function isGocheckName(name: string): boolean {
+  return /^\w+\.Test/.test(name);
 }
 
 function onlyTestIn(lines: Line[]): string | undefined {

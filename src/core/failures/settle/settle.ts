@@ -11,7 +11,7 @@ import { type Blamed, blamePanic, blameRace, complainsOfRace, nameOf, panicOf, t
 import { deathOf } from "./death";
 import { bareFailure } from "./findings";
 import { lacksMessage } from "./halves";
-import { adopt, failuresOfOrphans } from "./orphans";
+import { adopt, failuresOfOrphans, reclaim } from "./orphans";
 import { otherExitsIn } from "./otherExits";
 
 const MOST_OTHER_EXITS = 1000;
@@ -26,6 +26,7 @@ export function settle(scene: Scene): Failure[] {
   const { record, ending, findings } = scene;
   const passed = ending.outcome === "ok";
   const failed = record.failed.filter((test) => !(passed && record.echoedBy.get(test)?.state === "passed"));
+  reclaim(failed, scene.unfinished);
   const orphans =
     passed && failed.length === 0 ? [] : adopt(failed, readMessages(record.orphans.lines), record.unowned);
   // An excerpt may hold a subtest's message, and only its parent's result.

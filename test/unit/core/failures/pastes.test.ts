@@ -39,6 +39,16 @@ describe("a message without a header belongs to", () => {
     ["no test where the prose names two", ["TestA and TestB flake:", ...fenced(plain)], [NAMELESS]],
     ["no test that is part of a path", ["It wrote /tmp/TestB123/001:", ...fenced(plain)], [NAMELESS]],
     ["the test under another runner's heading", ["  ✅ TestB (0s)", "  ❌ TestA (1ms)", failA[1]], [A]],
+    [
+      "the gocheck test that the prose names",
+      ["In `PoolSuite.TestA`:", ...fenced("a_test.go:3:", "    c.Assert(err, IsNil)", "... value int = 0")],
+      ["assertion PoolSuite.TestA a_test.go:3"],
+    ],
+    [
+      "the test that testify names, under another's header",
+      ["=== RUN   TestB", "    a_test.go:3:", "        Error Trace:\ta_test.go:3", "        Test:\tTestA", failA[0]],
+      [A],
+    ],
     ["gotestsum's entry without its package", ["=== FAIL: TestA (0.00s)", plain], [A]],
     ["the bare result in another fence", [...fenced(failA[0], "FAIL", "FAIL\tp\t0.1s"), "Why:", ...fenced(plain)], [A]],
   ]);
@@ -56,6 +66,12 @@ describe("a plain test's failure", () => {
       ["Error Trace: /src/a_test.go:3 Error: Not equal: expected: 1 actual : 2 Test: TestA"],
       A,
       "Not equal: expected 1, actual 2",
+    ],
+    [
+      "cut before its first word, above another message",
+      ["a_test.go:3:", "        Error Trace:\ta_test.go:3", "        Error:\tShould be true", "    b.go:9: done"],
+      NAMELESS,
+      "Should be true",
     ],
     ["from testify's second row on", ["Error: Should be true", "Test: TestA"], "assertion TestA -", "Should be true"],
     [
@@ -129,6 +145,7 @@ describe("a spec's failure", () => {
       "Expected <int>: 0 to be zero",
     ],
     ["on one line, of v2", [`[FAILED] no slot ${endOfV2}`], NAMELESS, "no slot"],
+    ["cut inside its place", ["/src/a_test.go:1", ...gomega, "/src/a_t"], "assertion - -", ZERO],
     ["as the e2e framework logs it", ["Jan  2 10:11:12.123: FAIL: no slot"], "assertion - -", "no slot"],
     ["that panicked", ["  Test Panicked", "  boom", "  /src/a.go:5"], "panic - a.go:5", "boom"],
     ["in OpenShift's braces", [": Pool waits expand_less 2s", "{  fail [a_test.go:3]: no slot", "}"], SPEC, "no slot"],
@@ -157,6 +174,17 @@ describe("a spec's failure", () => {
       ["assertion Pool waits -"],
     ],
     ["is not a passed spec's heading", ["Pool", "/src/a_test.go:1", "  waits for it", "  /src/a_test.go:2"], []],
+    [
+      "is not named by its timeline",
+      ["> Enter [It] waits - /src/a_test.go:1 @ 01/02/24", ...gomega, endOfV2],
+      [NAMELESS],
+    ],
+    [
+      "is not named by a list",
+      ["- [sig-pool] Pool waits", "- [sig-pool] Pool ends", ...between(...gomega)],
+      [NAMELESS],
+    ],
+    ["is not named by an issue's title", ["# [Flaky] [sig-pool] Pool is slow", ...between(...gomega)], [NAMELESS]],
     ["is not a stack without offsets", ["/src/a.go:1", "example.com/a.f(0x1, 0x2)", "/src/a.go:3"], []],
   ]);
 });
@@ -174,6 +202,11 @@ describe("a report of the runtime's", () => {
       "joined with its list of tests",
       ["panic: test timed out after 1m0s running tests: TestA (59s)"],
       ["timeout TestA -"],
+    ],
+    [
+      "with no-break spaces beside its tabs",
+      ["panic: boom", ...stack].map((line) => `${line.replaceAll(" ", "\xa0")} `),
+      ["panic - a.go:5"],
     ],
     ["cut before its second access", ["Previous write at 0x01 by goroutine 7:", ...stack.slice(2)], ["race - a.go:5"]],
     ["left out, for two tests", [...raced("TestA"), ...raced("TestB")], ["race TestA -", "race TestB -"]],
