@@ -31,7 +31,7 @@ const SURE_START =
 const STAMPED = /^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d\.\d{3}: (?!INFO:|WARNING:)/;
 /** Markdown shows an unfenced report as one line. */
 const JOINED = /(?:Expected(?: error:)?|Unexpected error:) +<.{1,300}>: |\S In \[[\w ()]+\] at: /;
-const JOINT = / +(?=In \[[\w ()]+\] at: |\/\S{1,500}\.go:\d+$)|(?<=^\S{1,500}\.go:\d+) +/;
+const JOINT = /(?<=\S) +(?=In \[[\w ()]+\] at: |\/\S{1,500}\.go:\d+$)|(?<=^\S{1,500}\.go:\d{1,7}) +/;
 const LINES_SEARCHED = 2000;
 const MAX_MESSAGE_LINES = 200;
 const MAX_DESCRIPTION_LINES = 5;

@@ -52,7 +52,7 @@ export function readLibraryMessage({ text, location }: Message, startsBelow: boo
   if (mockCaller) return { location: mockCaller };
 
   // Without its header, gocheck's report looks like a message that begins with the line of source.
-  const rows = startsBelow && /^.*\(.*\n(?:.*\n){0,5}?(?=\.\.\. (?:obtained|value|error|Error)\b)/.exec(text);
+  const rows = startsBelow && /^[^(\n]*\(.*\n(?:.*\n){0,5}?(?=\.\.\. (?:obtained|value|error|Error)\b)/.exec(text);
   if (rows) return { text: text.slice(rows[0].length) };
 
   const shoenig = startsBelow ? SHOENIG.exec(text) : null;
