@@ -22,13 +22,20 @@ const treeSitter = {
     );
   },
 };
+// Zod's messages in some fifty languages would be most of the code that the command line loads.
+const englishZod = {
+  name: "english-zod",
+  setup({ onLoad }) {
+    onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: 'export { default as en } from "./en.js";' }));
+  },
+};
 const node = {
   ...common,
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
   external: ["*.wasm"],
-  plugins: [treeSitter],
+  plugins: [treeSitter, englishZod],
 };
 
 /**
