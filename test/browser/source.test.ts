@@ -55,7 +55,8 @@ describe("the source of a failure", () => {
     await editor().activeTab("rollout_test.go").waitFor();
     await showsInline("Status.ReadyReplicas: 3 → 2");
     const icon = editor().page.locator(".glyph-margin-widgets [class*='ced-']");
-    assert.match(await icon.evaluate((element) => getComputedStyle(element).backgroundImage), /failure\.svg/);
+    const picture = () => icon.evaluate((element) => getComputedStyle(element).backgroundImage);
+    await eventually(async () => assert.match(await picture(), /failure\.svg/));
     await editor()
       .line("t.Errorf")
       .hover({ position: { x: 80, y: 8 } });

@@ -54,7 +54,7 @@ describe("the command line, installed globally from git", function () {
 
     const source = join(cwd, "scheduler", "scheduler.go");
     writeFileSync(source, readFileSync(source, "utf8").replace(/(\t+s\.bind\(.*\n)(\t+s\.record\(.*\n)/, "$2$1"));
-    const verified = await run(flakelens, ["verify", replay, "--json"], { cwd });
+    const verified = await run(flakelens, ["verify", replay, "--max-time=1s", "--json"], { cwd });
     assert.equal(JSON.parse(verified.stdout).verdict, "fixed", verified.stderr);
   });
 });

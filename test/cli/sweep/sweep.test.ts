@@ -122,7 +122,10 @@ describe("a sweep of testify suites and Ginkgo specs", () => {
       ...["a manager", "a cache is not Ordered", "a cache isn't cold", "a cache isn't cold twice", "waits in vain"],
       ...["TestCache/TestBroken", "TestCache/TestWarms"],
     ]);
-    assert.deepEqual([table["a manager"], table["TestCache/TestBroken"]], ["passed", "broken"]);
+    assert.deepEqual(
+      [table["a manager"], table["waits in vain"], table["TestCache/TestBroken"]],
+      ["passed", "broken", "broken"],
+    );
   });
 
   it("takes only the method and the spec that changed", async () => {

@@ -88,8 +88,8 @@ describe("why, with the real go", function () {
   });
 
   it("shows a deadlock's cycle", async () => {
-    await run("loop ./crossed --delay=crossed/crossed_test.go:13=50ms --save=crossed.json -- -timeout=2s");
-    const { cycle } = await json("why crossed.json --max-time=10s -- -timeout=2s");
+    await run("loop ./crossed --delay=crossed/crossed_test.go:13=50ms --max-runs=2 --save=crossed.json -- -timeout=1s");
+    const { cycle } = await json("why crossed.json --max-time=6s -- -timeout=1s");
     assert.deepEqual(cycle.map((step: any) => `${step.goroutine} ${placeOf(step.holds)} ${placeOf(step)}`).sort(), [
       "TestCrossed crossed_test.go:12 crossed_test.go:13",
       "report crossed_test.go:20 crossed_test.go:21",
@@ -108,12 +108,12 @@ describe("why, with the real go", function () {
 
   it("stops Delve's terminal in the window, and leaves nothing behind", async () => {
     const PATH = [dirname(provideDelve()), process.env.PATH].join(delimiter);
-    const { code, stdout } = await run(
+    const { code, stdout, stderr } = await run(
       "replay bound.json --debug",
       { PATH, XDG_CONFIG_HOME: scratch() },
       "print len(s.nodeOf)*10 + len(s.events)\ncontinue\nexit\n",
     );
-    assert.equal(code, 0);
+    assert.equal(code, 0, stdout + stderr);
     assert.match(
       stdout,
       /TestBoundPodHasEvent\(\) \S*scheduler_test.go:16.*\(dlv\) 10\n.*is bound but has no Scheduled event/s,

@@ -15,8 +15,8 @@ import { GOROUTINE_HEADER, GoroutineDump, isHungTest } from "../stacks/goroutine
 import { GO_TEST_LINE } from "./collect";
 import { looksLogged } from "./loggers";
 
-// Ginkgo's progress dots have no newline, so a panic can start in the middle of their line.
-const START = /^(?:(?:•[•SP]*)?panic:(?: |$)|fatal error: |(?=SIG[A-Z]{3,4}: [a-z])|(?=Exception 0x[\da-f]{8} ))/;
+// Ginkgo's marks of passed, skipped and pending specs have no newline, so a panic can start in the middle of their line.
+const START = /^(?:[•SP]*panic:(?: |$)|fatal error: |(?=SIG[A-Z]{3,4}: [a-z])|(?=Exception 0x[\da-f]{8} ))/;
 const RECOVERED = / \[recovered(?:, re(?:panicked|raised))?\]$/;
 const TIMEOUT = /^test timed out after \d/;
 const LISTED_TEST = /^(\S+) \([\dhmsµn.]+\)$/;
@@ -33,7 +33,7 @@ const MAX_LISTED_TESTS = 10_000;
 const PATIENCE = 50;
 
 export const crash: Format = {
-  starts: "pfSgE•",
+  starts: "pfSPgE•",
   open: (stream) => ({
     read(text, line, indent): boolean {
       const start = START.exec(text);
@@ -158,7 +158,7 @@ class CrashReport implements Block {
     const calls = groups[0]?.stack.map(({ func }) => func) ?? [];
     const glued = /^[^\s:]{1,200}?panic: (.*)/.exec(this.lineBefore?.text ?? "")?.[1];
     if (glued && this.lineBefore) failure.logLine = this.lineBefore.logLine;
-    if (calls[0]?.includes("startAlarm"))
+    if (calls[0]?.includes("startAlarm") || TIMEOUT.test(glued ?? ""))
       Object.assign(failure, { kind: "timeout", message: glued ?? "test timed out" });
     else if (!glued && groups.every(({ state }) => state !== "running") && groups.some(isHungTest)) {
       Object.assign(failure, { kind: "timeout", message: "A test hung; the log does not show the start of the dump." });

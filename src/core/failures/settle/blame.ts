@@ -4,7 +4,7 @@ import { RACE_COMPLAINT } from "../messages/ranking";
 import type { Crash, FailedTest, Incident } from "../scan/process";
 import { innermost, isBelow } from "../scan/tests";
 import { isOwnFrame, isUserFrame, testOfFrame, testOfStack } from "../stacks/frames";
-import { framesOf, isTestGoroutine, isWaitingTest, rankGoroutines } from "../stacks/goroutines";
+import { framesOf, isTestGoroutine, isWaitingTest, rankGoroutines, specOf } from "../stacks/goroutines";
 import { placeOfPanic } from "../stacks/mocks";
 
 const OUTLIVED = /^\w+(?: called)? in goroutine after (\S+) has completed/;
@@ -127,10 +127,11 @@ export function timeoutsOf({ failure, groups, listed, running }: Crash): Failure
   return tests.map((test) => {
     const top = test && topLevelOf(test);
     const method = test?.split("/")[1];
-    const own =
+    const host =
       busy.find(({ stack }) => method && stack.some(({ func }) => func.endsWith(`).${method}`))) ??
       busy.find((group) => group.test === top) ??
       (tests.length === 1 && busy.length === 1 ? busy[0] : undefined);
+    const own = (host && specOf(host, groups)) ?? host;
     const inTestFile = own?.stack.find((frame) => frame.file.endsWith("_test.go") || testOfFrame(frame));
     const frame = own?.stack.find(isOwnFrame) ?? inTestFile;
     if (!ranked.has(top)) ranked.set(top, ranked.size < MAX_RANKINGS ? rankGoroutines(groups, test) : groups);

@@ -109,6 +109,12 @@ export function isTestGoroutine({ stack }: GoroutineGroup): boolean {
   return stack.some(({ func }) => func === "testing.tRunner" || func === "testing.runExample");
 }
 
+/** Ginkgo runs each spec in a goroutine of its own, for which the Go test only waits. */
+export function specOf(host: GoroutineGroup, groups: GoroutineGroup[]): GoroutineGroup | undefined {
+  const runsNode = (frame: Frame | undefined): boolean => frame?.func.endsWith("/internal.(*Suite).runNode") ?? false;
+  return host.stack.some(runsNode) ? groups.findLast(({ createdBy }) => runsNode(createdBy)) : undefined;
+}
+
 export function isHungTest(group: GoroutineGroup): boolean {
   return isTestGoroutine(group) && !isWaitingTest(group) && group.waitMinutes !== undefined;
 }

@@ -98,3 +98,22 @@ describe("a log with", () =>
       ["panic TestA a.go:5"],
     ],
   ]));
+
+describe("a time-out in a Ginkgo suite", () => {
+  const runNode = "github.com/onsi/ginkgo/v2/internal.(*Suite).runNode";
+  const inGinkgo = "\t/go/pkg/mod/github.com/onsi/ginkgo/v2@v2.27.0/internal/suite.go:945 +0x1d";
+  const dump = [
+    ...["\trunning tests:", "\t\tTestPool (1m0s)", "", "goroutine 21 [select]:", `${runNode}(0x1)`, inGinkgo],
+    ...["example.com/pool.TestPool(0x1)", "\t/src/pool/suite_test.go:10 +0x65"],
+    ...["testing.tRunner(0x1, 0x2)", "\t/usr/local/go/src/testing/testing.go:2036 +0x21d"],
+    ...["", "goroutine 8 [chan receive]:", "example.com/pool.init.func3()", "\t/src/pool/pool_test.go:26 +0x2d"],
+    ...[`created by ${runNode} in goroutine 21`, inGinkgo],
+  ];
+  check(
+    ["", "••", "SSS", "P•S", "waiting..."].map((before) => [
+      `is at the spec's line, after "${before}"`,
+      [`${before}panic: test timed out after 1m0s`, ...dump],
+      ["timeout TestPool pool_test.go:26"],
+    ]),
+  );
+});
