@@ -64,7 +64,8 @@ func (r *run) countEvent(s *site) bool {
 	if r.detailed {
 		bounds = detailedBounds
 	}
-	if r.events++; r.events > bounds.events || r.traceCost > bounds.cost {
+	// Among many goroutines, each one's cost includes its wait for the others, so the sum may far exceed the run's time.
+	if r.events++; r.events > bounds.events || r.traceCost > bounds.cost && now()-r.began > bounds.cost {
 		r.truncated = true
 		newRecord("truncated", r).write()
 	}
