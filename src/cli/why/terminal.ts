@@ -28,7 +28,7 @@ const BULLETS: Record<string, string> = {
 
 export function describeWhy(result: WhyResult, screen: Screen): string {
   const { paint } = screen;
-  const { choices, cycle, noOrder, order } = result;
+  const { choices, cycle, noOrder, order, recordedOrder } = result;
   return page([
     describeRun(paint.green("A passing run"), result.passing, screen),
     describeRun(paint.red("A failing run"), result.failing, screen),
@@ -36,6 +36,7 @@ export function describeWhy(result: WhyResult, screen: Screen): string {
     cycle.length > 0 && paragraph(`Each waits for the next:\n${cycle.map(describeWait).join("\n")}`, screen),
     choices.length > 0 && paragraph(choices.map(describeChoice).join("\n"), screen, order ? undefined : paint.bold),
     describeTheOrder(result, screen) || (noOrder && paragraph(NO_ORDER[noOrder], screen)),
+    recordedOrder && paragraph(`The replay records a pair from its loop. ${describeOrder(recordedOrder)}`, screen),
   ]);
 }
 

@@ -49,6 +49,8 @@ const RUNS_TO_TRACE_A_PLAIN_HIT = 2000;
 const SHORTEST_SEARCHED_MICROS = 3000;
 /** The p-value below which a scenario is worth more work. It is laxer than the one that it takes to name a line. */
 const PROMISING_CHANCE = 0.05;
+/** Where plain runs fail this often, any scenario may hit by luck, and the trace of a plain hit is the better lead. */
+const OFTEN = 0.05;
 const FURTHER_SEARCHES = 4;
 /** Factors for the first and the other delays: one may have to outlast the other. */
 const BALANCES = [
@@ -68,11 +70,13 @@ export class Candidates {
   allTried = false;
   private readonly improvedAlready = new Set<string>();
   private readonly budgetMicros: number;
+  private plain: Tally;
 
   constructor(
     private readonly scores: Scores,
     private readonly ground: Ground,
   ) {
+    this.plain = ground.plain;
     this.budgetMicros = scores.harness.budgetMillis * 1000;
   }
 
@@ -85,10 +89,13 @@ export class Candidates {
       ...(neighbours?.length || lingers ? [{ choices: [], neighbours, shuffleSeed, lingers }] : []),
     ];
     yield* this.from(found);
-    if (this.ground.plain.hits === 0) yield* this.improved(this.promising()[0]?.scenario);
+    await this.learnPlainRate();
+    const { hits, tries } = this.plain;
+    if (hits === 0) yield* this.improved(this.promising()[0]?.scenario);
+    else if (hits / tries >= OFTEN) yield* this.improved(PLAIN);
     for (const way of await this.scores.sift(otherWays)) yield* this.from(way);
     for (const base of bases) yield* this.suggested(base);
-    if (this.ground.plain.hits > 0) yield* this.improved(PLAIN);
+    if (hits > 0) yield* this.improved(PLAIN);
     yield* this.improved(this.promising()[0]?.scenario);
     yield* this.secondDelays(1 / 4);
 
@@ -107,6 +114,15 @@ export class Candidates {
       // Every site was tried, and the search found nothing that repeats, so chance is the cause.
       if (this.allTried && (!other || this.promising().length === 0)) return;
     }
+  }
+
+  /** A search that fails at once has made too few plain runs to show whether its choices mattered at all. */
+  private async learnPlainRate(): Promise<void> {
+    const { hits, tries } = this.plain;
+    if (hits > 0 || tries >= 2 / OFTEN) return;
+    this.ground.onStep("running it with nothing forced");
+    const [more] = await this.scores.measure([PLAIN], this.scores.effort.confirm);
+    if (more) this.plain = { hits: more.hits, tries: tries + more.tries };
   }
 
   /** Stronger and simpler forms of a scenario that failed once. Those that `go test` can repeat come first. */
@@ -249,7 +265,7 @@ export class Candidates {
 
   /** The scenarios that hit more than once, and more often than plain runs explain. Surest first. */
   private promising(): Arm[] {
-    return this.scores.repeaters().filter((arm) => chanceOfLead(arm, this.ground.plain) < PROMISING_CHANCE);
+    return this.scores.repeaters().filter((arm) => chanceOfLead(arm, this.plain) < PROMISING_CHANCE);
   }
 
   private hasTime(): boolean {

@@ -89,7 +89,7 @@ class Shrinker {
   private readonly tidier: Tidier;
   private readonly traces: Trace[];
   private readonly began: number;
-  private step = "";
+  private step = "tracing runs that pass";
 
   constructor(
     private readonly sighting: Sighting,

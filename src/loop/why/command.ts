@@ -1,6 +1,6 @@
 // `flakelens why`: builds a replay's test, and finds what decides it.
 import { masked } from "../../core/secrets/mask";
-import type { Side, Timeline } from "../../core/timeline/model";
+import type { Order, Side, Timeline } from "../../core/timeline/model";
 import { UserError } from "../../core/userError";
 import { snapshotOf } from "../codeVersion";
 import { aboutTest, type Context } from "../context";
@@ -20,6 +20,8 @@ export interface WhyResult extends AboutTest, Why {
   /** The events that the timeline opens on. */
   passing: ShownEvent[];
   failing: ShownEvent[];
+  /** Where no pair was confirmed now: the one that the replay records. */
+  recordedOrder?: Order;
 }
 
 export interface ShownEvent {
@@ -46,6 +48,7 @@ export function why(replay: Replay, maxMillis: number, context: Context): Promis
     return {
       ...aboutTest(harness.binary, replay.run, await code, opened.doubts),
       ...why,
+      recordedOrder: why.order ? undefined : replay.order,
       ...masked(events, process.env),
     };
   });

@@ -31,6 +31,9 @@ export function nameStep(step: Step, trace: Trace, code: Code): Named {
   const event = actingEvent(step);
   const { site } = event;
   if (event === step.event && !isAhead(site)) return codeAfter(step, code);
+  // A bare `for` does nothing itself.
+  if (statementOf(site) === "for")
+    return codeAfter({ ...step, event: { ...event, site: { ...site, position: "inside" } } }, code);
   if (site.statement.startsWith("default")) return missedCase(step.event.site, site, code);
 
   const frames = framesOf(event, trace);

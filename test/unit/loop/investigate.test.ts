@@ -1,6 +1,10 @@
 import assert from "node:assert/strict";
+import { delayAt } from "../../../src/loop/choices/kinds/delay";
+import { measure } from "../../../src/loop/experiment";
 import { causeOfReplay, describeReplay } from "../../../src/loop/replay/sentences";
 import { requireBaseline } from "../../../src/loop/search/baseline";
+import { Ledger } from "../../../src/loop/search/ledger";
+import { shrink } from "../../../src/loop/shrink/shrink";
 import { SimulatedExecutor, type SimulatedRun, type SimulatedTest } from "../../support/simulated";
 import { ledger, loopOn } from "../../support/simulatedFlakes";
 
@@ -65,6 +69,27 @@ describe("the loop names", () => {
       }
     });
   }
+
+  it("the delay behind a frequent failure that first came under a choice of no account", async () => {
+    const executor = new SimulatedExecutor();
+    const binary = executor.build({ TestFlaky: ledger((t) => t.sleep(t.chance() < 0.3 ? 0 : 2)) });
+    const baseline = await requireBaseline(executor.request(binary, "^TestFlaky$"));
+    const site = binary.sites.find(({ statement }) => statement === "ledger.go:16")!;
+    const scenario = { choices: [delayAt({ site, pass: 1 }, 1000)] };
+    const [run] = (await measure(baseline.harness, scenario, { runs: 40 })).samples.hits;
+    const ledgerOfSearch = new Ledger();
+    ledgerOfSearch.countFailure(run!, baseline);
+    const steps = new Set<string>();
+    const shrunk = await shrink(
+      { ...ledgerOfSearch.found!.sighting, scenario },
+      { baseline, plainRuns: 1, onStep: ({ step }: any) => steps.add(step) },
+    );
+    assert.equal(shrunk.scenario.choices[0]!.site.statement, "ledger.go:15");
+    assert.deepEqual(
+      [steps.has("forcing what a failing run left to chance"), steps.has("forcing other choices")],
+      [true, false],
+    );
+  });
 
   it("the one pass of a loop that matters", async () => {
     const { shrunk } = await loopOn(function* (t) {

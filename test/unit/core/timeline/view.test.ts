@@ -1,7 +1,16 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { explanationMarkdown } from "../../../../src/core/timeline/markdown";
-import type { Mark, Operation, Run, Side, Timeline } from "../../../../src/core/timeline/model";
+import {
+  type Mark,
+  type Operation,
+  type Run,
+  type Side,
+  TIMELINE_VERSION,
+  type Timeline,
+} from "../../../../src/core/timeline/model";
 import { type Action, act, openView, type View } from "../../../../src/core/timeline/navigation";
+import { fixturePath } from "../../../support/files";
 
 const MARKS: Record<string, Mark> = { record: "first", check: "second", fails: "failure" };
 
@@ -28,6 +37,17 @@ const column = ({ layout }: View, side: Side) =>
   layout.columns[side].cells
     .map((cell) => (!cell ? "-" : cell.folded ? `+${cell.folded}` : textOf(side, cell.event)))
     .join(" ");
+
+describe("a stored timeline of version 1", () => {
+  it("opens on its pair", () => {
+    const stored: Timeline = JSON.parse(readFileSync(fixturePath("stored", "timeline-v1.json"), "utf8"));
+    const { side, event } = openView(stored).state.cursor;
+    const { operation, mark } = stored.runs[side].events[event]!;
+    assert.deepEqual([stored.version, side, mark], [TIMELINE_VERSION, "failing", "second"]);
+    assert.equal(stored.operations[operation]!.text, "s.LastEvent");
+    assert.match(explanationMarkdown(stored), /sequenceDiagram.*s\.record/s);
+  });
+});
 
 describe("the timeline's view", () => {
   it("opens on what matters, with the pair on the same rows in both runs", () => {

@@ -34,6 +34,12 @@ const cases: { behaviour: string; trace: string; source?: Record<number, string>
     name: "pool_test.go:7 s.Started",
   },
   {
+    behaviour: "names an endless loop by its first statement",
+    trace: "2 before call pool.parse pool.go:30 for {!",
+    source: { 30: "for {", 31: "kind, err := p.reader.Next(buffer)" },
+    name: "pool.go:31 p.reader.Next",
+  },
+  {
     behaviour: "stays at a channel operation",
     trace: "2 before send pool.Submit pool.go:28 p.jobs <- job < pool.TestRun pool_test.go:15!",
     name: "pool.go:28 p.jobs <- job",
