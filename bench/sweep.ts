@@ -26,12 +26,12 @@ export async function run(): Promise<void> {
   const module = scratch(files);
   // Both tools start with the packages compiled, as after an ordinary day's work.
   await goTest(module, 1);
-  await sweep(module, ["./...", "--max-runs=1"]);
+  await sweep(module, ["./...", "--run=TestCase1$", "--max-runs=1"]);
   const once = await goTest(module, 1);
   const limit = once.seconds * TIME_FACTOR;
 
   const swept = await sweep(module, ["./..."], limit);
-  const counted = await goTestFor(module, limit);
+  const counted = await goTestFor(module, limit, once.seconds);
   const failed = swept.tests.filter(({ outcome }) => outcome === "failed");
   const isPlanted = (test: Swept["tests"][0], withCause: boolean): boolean =>
     planted.some((each) => keyOf(each) === keyOf(test) && (!withCause || each.cause === test.replay?.cause));
@@ -112,14 +112,15 @@ async function goTest(cwd: string, count: number): Promise<{ seconds: number; fa
   return { seconds: (performance.now() - began) / 1000, failed };
 }
 
-/** Finds the count that fills the time, from two smaller ones. */
+/** Finds the count that fills the time, from a smaller one. */
 async function goTestFor(
   cwd: string,
   seconds: number,
+  secondsOfOne: number,
 ): Promise<{ count: number; seconds: number; failed: Set<string> }> {
-  const [few, more] = [await goTest(cwd, 1), await goTest(cwd, 51)];
-  const secondsPerCount = Math.max((more.seconds - few.seconds) / 50, few.seconds / 200);
-  const count = Math.ceil((seconds - few.seconds) / secondsPerCount);
+  const more = await goTest(cwd, 51);
+  const secondsPerCount = Math.max((more.seconds - secondsOfOne) / 50, secondsOfOne / 200);
+  const count = Math.ceil((seconds - secondsOfOne) / secondsPerCount);
   return { count, ...(await goTest(cwd, count)) };
 }
 

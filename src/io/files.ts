@@ -5,7 +5,7 @@ import { UserError } from "../core/userError";
 
 /** For files that may hold a private repository's issues or logs. */
 export const OWNER_ONLY = 0o600;
-const KEPT_MS = 14 * 24 * 3_600_000;
+const DAY_MILLIS = 24 * 3_600_000;
 
 /** A reader sees the old file or the new one, never a part. */
 export async function writeAtomically(path: string, text: string, mode?: number): Promise<void> {
@@ -17,13 +17,15 @@ export async function writeAtomically(path: string, text: string, mode?: number)
   }
 }
 
-/** Removes what a folder of the cache has held for two weeks. */
-export async function pruneFolder(folder: string): Promise<void> {
+/** Removes what a folder of the cache has held for too long. With `extension`, only such files. */
+export async function pruneFolder(folder: string, { keptDays = 14, extension = "" } = {}): Promise<void> {
   for (const name of await readdir(folder).catch(() => [])) {
+    if (!name.endsWith(extension)) continue;
     const path = join(folder, name);
     // Another window may be pruning too, or have the file open.
     const stats = await stat(path).catch(() => undefined);
-    if (stats && Date.now() - stats.mtimeMs > KEPT_MS) await rm(path, { recursive: true }).catch(() => {});
+    if (stats && Date.now() - stats.mtimeMs > keptDays * DAY_MILLIS)
+      await rm(path, { recursive: true }).catch(() => {});
   }
 }
 

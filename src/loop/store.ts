@@ -1,14 +1,13 @@
 // The logs and replays that loops leave in the user's cache.
 import { randomBytes } from "node:crypto";
-import { mkdir, readdir, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Failure } from "../core/model";
 import type { Secrets } from "../core/secrets/mask";
 import { cachePath } from "../io/cacheDirectory";
-import { OWNER_ONLY } from "../io/files";
+import { OWNER_ONLY, pruneFolder } from "../io/files";
 
-const DAY = 24 * 60 * 60 * 1000;
 const SHELVES = {
   timelines: { extension: ".json", keptDays: 14 },
   logs: { extension: ".log", keptDays: 14 },
@@ -35,10 +34,10 @@ export function keepLog({ failures, output }: { failures: Failure[]; output: str
  * Where the cache is full or read-only, the file goes to the temporary directory.
  */
 export async function keep(shelf: keyof typeof SHELVES, subject: string, content: string): Promise<string | undefined> {
-  const { extension, keptDays } = SHELVES[shelf];
+  const { extension } = SHELVES[shelf];
   const stem = subject.replace(/[^A-Za-z0-9_]+/g, "-").replace(/^-|-$/g, "") || "run";
   const name = `${stem.slice(0, 60)}-${randomBytes(3).toString("hex")}${extension}`;
-  await prune(cachePath(shelf), extension, Date.now() - keptDays * DAY);
+  await pruneFolder(cachePath(shelf), SHELVES[shelf]);
   for (const path of [cachePath(shelf, name), join(tmpdir(), `flakelens-${name}`)]) {
     try {
       await mkdir(dirname(path), { recursive: true, mode: 0o700 });
@@ -49,14 +48,4 @@ export async function keep(shelf: keyof typeof SHELVES, subject: string, content
     }
   }
   return undefined;
-}
-
-async function prune(directory: string, extension: string, before: number): Promise<void> {
-  for (const name of await readdir(directory).catch(() => [])) {
-    if (!name.endsWith(extension)) continue;
-    const path = join(directory, name);
-    // Another loop may be pruning at the same time.
-    const facts = await stat(path).catch(() => undefined);
-    if (facts?.isFile() && facts.mtimeMs < before) await rm(path, { force: true }).catch(() => {});
-  }
 }

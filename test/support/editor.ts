@@ -55,6 +55,8 @@ export class Editor {
     const file = options.file && resolve(options.folder ?? "", options.file);
     const editor = new Editor(await openWindow({ ...options, settings, file }), options.folder ?? "");
     await editor.page.locator(".monaco-workbench .statusbar-item").first().waitFor({ timeout: 120_000 });
+    // Without a GPU, drawing a spinner takes a core from the loop that it stands for.
+    await editor.page.addStyleTag({ content: ".codicon, .progress-bit { animation: none !important }" });
     return editor;
   }
 

@@ -2,6 +2,7 @@
 import { sep } from "node:path";
 import type { Clue } from "../../core/gocode/clue";
 import { fitLine } from "../../core/gocode/fit";
+import type { GoFile } from "../../core/gocode/goFile";
 import { readSource } from "./files";
 import { parseGo } from "./parseGo";
 import { sharedEnd } from "./printedPath";
@@ -14,11 +15,26 @@ export const PLACE = { testsPackage: 4, imported: 3, notVendored: 0.5 };
 export const MOST_FILES_SEEN = 5000;
 export const MOST_FILES_PARSED = 400;
 const LINES_OF_A_CALL = 6;
+/** A tree takes some 40 times the room of its text. */
+const MOST_CHARACTERS_KEPT = 500_000;
+
+const recent = { files: new Map<string, Promise<GoFile>>(), characters: 0 };
+
+/** The failures of one log mostly have the same candidates. The key is the text, so an edit is never missed. */
+function parseOnce(text: string): Promise<GoFile> {
+  const known = recent.files.get(text);
+  if (known) return known;
+  if (recent.characters > MOST_CHARACTERS_KEPT) Object.assign(recent, { files: new Map(), characters: 0 });
+  const file = parseGo(text);
+  recent.files.set(text, file);
+  recent.characters += text.length;
+  return file;
+}
 
 export async function textScore(file: string, clue: Clue): Promise<number> {
   const text = await readSource(file);
   if (text === undefined) return TEXT.none;
-  const fit = fitLine(await parseGo(text), clue);
+  const fit = fitLine(await parseOnce(text), clue);
   if (fit.verdict === "fits") return fit.matches ? TEXT.matches : TEXT.possible;
   if (fit.verdict === "moved") return TEXT.moved;
   return fit.ambiguous ? TEXT.ambiguous : TEXT.none;
@@ -27,7 +43,7 @@ export async function textScore(file: string, clue: Clue): Promise<number> {
 /** A quick look for the message's words at the very line, without parsing the rest of the file. */
 export async function hasWordsAtLine(file: string, clue: Clue): Promise<boolean> {
   const lines = (await readSource(file))?.split("\n", clue.line + LINES_OF_A_CALL).slice(clue.line - 1) ?? [];
-  const fit = fitLine(await parseGo(`func _() {${lines.join("\n")}\n}`), { ...clue, line: 1 });
+  const fit = fitLine(await parseOnce(`func _() {${lines.join("\n")}\n}`), { ...clue, line: 1 });
   return fit.verdict === "fits" && fit.matches;
 }
 
