@@ -5,7 +5,7 @@ import type { Binary } from "../build/model";
 import type { Executor } from "../exec/model";
 import { measure } from "../experiment";
 import type { Limits } from "../harness";
-import { failsLike, type Run } from "../scenario";
+import { detectorOf, failsLike, type Run } from "../scenario";
 import type { Baseline } from "../search/baseline";
 import { helpOf, isAfterTests, type Sighting } from "../search/ledger";
 import type { Coverage } from "../search/planner";
@@ -291,10 +291,12 @@ export class Trial {
   }
 
   /** Why a test that fails in every run of the sweep does not fail under `go test`, if it does not. */
-  private async whyOnlyHere({ failure, baseline: { harness } }: Shrunk): Promise<string | undefined> {
+  private async whyOnlyHere({ failure, samples, baseline: { harness } }: Shrunk): Promise<string | undefined> {
     const { test, binary, company, context } = this;
     if (failure.kind === "race") return undefined;
-    if (!context.leaks && (await context.passesInStockBuild(test, binary.directory, harness.patienceMillis))) {
+    // No speed of the build explains a proven deadlock, and a stock build would only hang until its limit.
+    const mayBeTooSlow = !context.leaks && samples.every((run) => detectorOf(run) !== "deadlock");
+    if (mayBeTooSlow && (await context.passesInStockBuild(test, binary.directory, harness.patienceMillis))) {
       return "It passes under go test, and always fails with the race detector or the instrumentation.";
     }
     return (await company.passesTogether(test, harness))

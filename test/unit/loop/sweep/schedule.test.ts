@@ -189,6 +189,16 @@ describe("a sweep", () => {
     );
   });
 
+  it("does not wait for a stock build to hang on a proven deadlock", async () => {
+    const deadlocks: SimulatedTest = function* (t) {
+      yield* t.until(() => false);
+    };
+    const passesInStockBuild = async () => assert.fail("It was asked.");
+    assert.deepEqual((await sweep({ a: { TestStuck: deadlocks } }, { passesInStockBuild })).table, {
+      TestStuck: "broken",
+    });
+  });
+
   it("lists a deadline, which fails nothing", async () => {
     const { tests } = await sweep({ a: { TestTight: ledger((t, isApplied, at) => t.until(isApplied, 25, at)) } });
     const { outcome, failures, replay } = tests.TestTight!;
