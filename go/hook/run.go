@@ -272,7 +272,11 @@ func endStuckRun(kind string, after time.Duration) {
 	reportEffects(current, false)
 	newRecord("timeout", current).write()
 	took := (now() - current.began).Round(time.Second).String()
-	message := "test timed out after " + after.Round(time.Millisecond).String() + "\nrunning tests:"
+	message := "test timed out after " + after.Round(time.Millisecond).String()
+	if kind == "deadlock" {
+		message += ", since it is deadlocked"
+	}
+	message += "\nrunning tests:"
 	for each := latest; each != nil; each = each.previous {
 		if !each.done {
 			message += "\n\t" + each.name + " (" + took + ")"

@@ -108,6 +108,7 @@ describe("a run", () => {
     const { detector, deadlock, failures, output } = await run("TestCrossesLocks");
     assert.deepEqual([detector, deadlock.certain, failures[0].test], ["deadlock", true, "TestCrossesLocks"]);
     assert.doesNotMatch(output, /flakelens\w/);
+    assert.match(output, /panic: test timed out after \S+, since it is deadlocked/);
     assert.deepEqual(
       deadlock.cycle.map(({ goroutine, holds }: any) => [goroutine.test, remarkAt(holds), remarkAt(goroutine.at)]),
       [
