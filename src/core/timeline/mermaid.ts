@@ -20,7 +20,7 @@ export function orderDiagram({ first, second }: Order, failure: string): string 
     `    ${step("B", second)}`,
     "    B-xA: too late",
     `    ${step("A", first)}`,
-    `    Note over A,B: ${label(firstLineOf(failure) || "the test fails")}`,
+    `    Note over B: ${label(firstLineOf(failure) || "the test fails")}`,
     "  end",
     "```",
   ].join("\n");

@@ -8,6 +8,7 @@ import type { Line } from "../../log/lines";
 import { dedent, isBlank } from "../../log/text";
 import type { Failure, Frame, Message } from "../../model";
 import { asLeak, isLeakReport, reasonOf } from "../messages/assertions";
+import { hasLibraryForm } from "../messages/libraries";
 import { readPrinted } from "../messages/messages";
 import type { Format, FormatReader } from "../scan/stream";
 import { bareFailure, failureOf } from "../settle/findings";
@@ -104,7 +105,9 @@ function assertionIn(lines: Line[], header: Line): Failure {
     const failure = { ...failureOf("assertion", first), ...reasonOf(first), messages };
     return isLeakReport(first.text) ? asLeak(failure, [first]) : failure;
   }
-  const printed = readPrinted(lines);
+  // Another library, given gocheck's `C`, prints its message with no place.
+  const ofLibrary = lines.findIndex(({ text }) => hasLibraryForm(text));
+  const printed = readPrinted(ofLibrary < 0 ? lines : lines.slice(ofLibrary, ofLibrary + 1));
   return {
     ...(printed
       ? { ...failureOf("assertion", printed), guessed: true }

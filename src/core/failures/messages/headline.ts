@@ -1,5 +1,6 @@
 // A message in one line. Libraries open with a word such as `Expected`, and give the reason further down.
 import { clip } from "../../text/plainText";
+import { undoEscapes } from "../../values/quotes";
 
 const LONGEST = 240;
 const LONGEST_VALUE = 80;
@@ -138,7 +139,9 @@ function gomegaValue(type: string, value: string): string {
     ? value.replace(/^\{\n[\s\S]*?\n[ \t]{0,6}\}\n|^\{.*\}\n|\n[ \t]+\{(?:.*\}|\n[\s\S]*)$/g, "")
     : value;
   const plain = /^\{\s*(?:s|msg): "(.*)",?\s*(?:\}|err: )/.exec(words)?.[1];
-  return isError ? withBothEnds(plain ?? words) : squeeze(words, LONGEST_VALUE);
+  // Where the error's own text was cut off, that of a Kubernetes status stands in its structure.
+  const status = /^\{\s*ErrStatus: \{.*?\bMessage: "((?:[^"\\]|\\.)+)"/s.exec(words)?.[1];
+  return isError ? withBothEnds(plain ?? (status && undoEscapes(status)) ?? words) : squeeze(words, LONGEST_VALUE);
 }
 
 function testify(text: string): string | undefined {

@@ -59,7 +59,7 @@ export function readLibraryMessage({ text, location }: Message, startsBelow: boo
   const caller = placeOf(shoenig);
   if (shoenig && caller) {
     // Early releases did not call `t.Helper`, so the testing package names the library's own file.
-    const inLibrary = !location || /^(?:assert|invocations|must|test)\.go$/.test(baseName(location.file));
+    const inLibrary = !location || /^(?:assert|interface|invocations|must|test)\.go$/.test(baseName(location.file));
     return { text: text.slice(shoenig[0].length), location: inLibrary ? caller : location };
   }
 

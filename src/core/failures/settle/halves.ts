@@ -8,7 +8,8 @@ export function lacksMessage({ message }: Failure): boolean {
   return message === NO_MESSAGE || message === UNSHOWN;
 }
 
-export function withHalvesJoined(all: Failure[]): Failure[] {
+export function withHalvesJoined(quoted: Failure[]): Failure[] {
+  const all = withoutEarlySummaries(quoted);
   const isNameless = ({ test, package: pkg, messages }: Failure): boolean => !test && !pkg && messages.length > 0;
   if (!all.some(isNameless)) return all;
   const named = new Set(all.filter(({ test }) => test).map(keyOf));
@@ -27,6 +28,16 @@ export function withHalvesJoined(all: Failure[]): Failure[] {
     location: said.location ?? silent.location,
   };
   return failures.filter((failure) => failure !== said).map((failure) => (failure === silent ? joined : failure));
+}
+
+/** People quote Ginkgo's closing summary first, and then the spec's own report. */
+function withoutEarlySummaries(failures: Failure[]): Failure[] {
+  if (!failures.some(({ message }) => message === UNSHOWN)) return failures;
+  const placeOf = ({ test, location }: Failure): string => `${test} ${location?.file}:${location?.line}`;
+  const reportedAt = new Map(
+    failures.filter((each) => !lacksMessage(each)).map((each) => [placeOf(each), each.logLine]),
+  );
+  return failures.filter((each) => each.message !== UNSHOWN || (reportedAt.get(placeOf(each)) ?? 0) < each.logLine);
 }
 
 function keyOf({ kind, location, message }: Failure): string {

@@ -245,3 +245,61 @@ describe("without the source, a test's only message", () => {
   it("is a fact where a library printed it", () =>
     assert.deepEqual(guessed(failA[0], "    a_test.go:3: assertion failed: 1 != 2"), [undefined]));
 });
+
+describe("a paste whose reason is not where the format puts it", () =>
+  read([
+    [
+      "Ginkgo's summary above the spec's report",
+      [
+        ...[
+          "Summarizing 1 Failure:",
+          "",
+          "[Fail] Pool [It] waits ",
+          "/src/a_test.go:3",
+          "",
+          "Ran 1 of 1 Specs in 0.1 seconds",
+        ],
+        ...["• Failure [0.1 seconds]", "Pool", "/src/a_test.go:1", "  waits [It]", "  /src/a_test.go:2", ""],
+        ...[...gomega.map((line) => `  ${line}`), "", "  /src/a_test.go:3"],
+      ],
+      SPEC,
+      ZERO,
+    ],
+    [
+      "gotest.tools in a gocheck suite",
+      [
+        "FAIL: a_test.go:1: S.TestA",
+        "",
+        "the node is up",
+        "assertion failed: error is not nil: no leader",
+        "the node is down",
+      ],
+      "assertion S.TestA -",
+      "assertion failed: error is not nil: no leader",
+    ],
+    [
+      "shoenig/test reporting on its own interface",
+      [failA[0], "    interface.go:24: ", "        a_test.go:3: expected condition to be true; is false"],
+      A,
+      "expected condition to be true; is false",
+    ],
+    [
+      "a Kubernetes status that lost its last line",
+      [
+        ...[
+          failA[0],
+          "    a_test.go:3: ",
+          "        Unexpected error:",
+          "            <*errors.StatusError | 0xc0001>: {",
+        ],
+        ...[
+          "                ErrStatus: {",
+          '                    Message: "pods \\"web\\" not found",',
+          "                },",
+          "            }",
+        ],
+      ],
+      A,
+      'Unexpected error: pods "web" not found',
+    ],
+  ]));

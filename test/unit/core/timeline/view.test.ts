@@ -123,14 +123,14 @@ describe("the diagram for a pull request", () => {
       "else fails",
       "Note over B: b.Last<br/>bind_test.go:16",
       "Note over A: b.record<br/>bind.go:26",
-      "Note over A,B: no event",
+      "Note over B: no event",
     ]);
   });
 
   it("keeps a test's text from becoming a statement, a tag or the end of the block", () => {
     const text = markdown("done <- x; link A: y", "```\n<img src=x> %%{init}%% #1");
     assert.match(text, /Note over A: done #60;- x#59; link A: y<br\/>/);
-    assert.match(text, /Note over A,B: #96;#96;#96;$/m);
+    assert.match(text, /Note over B: #96;#96;#96;$/m);
     assert.equal(text.match(/```/g)?.length, 2);
   });
 });
