@@ -24,6 +24,7 @@ export async function startServer(): Promise<RunningServer> {
     execArgv: ["--expose-gc", "--import", `data:text/javascript,${encodeURIComponent(HEAP_PROBE)}`],
   });
   const connection = createMessageConnection(child.stdout as Readable, child.stdin as Writable);
+  connection.onRequest("workspace/workspaceFolders", () => []);
   connection.listen();
   await connection.sendRequest("initialize", { processId: process.pid, rootUri: null, capabilities: {} });
 

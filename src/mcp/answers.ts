@@ -8,10 +8,10 @@ import type { Explanation, OrderedOperation } from "../core/timeline/model";
 import {
   describeChoice,
   describeConfirmation,
+  describeNoOrder,
   describeOrder,
   describeRace,
   describeWait,
-  NO_ORDER,
 } from "../core/timeline/sentences";
 import { isInside } from "../io/confinement";
 import type { ForcedSite, ReplaySummary } from "../loop/results";
@@ -62,14 +62,11 @@ export function sitesAnswer(sites: ForcedSite[], call: Call): object[] {
   }));
 }
 
-export function explanationAnswer(
-  { order, noOrder = "unconfirmed", race, choices, cycle }: Explanation,
-  call: Call,
-): object {
+export function explanationAnswer({ order, noOrder, race, choices, cycle }: Explanation, call: Call): object {
   const operation = (each: OrderedOperation): object => ({ at: placeIn(call, each), code: each.text });
   const sentences = order
     ? [describeOrder(order), race && describeRace(race), describeConfirmation(order)]
-    : [NO_ORDER[noOrder]];
+    : [describeNoOrder({ noOrder, race })];
   return {
     summary: sentences.filter(Boolean).join(" "),
     order: order && { first: operation(order.first), second: operation(order.second) },

@@ -5,10 +5,10 @@ import type { Explanation } from "../../core/timeline/model";
 import {
   describeChoice,
   describeConfirmation,
+  describeNoOrder,
   describeOrder,
   describeRace,
   describeWait,
-  NO_ORDER,
 } from "../../core/timeline/sentences";
 import type { ShownEvent, WhyResult } from "../../loop/why/command";
 import type { Screen } from "../explain/screen";
@@ -35,7 +35,7 @@ export function describeWhy(result: WhyResult, screen: Screen): string {
     remarks(result.doubts.map(noteOn), screen),
     cycle.length > 0 && paragraph(`Each waits for the next:\n${cycle.map(describeWait).join("\n")}`, screen),
     choices.length > 0 && paragraph(choices.map(describeChoice).join("\n"), screen, order ? undefined : paint.bold),
-    describeTheOrder(result, screen) || (noOrder && paragraph(NO_ORDER[noOrder], screen)),
+    describeTheOrder(result, screen) || (noOrder && paragraph(describeNoOrder(result), screen)),
     recordedOrder && paragraph(`The replay records a pair from its loop. ${describeOrder(recordedOrder)}`, screen),
   ]);
 }
@@ -44,7 +44,7 @@ export function describeWhy(result: WhyResult, screen: Screen): string {
 export function describeWhyBriefly(why: Explanation, screen: Screen): Block {
   const { noOrder } = why;
   if (noOrder === "out-of-time") return "Finding what overtakes the late goroutine takes longer: use `flakelens why`.";
-  return describeTheOrder(why, screen) || (noOrder && noOrder !== "choice" && paragraph(NO_ORDER[noOrder], screen));
+  return describeTheOrder(why, screen) || (noOrder && noOrder !== "choice" && paragraph(describeNoOrder(why), screen));
 }
 
 function describeTheOrder({ order, race }: Explanation, screen: Screen): Block {

@@ -29,6 +29,8 @@ export interface Order {
 export type NoOrder =
   /** A map's order, a draw, the clock or a select's pick decides. */
   | "choice"
+  /** The race detector objects to two accesses in either order. */
+  | "race"
   /** The replay forces nothing. */
   | "nothing-forced"
   /** No other goroutine acts while the late one waits, so it races a timer or code without sites. */

@@ -1,7 +1,7 @@
 // An explanation in words, for the terminal, the editor and the page alike.
 import type { SourceLocation } from "../model";
 import { placeOf } from "../text/phrases";
-import type { ChoiceShown, CycleStep, NoOrder, Order, OrderedOperation, Tally } from "./model";
+import type { ChoiceShown, CycleStep, Explanation, NoOrder, Order, OrderedOperation, Tally } from "./model";
 
 export function describeOperation(operation: OrderedOperation): string {
   return `${placeOf(operation)} \`${operation.text}\``;
@@ -27,6 +27,7 @@ export function describeTally({ runs, failed }: Tally, outcome: "passed" | "fail
 
 export const NO_ORDER: Record<NoOrder, string> = {
   choice: "No pair of operations decides it: a value that chance picks does.",
+  race: "No single pair decides it: it is a data race, which fails whichever access comes first.",
   "nothing-forced": "No pair of operations is confirmed: the replay forces nothing, so there is no order to reverse.",
   "nothing-overtakes":
     "No pair of operations decides it: no other goroutine acts while this one is late, so it races a timer, or code that is not instrumented.",
@@ -36,6 +37,10 @@ export const NO_ORDER: Record<NoOrder, string> = {
   unconfirmed: "No pair of operations is confirmed: none made the test fail in one order and pass in the other.",
   "out-of-time": "No pair of operations was confirmed in the time allowed.",
 };
+
+export function describeNoOrder({ noOrder = "unconfirmed", race }: Pick<Explanation, "noOrder" | "race">): string {
+  return race ? `${NO_ORDER[noOrder]} Synchronise ${placeOf(race[0])} and ${placeOf(race[1])}.` : NO_ORDER[noOrder];
+}
 
 export function describeChoice(choice: ChoiceShown): string {
   const { passing, failing } = choice.values;

@@ -45,6 +45,8 @@ export function explain(
   const { passing, failing } = evidence.runs;
   const failure = failing?.failures.find(isFlake) ?? recorded ?? { message: "" };
   const file = failure.location && findFile(failure.location.file, binary);
+  const race = raceOf(failing?.failures.find(isFlake));
+  const noOrder = race && evidence.noOrder !== "choice" ? "race" : (evidence.noOrder ?? "unconfirmed");
   const explanation: Explanation = {
     test,
     failure: {
@@ -52,10 +54,10 @@ export function explain(
       location: failure.location && { file: file ?? failure.location.file, line: failure.location.line },
     },
     order,
-    noOrder: order ? undefined : (evidence.noOrder ?? "unconfirmed"),
+    noOrder: order ? undefined : noOrder,
     choices: valued.flatMap((point) => choiceShown(point, evidence.runs)),
     cycle: cycleOf(failing),
-    race: raceOf(failing?.failures.find(isFlake)),
+    race,
   };
 
   const marked = (side: Side, record: RunRecord | undefined): MarkedRun | undefined => {

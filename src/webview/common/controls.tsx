@@ -1,5 +1,5 @@
 // The toolbar's parts, and the keys that every page shares.
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 
 export interface Command<Page> {
   title: string;
@@ -14,6 +14,20 @@ export interface Command<Page> {
 
 export function Icon({ name }: { name: string }): JSX.Element {
   return <span class={`codicon codicon-${name}`} aria-hidden="true" />;
+}
+
+/** A page's frame. An error stands above whatever has been shown. */
+export function Shell({ error, children }: { error?: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <main>
+      {error && (
+        <p class="error" role="alert">
+          {error}
+        </p>
+      )}
+      {children}
+    </main>
+  );
 }
 
 export function CommandButton<Page>({ command, page }: { command: Command<Page>; page: Page }): JSX.Element | null {

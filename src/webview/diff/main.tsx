@@ -3,7 +3,7 @@ import "./page.css";
 import "./trees.css";
 import { type JSX, render } from "preact";
 import { useEffect } from "preact/hooks";
-import { listenForKeys } from "../common/controls";
+import { listenForKeys, Shell } from "../common/controls";
 import { commandFor } from "./commands";
 import { Detail } from "./detail";
 import { RawText } from "./rawText";
@@ -14,16 +14,7 @@ import { SideLabels, Trees } from "./trees";
 
 function App(): JSX.Element {
   const { page, error } = usePage();
-  return (
-    <main>
-      {error && (
-        <p class="error" role="alert">
-          {error}
-        </p>
-      )}
-      {page && <DiffPage page={page} />}
-    </main>
-  );
+  return <Shell error={error}>{page && <DiffPage page={page} />}</Shell>;
 }
 
 function DiffPage({ page }: { page: Page }): JSX.Element {

@@ -1,7 +1,7 @@
 // The answer, above the runs that show it.
 import type { JSX } from "preact";
 import { type ChoiceShown, type CycleStep, type Order, SIDES, type Timeline } from "../../core/timeline/model";
-import { NO_ORDER } from "../../core/timeline/sentences";
+import { describeNoOrder } from "../../core/timeline/sentences";
 import { Icon } from "../common/controls";
 import { hueOf, PairNumber, SourceLink } from "./parts";
 
@@ -21,7 +21,7 @@ export function Heading({ timeline }: { timeline: Timeline }): JSX.Element {
         <Choice choice={choice} />
       ))}
       {cycle.length > 0 && <Cycle cycle={cycle} />}
-      {noOrder && noOrder !== "choice" && <p class="answer muted">{NO_ORDER[noOrder]}</p>}
+      {noOrder && noOrder !== "choice" && <p class="answer muted">{describeNoOrder(timeline)}</p>}
     </header>
   );
 }

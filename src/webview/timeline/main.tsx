@@ -3,7 +3,7 @@ import "./page.css";
 import "./runs.css";
 import { type JSX, render } from "preact";
 import { useEffect } from "preact/hooks";
-import { listenForKeys } from "../common/controls";
+import { listenForKeys, Shell } from "../common/controls";
 import { Detail } from "./detail";
 import { Heading } from "./heading";
 import { Runs } from "./runs";
@@ -12,16 +12,7 @@ import { COMMANDS, Toolbar } from "./toolbar";
 
 function App(): JSX.Element {
   const { page, error } = usePage();
-  return (
-    <main>
-      {error && (
-        <p class="error" role="alert">
-          {error}
-        </p>
-      )}
-      {page && <TimelinePage page={page} />}
-    </main>
-  );
+  return <Shell error={error}>{page && <TimelinePage page={page} />}</Shell>;
 }
 
 function TimelinePage({ page }: { page: Page }): JSX.Element {

@@ -245,6 +245,7 @@ describe("flakelens loop", () => {
     [["--delay", "a.go:1=2m"], /one minute at most/],
     [["--delay", "a.go:1=1s"], /no such file/],
     [["./a", "./b"], /one package/],
+    [["--go", "./no-such-go"], /no-such-go/],
   ];
   for (const [args, message] of badArguments) {
     it(`refuses ${args.join(" ")}`, async () => {

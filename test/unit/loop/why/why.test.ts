@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { describeNoOrder } from "../../../../src/core/timeline/sentences";
 import { delayAt } from "../../../../src/loop/choices/kinds/delay";
 import { holdAt } from "../../../../src/loop/choices/kinds/hold";
 import type { Choice, Point } from "../../../../src/loop/choices/model";
@@ -291,5 +292,17 @@ describe("why a replay fails", () => {
 
   it("gives up when its time is over", async () => {
     assert.equal((await why(checkTooSoon, late("worker.go:10"), { maxMillis: 100 })).answer, "out-of-time");
+  });
+});
+
+describe("a data race for which no pair is confirmed", () => {
+  it("is the reason given, with the two accesses", () => {
+    const accesses = [23, 41].map((line) => ({ frame: { func: "f", file: "/m/sweeper.go", line } }));
+    const failing = { failures: [{ kind: "race", message: "the flake", accesses }], observed: {} } as any;
+    const request = { test: "TestFlaky", scenario: { choices: [] }, maxMillis: 0, isFlake: () => true };
+    const binary = new SimulatedExecutor().build({});
+    const { explanation } = explain({ runs: { failing }, noOrder: "unconfirmed" }, request, binary);
+    assert.equal(explanation.noOrder, "race");
+    assert.match(describeNoOrder(explanation), /it is a data race.*Synchronise sweeper.go:23 and sweeper.go:41\.$/);
   });
 });
