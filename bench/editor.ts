@@ -24,8 +24,7 @@ export async function run(): Promise<void> {
   } finally {
     server.stop();
   }
-  if (!quick)
-    rows.push(await activation("in an idle window"), await activation("as the window starts"), await keystrokes());
+  if (!quick) rows.push(await activation(), await keystrokes());
   console.log("| | measured | in the same run |\n| --- | --- | --- |");
   for (const row of rows) console.log(`| ${row.join(" | ")} |`);
 }
@@ -88,18 +87,16 @@ async function typing(server: RunningServer): Promise<Row[]> {
 }
 
 /** As the editor reports it, which includes loading the code. A window that is starting keeps the cores busy. */
-async function activation(when: "as the window starts" | "in an idle window"): Promise<Row> {
-  const [log, isIdle] = ["logs/unit-tests.log", when === "in an idle window"];
-  const editor = await Editor.open({ folder: examples, file: isIdle ? undefined : log });
+async function activation(): Promise<Row> {
+  const editor = await Editor.open({ folder: examples, file: "logs/unit-tests.log" });
   try {
-    if (isIdle) await sleep(10_000).then(() => editor.openFile(log));
     await editor.lens("Go to source").waitFor();
     await editor.run("Developer: Show Running Extensions");
     const timeOf = async (name: RegExp): Promise<string> => {
       const row = editor.page.locator(".extension", { has: editor.page.locator(".name", { hasText: name }) });
       return `${/\d+/.exec(await row.locator(".activation-time").innerText())} ms`;
     };
-    return [`Activation ${when}`, await timeOf(/^Flakelens$/), `the built-in Emmet takes ${await timeOf(/^Emmet$/)}`];
+    return ["Activation as the window starts", await timeOf(/^Flakelens$/), `the built-in Emmet takes ${await timeOf(/^Emmet$/)}`];
   } finally {
     await editor.close();
   }

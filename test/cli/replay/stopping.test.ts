@@ -7,7 +7,7 @@ import { analyse } from "../../../src/core/failures/reader";
 import type { LoopEvent } from "../../../src/loop/events";
 import { cliPath, run } from "../../support/cli";
 import { scratch } from "../../support/files";
-import { cacheEnv, checkout, cli, json } from "./support";
+import { cacheEnv, checkout } from "./support";
 
 async function until(what: string, holds: () => boolean | Promise<boolean>): Promise<void> {
   for (const end = Date.now() + 90_000; !(await holds()); await sleep(50)) assert.ok(Date.now() < end, what);
