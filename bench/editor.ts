@@ -96,7 +96,11 @@ async function activation(): Promise<Row> {
       const row = editor.page.locator(".extension", { has: editor.page.locator(".name", { hasText: name }) });
       return `${/\d+/.exec(await row.locator(".activation-time").innerText())} ms`;
     };
-    return ["Activation as the window starts", await timeOf(/^Flakelens$/), `the built-in Emmet takes ${await timeOf(/^Emmet$/)}`];
+    return [
+      "Activation as the window starts",
+      await timeOf(/^Flakelens$/),
+      `the built-in Emmet takes ${await timeOf(/^Emmet$/)}`,
+    ];
   } finally {
     await editor.close();
   }
