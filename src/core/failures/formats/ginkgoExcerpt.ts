@@ -19,16 +19,17 @@ import { placeIn } from "../stacks/frames";
 import { readPageBlock } from "./ginkgoPage";
 import { FAILED_AT, readCutFailure, readFailuresV2, readFailureV1, readTimeline } from "./ginkgoSpec";
 import { titleAbove } from "./ginkgoTitles";
-import { looksLogged } from "./loggers";
+import { E2E_STAMP, looksLogged } from "./loggers";
 
 const GOMEGA = /^(?:Expected(?: error:| success, but.*)?|Unexpected error:|(?:Timed out|Failed) after [\d.]+s\.)$/;
 /** Markdown takes a value's type for an HTML tag, and leaves only its colon. */
 const GOMEGA_VALUE = /^\s*(?:<.{1,300}>: ?|: \S)/;
 /** Lines that only Ginkgo and Kubernetes' e2e framework print, and only for a failure. */
-const SURE_START =
-  /^(?:(?:\[PANICKED\] )?Test Panicked$|(?:\[FAILED\] )?(?:Timed out|Failed) after \d+\.\d{3}s\.(?: |$)|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d\.\d{3}: FAIL: )/;
+const SURE_START = new RegExp(
+  String.raw`^(?:(?:\[PANICKED\] )?Test Panicked$|(?:\[FAILED\] )?(?:Timed out|Failed) after \d+\.\d{3}s\.(?: |$)|${E2E_STAMP}FAIL: )`,
+);
 /** How that framework stamps a failure that Ginkgo then reports. */
-const STAMPED = /^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d\.\d{3}: (?!INFO:|WARNING:)/;
+const STAMPED = new RegExp(`^${E2E_STAMP}(?!INFO:|WARNING:)`);
 /** Markdown shows an unfenced report as one line. */
 const JOINED = /(?:Expected(?: error:)?|Unexpected error:) +<.{1,300}>: |\S In \[[\w ()]+\] at: /;
 const JOINT = /(?<=\S) +(?=In \[[\w ()]+\] at: |\/\S{1,500}\.go:\d+$)|(?<=^\S{1,500}\.go:\d{1,7}) +/;

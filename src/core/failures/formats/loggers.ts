@@ -112,3 +112,6 @@ function recordOf(level: LogRecord["level"], fields: Record<string, unknown>): L
     return undefined;
   }
 }
+
+/** The time that Kubernetes' e2e framework puts before each line, as the source of a pattern. */
+export const E2E_STAMP = String.raw`[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d\.\d{3}: `;

@@ -1,12 +1,12 @@
 // A message in one line. Libraries open with a word such as `Expected`, and give the reason further down.
 import { clip } from "../../text/plainText";
 import { undoEscapes } from "../../values/quotes";
+import { E2E_STAMP } from "../formats/loggers";
 
 const LONGEST = 240;
 const LONGEST_VALUE = 80;
 const READ_OF_MESSAGE = 20_000;
-/** Kubernetes' e2e framework puts the time before a failure. */
-const STAMP = /^[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d\.\d{3}: (?:FAIL: )?/;
+const STAMP = new RegExp(`^${E2E_STAMP}(?:FAIL: )?`);
 
 /** Each gives the words of its library's message, or nothing for any other message. */
 const READERS: ((text: string) => string | undefined)[] = [
