@@ -20,6 +20,17 @@ const failing: SimulatedTest = function* (t) {
   yield* t.sleep(0);
   t.fail("wrong sum");
 };
+/** It fails only once its own long time limit has run out. */
+const missesItsWakeUp: SimulatedTest = function* (t) {
+  let [listening, woken] = [false, false];
+  t.go(function* () {
+    yield* t.at("mailbox.go:30");
+    listening = true;
+  });
+  yield* t.sleep(3);
+  woken = listening;
+  if (!(yield* t.until(() => woken, 4000))) t.fail("never woke");
+};
 const many = (amount: number, test: SimulatedTest): Tests =>
   Object.fromEntries(numbered(amount).map((name) => [name, test]));
 const BUILD_MILLIS = 1000;
@@ -171,18 +182,12 @@ describe("a sweep", () => {
   });
 
   it("goes on with other packages while every worker shrinks a failure that sleeps", async () => {
-    const slow: SimulatedTest = function* (t) {
-      let listening = false;
-      t.go(function* () {
-        yield* t.at("mailbox.go:30 sleep");
-        listening = true;
-      });
-      yield* t.sleep(3);
-      const woken = listening;
-      if (!(yield* t.until(() => woken, 4000))) t.fail("never woke");
-    };
     const later = Object.fromEntries(numbered(12).map((name) => [name, many(5, pure)]));
-    const { reported } = await sweep({ a: { TestSlow: slow }, b: { TestSlowToo: slow }, ...later });
+    const { reported } = await sweep({
+      a: { TestSlow: missesItsWakeUp },
+      b: { TestSlowToo: missesItsWakeUp },
+      ...later,
+    });
     assert.deepEqual(
       reported.slice(-2).map(({ test }) => test.outcome),
       ["failed", "failed"],
@@ -208,16 +213,7 @@ describe("a sweep", () => {
   it("waits for a flake that shows only at the test's own long time limit", async () => {
     const { table } = await sweep({
       a: {
-        *TestWakes(t) {
-          let [listening, woken] = [false, false];
-          t.go(function* () {
-            yield* t.at("mailbox.go:30");
-            listening = true;
-          });
-          yield* t.sleep(3);
-          woken = listening;
-          if (!(yield* t.until(() => woken, 4000))) t.fail("never woke");
-        },
+        TestWakes: missesItsWakeUp,
         ...many(3, correct),
       },
     });
