@@ -8,9 +8,9 @@ import { profileArguments, writeSettings } from "../editor/profile";
 import { provideEditor } from "../editor/provision";
 import { projectRoot } from "../project";
 import { readHostEvents } from "./hostEvents";
-import type { Counts } from "./jobs";
+import type { Outcome } from "./jobs";
 
-export async function runHostTests(files: string[], print: (text: string) => void): Promise<Counts> {
+export async function runHostTests(files: string[], print: (text: string) => void): Promise<Outcome> {
   const editor = await provideEditor();
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "flakelens-host-")));
   const profile = { userData: join(scratch, "user"), extensions: join(scratch, "extensions") };
@@ -34,8 +34,10 @@ export async function runHostTests(files: string[], print: (text: string) => voi
     if (event.type === "pass") print(`  ✔ ${event.title}\n`);
     if (event.type === "fail") print(`  ✘ ${event.title}\n${event.error}\n\n`);
   }
-  const count = (type: string): number => events.filter((event) => event.type === type).length;
-  return { passed: count("pass"), failed: count("fail") };
+  return {
+    passed: events.filter(({ type }) => type === "pass").length,
+    failed: events.filter((event) => event.type === "fail"),
+  };
 }
 
 function bundle(files: string[]): string {

@@ -1,20 +1,20 @@
 // Runs the parts of the test suite side by side. Many tests wait for an editor, a server or a clock, not for a core.
 import { availableParallelism } from "node:os";
 
-export interface Counts {
+export interface Outcome {
   passed: number;
-  failed: number;
+  failed: { title: string; error: string }[];
 }
 
 export interface Job {
   name: string;
   /** Prints its output with `print`. */
-  run(print: (text: string) => void): Promise<Counts>;
+  run(print: (text: string) => void): Promise<Outcome>;
 }
 
 /** With several jobs, each one's output is printed whole when it ends. */
-export async function runJobs(jobs: Job[]): Promise<Map<Job, Counts>> {
-  const results = new Map<Job, Counts>();
+export async function runJobs(jobs: Job[]): Promise<Map<Job, Outcome>> {
+  const results = new Map<Job, Outcome>();
   const waiting = [...jobs];
   const work = async (): Promise<void> => {
     for (let job = waiting.shift(); job; job = waiting.shift()) {

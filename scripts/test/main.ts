@@ -11,6 +11,7 @@ import { runMocha } from "./mocha";
 
 /** The longest come first, so that they do not run alone at the end. */
 const SUITES = ["browser", "cli", "host", "unit"];
+const ERROR_LENGTH = 1500;
 
 runScript(async () => {
   const asked = process.argv.slice(2);
@@ -29,13 +30,14 @@ runScript(async () => {
     if ((await provideEditor()).kind === "code-server") provideBrowser();
   }
   if (files.some((file) => /^test\/(?:browser|cli)\/why\b/.test(file))) provideDelve();
-  const total = { passed: 0, failed: 0 };
-  for (const [{ name }, { passed, failed }] of await runJobs(jobsOf(files))) {
-    total.passed += passed;
-    total.failed += failed;
-    if (failed > 0) faults.push(name);
-  }
-  if (files.length > 0) console.log(`${total.passed} passed, ${total.failed} failed`);
+  const outcomes = [...(await runJobs(jobsOf(files)))];
+  const passed = outcomes.reduce((sum, [, outcome]) => sum + outcome.passed, 0);
+  const failed = outcomes.flatMap(([, outcome]) => outcome.failed);
+  // Again at the end, since a CI service may show only the last lines.
+  for (const { title, error } of failed)
+    console.log(`✘ ${title}\n${error.slice(0, ERROR_LENGTH)}\n`);
+  if (files.length > 0) console.log(`${passed} passed, ${failed.length} failed`);
+  faults.push(...outcomes.filter(([, outcome]) => outcome.failed.length > 0).map(([{ name }]) => name));
   if (faults.length > 0) throw new UserError(`Failed: ${faults.join(", ")}.`);
 });
 
