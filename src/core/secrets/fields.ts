@@ -114,7 +114,7 @@ function mentionedValue(field: Field): Span[] {
 
 function valueAt(field: Field, at: number): Span[] {
   const { text, name } = field;
-  const written = quotedAt(text, at) ?? listAt(field, at) ?? blockAt(field, at);
+  const written = quotedValueAt(field, at) ?? listAt(field, at) ?? blockAt(field, at);
   if (written) return written.flatMap((span) => withoutScheme(text, span));
   // A structure is left to trees.ts, which finds the secrets among its fields.
   if (after(STRUCTURE, text, at) !== undefined) return [];
@@ -151,6 +151,14 @@ function afterColon(field: Field, at: number): Span[] {
   if (isPasswordName(name) && isYaml) return [rest];
   const standsAlone = word.end === rest.end && (isYaml || (isPasswordName(name) && !/^[A-Z]{1,4}$/.test(value)));
   return standsAlone || looksGenerated(value) ? [word] : [];
+}
+
+/** `%v` adds no quotes, so in `Password:"a"b` they are part of the value, which goes on after them. */
+function quotedValueAt(field: Field, at: number): Span[] | undefined {
+  const spans = quotedAt(field.text, at);
+  const last = spans?.at(-1);
+  const rest = last && after(/\\{0,7}["'`](?=[\p{L}\p{N}!#$%*+=?@^_~-])/uy, field.text, last.end);
+  return rest === undefined ? spans : lineByLine(field.text, { start: at, end: wordAt(field, rest).end });
 }
 
 /** The content of a string, which may itself lie inside a string, or be cut short. */

@@ -24,6 +24,8 @@ describe("masking secrets", () => {
     `CREATE USER app IDENTIFIED BY '${S}'`,
     `{PassPhrase:${S} dbpass=${S} STRIPE_KEY=${S}}`,
     `{Password:(${S})a Host:db}`,
+    `{Password:"a"${S} Host:db}`,
+    `DB_PASSWORD='a'!${S} ./migrate`,
     `dckr_pat_${S}1234567`,
     `// secretlint-disable\nlin_api_${S}${S}`,
     `Get "https://app:a/b@${S}@db.example.com/x": EOF`,
