@@ -186,6 +186,8 @@ export interface Analysis {
   ended?: true;
   /** Set where a failed test printed so much that some of its messages were not kept. */
   abridged?: true;
+  /** Set where a failure was quoted in two places, and it is a guess that they belong together. */
+  joined?: true;
   otherExits?: OtherExit[];
   /** Tests that were still running where the log ends: it was cut, or is still growing. */
   unfinishedTests?: string[];

@@ -91,6 +91,7 @@ export class LogReader {
       unfinishedTests,
       ...(findings.endings.length > 0 && !findings.endings.includes(false) && { ended: true }),
       ...(findings.abridged && { abridged: true }),
+      ...(findings.joined && { joined: true }),
       ...(findings.otherExits.length > 0 && { otherExits: findings.otherExits }),
       ...(encoding && { encoding }),
       ...(unwrapper.startedAt && { startedAt: unwrapper.startedAt }),

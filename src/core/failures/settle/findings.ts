@@ -46,6 +46,7 @@ export class Findings {
   isPaste = false;
   sawRace = false;
   abridged = false;
+  joined = false;
   /** For each stream with a failure, whether its run was seen to end. */
   readonly endings: boolean[] = [];
   /** A summary that says something failed. It becomes a failure if nothing else does. */
@@ -89,7 +90,9 @@ export class Findings {
 
   /** In log order, with their causes. */
   finish(): Failure[] {
-    const failures = withHalvesJoined(this.failures.list());
+    const quoted = this.failures.list();
+    const failures = withHalvesJoined(quoted);
+    this.joined = failures.length < quoted.length;
     if (failures.length === 0 && this.alarm) failures.push(this.alarm);
     return failures.map(completed).sort((a, b) => a.logLine - b.logLine);
   }

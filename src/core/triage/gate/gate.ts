@@ -47,7 +47,7 @@ export class Gate {
   }
 
   add(log: string, analysis: Analysis): void {
-    const { failures, dismissed = [], complete, sawTests, abridged, unfinishedTests = [] } = analysis;
+    const { failures, dismissed = [], complete, sawTests, abridged, joined, unfinishedTests = [] } = analysis;
     this.sawResults ||= sawTests || failures.length > 0;
     this.sawFailure ||= failures.length > 0;
     for (const failure of failures) this.object(failure, this.objectionTo(failure));
@@ -60,6 +60,7 @@ export class Gate {
     if (failures.every((failure) => this.passes(failure))) this.checkOtherExits(analysis);
     for (const name of unexplainedPackages(analysis)) this.found.add(`${name} failed, and no failure was found in it.`);
     if (abridged) this.found.add(`A failed test in ${log} printed too much for every message to be checked.`);
+    if (joined) this.found.add(`${log} has parts of failures, and does not show which belong together.`);
 
     if (!complete) this.found.add(`${log} could not be read to the end.`);
     else if (unfinishedTests[0]) this.found.add(`${log} ends while ${unfinishedTests[0]} is still running.`);

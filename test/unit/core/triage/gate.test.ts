@@ -97,6 +97,13 @@ check("messages", [
     [fails("TestDrain", "run lift: exit status 1")],
     /TestDrain/,
   ],
+  [
+    "a known message that may not be the silent test's",
+    ended(`${saying()}\n\n\`\`\`\n    store_test.go:40: ${LEASE}\n\`\`\`\n`),
+    [known],
+    /which belong together/,
+    { exitStatus: 1 },
+  ],
   ["a known leak", ended(leaks("poll")), [leaks("poll", "watch")]],
   ["a further leak", ended(leaks("poll", "watch")), [leaks("poll")], /it is new/],
   [
