@@ -43,6 +43,16 @@ func TestSteady(t *testing.T) {
 	os.WriteFile(os.Getenv("PID_FILE"), []byte(strconv.Itoa(os.Getpid())), 0o600)
 	time.Sleep(10 * time.Millisecond)
 }
+
+func TestWaits(t *testing.T) {
+	os.WriteFile(os.Getenv("PID_FILE")+".waits", nil, 0o600)
+	for {
+		if _, err := os.Stat(os.Getenv("PID_FILE") + ".go-on"); err == nil {
+			t.Fatal("it went on")
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+}
 `;
 
 describe("the loop in the editor", function () {
@@ -79,7 +89,7 @@ describe("the loop in the editor", function () {
     const lenses = await lensesOf("extra/extra_test.go");
     assert.deepEqual(
       lenses.map(({ line }) => line),
-      [12, 16, 17, 18, 23],
+      [12, 16, 17, 18, 23, 28],
     );
     const result = await vscode.commands.executeCommand<LoopResult>(lenses[0]!.command, ...lenses[0]!.arguments!);
     const report = app.logs.get(vscode.Uri.file(result.log!).toString());
@@ -104,6 +114,18 @@ describe("the loop in the editor", function () {
     assert.deepEqual(
       failures.map(({ test }) => test),
       ["TestRows/first"],
+    );
+  });
+
+  it("leaves the editor to a user who has gone on to another file", async () => {
+    const looping = command<LoopResult>("loop", { file: inWorkspace("extra/extra_test.go").fsPath, name: "TestWaits" });
+    await eventually(() => assert.ok(existsSync(`${pidFile}.waits`)), 200_000);
+    await vscode.window.showTextDocument(inWorkspace("meter/meter.go"));
+    writeFileSync(`${pidFile}.go-on`, "");
+    assert.equal((await looping).failures[0]?.message, "it went on");
+    assert.deepEqual(
+      vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ label }) => label)),
+      ["meter.go"],
     );
   });
 

@@ -1,7 +1,6 @@
-import { basename, dirname, join } from "node:path";
+import { basename, join } from "node:path";
 import * as vscode from "vscode";
 import { UserError } from "../../core/userError";
-import { cachePath } from "../../io/cacheDirectory";
 import { isFile } from "../../io/workspace/files";
 import type { ForcedSite } from "../../loop/results";
 import type { App } from "../app";
@@ -9,6 +8,7 @@ import { textTabs } from "../logs/tabs";
 import { logUriOf } from "../logs/viewUri";
 import { columnForLog, showSource } from "../source/showSource";
 import { sourcesOf } from "../source/workspaceSources";
+import { isRunOutput } from "./attention";
 import { FlakeMarks } from "./flakeMarks";
 import { LoopSession } from "./session";
 import { type LoopState, type RelatedLine, relatedLinesOf, type ShownFlake } from "./state";
@@ -49,15 +49,14 @@ class LoopUi {
     // A test binary prints no package, so its output alone could leave a tie.
     if (this.session.state) sourcesOf(this.app).prefer(uri.toString(), this.session.state.subject.directory);
     await this.app.logs.open(uri, { viewColumn: await columnForLog(), preserveFocus });
-    const isEarlierRun = (other: vscode.Uri): boolean =>
-      other.scheme === "file" && other.fsPath !== uri.fsPath && dirname(other.fsPath) === dirname(uri.fsPath);
-    const earlier = textTabs().filter(({ tab, uri }) => !tab.isPinned && isEarlierRun(vscode.Uri.parse(logUriOf(uri))));
-    if (dirname(file) === cachePath("logs")) {
-      await vscode.window.tabGroups.close(
-        earlier.map(({ tab }) => tab),
-        true,
-      );
-    }
+    if (!isRunOutput(uri)) return;
+    const earlier = textTabs().filter(
+      (other) => !other.tab.isPinned && isRunOutput(other.uri) && logUriOf(other.uri) !== uri.toString(),
+    );
+    await vscode.window.tabGroups.close(
+      earlier.map(({ tab }) => tab),
+      true,
+    );
   }
 
   async showFirstLine(preserveFocus = true): Promise<void> {
@@ -92,11 +91,4 @@ class LoopUi {
     await vscode.workspace.fs.writeFile(file, Buffer.from(text));
     return file;
   }
-}
-
-/** A job's sources were saved when it began, so an unsaved one means that the user has gone on with other work. */
-export function isUserTyping(): boolean {
-  return (
-    vscode.window.activeTextEditor?.document.isDirty === true && !vscode.window.activeTextEditor.document.isUntitled
-  );
 }

@@ -6,7 +6,8 @@ import type { Answer } from "../../io/cliProcess";
 import { isFile } from "../../io/workspace/files";
 import type { ReplayResult, VerifyResult } from "../../loop/results";
 import type { App } from "../app";
-import { isUserTyping, loopUiOf } from "./loopUi";
+import { watchAttention } from "./attention";
+import { loopUiOf } from "./loopUi";
 import { budgetOptions, workerOptions } from "./options";
 import { requireTrust } from "./session";
 import { afterReplay, afterVerify } from "./shownResults";
@@ -16,11 +17,12 @@ const VERIFY_EXTRAS = { neighbours: "--neighbours", longer: "--max-time=2m" };
 
 export async function replay(app: App): Promise<ReplayResult | undefined> {
   const ui = loopUiOf(app);
+  const isUserWaiting = watchAttention();
   const answer = await runOnReplay(app, "replay", workerOptions);
   if (answer?.type !== "replayResult") return undefined;
   const { result } = answer;
   ui.session.showResult(afterReplay(result, ui.requireFinding().finding), result.notes);
-  if (result.log && !isUserTyping()) await ui.showLog(result.log, true);
+  if (result.log && isUserWaiting()) await ui.showLog(result.log, true);
   return result;
 }
 
@@ -29,11 +31,12 @@ export async function verifyFix(app: App, extra?: unknown): Promise<VerifyResult
   const ui = loopUiOf(app);
   const more = extra === "neighbours" || extra === "longer" ? [VERIFY_EXTRAS[extra]] : [];
   const options = (subject: LoopedTest): string[] => [...workerOptions(subject), ...budgetOptions(subject), ...more];
+  const isUserWaiting = watchAttention();
   const answer = await runOnReplay(app, "verify", options);
   if (answer?.type !== "verifyResult") return undefined;
   const { result } = answer;
   ui.session.showResult(afterVerify(result, ui.requireFinding().finding), result.notes);
-  if (!isUserTyping()) await ui.showVerdict(true);
+  if (isUserWaiting()) await ui.showVerdict(true);
   return result;
 }
 

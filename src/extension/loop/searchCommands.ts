@@ -8,7 +8,8 @@ import type { LoopEvent } from "../../loop/events";
 import { parseDuration } from "../../loop/quantities";
 import type { LoopResult } from "../../loop/results";
 import type { App } from "../app";
-import { isUserTyping, loopUiOf } from "./loopUi";
+import { watchAttention } from "./attention";
+import { loopUiOf } from "./loopUi";
 import { budgetOptions, instrumentOptions, recordedEnvOptions, workerOptions } from "./options";
 import { requireTrust } from "./session";
 import { afterRate, afterSearch, gistOf, logRow } from "./shownResults";
@@ -70,17 +71,20 @@ async function testReaching(app: App, directory: string): Promise<LoopedTest | u
 
 async function findFailure(app: App, chosen: Chosen, options: string[]): Promise<LoopResult | undefined> {
   const ui = loopUiOf(app);
+  const isUserWaiting = watchAttention();
   let shown = Promise.resolve();
   const showLog = (file: string | undefined): void => {
-    if (file && !isUserTyping())
-      shown = shown.then(() => ui.showLog(file, true)).catch((error) => app.output.error(error));
+    if (!file) return;
+    shown = shown
+      .then(() => (isUserWaiting() ? ui.showLog(file, true) : undefined))
+      .catch((error) => app.output.error(error));
   };
   const result = await search(app, chosen, options, (event) => event.type === "found" && showLog(event.log));
   if (!result) return undefined;
   ui.session.showResult(afterSearch(result, { leaks: options.includes("--leaks") }), result.notes);
   showLog(result.log);
   await shown;
-  if (result.replay && !isUserTyping()) await ui.showFirstLine();
+  if (result.replay && isUserWaiting()) await ui.showFirstLine();
   return result;
 }
 
