@@ -34,8 +34,7 @@ runScript(async () => {
   const passed = outcomes.reduce((sum, [, outcome]) => sum + outcome.passed, 0);
   const failed = outcomes.flatMap(([, outcome]) => outcome.failed);
   // Again at the end, since a CI service may show only the last lines.
-  for (const { title, error } of failed)
-    console.log(`✘ ${title}\n${error.slice(0, ERROR_LENGTH)}\n`);
+  for (const { title, error } of failed) console.log(`✘ ${title}\n${error.slice(0, ERROR_LENGTH)}\n`);
   if (files.length > 0) console.log(`${passed} passed, ${failed.length} failed`);
   faults.push(...outcomes.filter(([, outcome]) => outcome.failed.length > 0).map(([{ name }]) => name));
   if (faults.length > 0) throw new UserError(`Failed: ${faults.join(", ")}.`);

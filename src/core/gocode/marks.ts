@@ -1,4 +1,5 @@
 // Which source lines a failure marks.
+import { topUserFrame } from "../failures/stacks/frames";
 import type { Failure, RaceAccess, SourceLocation } from "../model";
 import { samePlace } from "./clue";
 
@@ -16,7 +17,9 @@ export function marksOf(failure: Failure): Mark[] {
   const marks: Mark[] = [];
   for (const access of accesses) {
     const other = accesses.find((each) => each !== access);
-    if (access.frame) marks.push({ role: "access", access, other, location: access.frame, logLine: access.logLine });
+    // An access inside a dependency is marked on the user's call that led there.
+    const location = topUserFrame(access.stack);
+    if (location) marks.push({ role: "access", access, other, location, logLine: access.logLine });
   }
   if (marks.length > 0) {
     for (const access of accesses) {

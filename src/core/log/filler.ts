@@ -8,6 +8,8 @@ const NEVER_PADDED =
   /^\s{0,40}(?:=== (?:RUN|PAUSE) +\S+|--- (?:FAIL|PASS|SKIP): \S+ \([\d.]+s\)|={18}|-{30}|-{70}|goroutine \d+ \[[^\]]+\]:|# [\w.-]+\/\S+(?: \[\S+\])?|[•+] .{1,80} seconds\]|TASK \[.{1,300}\*|\{"Time":.*\}) *$/;
 /** What Windows PowerShell adds after the first line of a program's standard error. */
 const POWERSHELL_ERROR = /^(?:At (?:line:|.{1,300}\.ps1:)\d+ char:\d+|\+ .*| {4}\+ \w+ +: .*)$/;
+/** Buildkite's page shows each line's time beside it, and a copy has it above. */
+const PAGE_TIME = /^\d{4}-\d\d-\d\d \d\d:\d\d:\d\d (?:[A-Z]{3,5}|(?:GMT|UTC)[+-][\d:]{1,5})$/;
 
 export class Filler {
   private padded = false;
@@ -27,6 +29,7 @@ export class Filler {
     if (this.padded || line.text.endsWith(" ")) this.unpad(line);
     const { text } = line;
     if (this.isPowerShellError(text) || this.isDoubledBreak(text)) return false;
+    if (text.startsWith("20") && PAGE_TIME.test(text)) return false;
     if (inBuildKit && this.isBuildKitRecap(text)) return false;
     this.previous = text;
     return true;

@@ -78,7 +78,9 @@ export const WRAPPERS: Wrapper[] = [
     pattern: /[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d(?:\.\d{1,6})? \S{1,255} [\w./@-]{1,80}(?:\[\d+\])?:(?: |$)/y,
   },
   BUILDKIT,
-  // The same, where GitHub has taken `#12` for an issue and put a repository before it.
+  // Its repeat of a failed step's last lines, where only that was pasted.
+  { starts: DIGIT, pattern: /\d{1,6}\.\d{1,3}(?: |$)/y, ambiguous: true },
+  // BuildKit, where GitHub has taken `#12` for an issue and put a repository before it.
   { starts: /\w/, pattern: /[\w.-]{1,40}\/[\w.-]{1,100}(#\d{1,4}) \d{1,6}\.\d{1,3}(?: |$)/y },
   // Workflow commands of Actions and Azure, and GitLab's sections.
   { starts: /#/, pattern: /##\[(?:group|endgroup|error|warning|section|command|debug)\]/y },

@@ -25,7 +25,7 @@ import {
   readTimeline,
   specName,
 } from "./ginkgoSpec";
-import { titleAbove } from "./ginkgoTitles";
+import { titleAbove, titleBelow } from "./ginkgoTitles";
 
 const RULE = "-".repeat(30);
 const HEADER_V2 =
@@ -80,9 +80,10 @@ class GinkgoReader implements FormatReader {
       // People quote the header in one place and the message in another.
       const last = others.at(-1);
       const header = last?.message === UNSHOWN && !last.location && last.span.end === this.rules[1] && others.pop();
+      const title = titleAbove(lines, failure.logLine) ?? titleBelow(lines, failure.logLine);
       this.add({
         ...failure,
-        test: streamedName(lines) ?? titleAbove(lines, failure.logLine) ?? (header ? header.test : undefined),
+        test: streamedName(lines) ?? title ?? (header ? header.test : undefined),
       });
     }
   }

@@ -17,7 +17,7 @@ export const ENDS_IN_MARKER = new RegExp(String.raw`^(.+ \[(?:${NODES})\])$`);
 export const FAILED_AT = new RegExp(
   String.raw`^(?:In \[[\w ()]+\] at: (.{1,1000}?):(\d+)(?: @ .{0,40})?|::error file=(.{1,1000}?),line=(\d+)::.{0,80}|(?:Error: )?(?:${NODES}|\w+Suite) \d\d/\d\d/\d\d [\d:.]{8,12})$`,
 );
-const FAILED_INSIDE = /^The function passed to \w+ failed at (.{1,1000}?):(\d+) with:$/m;
+const FAILED_INSIDE = /^ *The function passed to \w+ failed at (.{1,1000}?):(\d+) with:$/m;
 // Prow's page puts a message's copy and its status before it.
 const OPENING =
   /^(?:(?:.{0,2000} |\{)(?:failed|panicked|timedout) )?\[(FAILED|PANICKED!?|TIMEDOUT|INTERRUPTED|ABORTED)\] (?!in \[|\[\d)/;

@@ -18,6 +18,7 @@ const MARKED = /^(?:[^[\]<>]{1,150}(?:: ?|\.(?=\[It\])))?([^:<>]{0,500}\[It\] .+
 const ON_PAGE = /^(?:[^[\]<>]{0,150}: )?(.+) expand_(?:less|more)|^Failed: (.+) \{[\w ]+\}$/;
 /** Kubernetes, and the projects that use its framework, begin each name with its owner. */
 const OWNED = /^(?:[^[\]<>]{1,150}[:.] ?)?(\[(?:sig-[\w-]+|k8s\.io)\] ?[\w[].*)/;
+const IN_PROGRESS_REPORT = /This is the Progress Report generated|^\s{0,20}(\S.{0,1500}) \(Spec Runtime: /;
 const TIMELINE_EVENT = /\.go:\d+ @ \d|\[FAILED\] in \[/;
 const AFTER_TITLE = /(?:[\s|]{1,9}(?:expand_(?:less|more)|(?:\d+[hm]){0,2}\d+s)){0,2}[\s`*]{0,9}$/;
 
@@ -34,6 +35,12 @@ export function titleAbove(lines: Line[], logLine: number): string | undefined {
     if (title) return specName({ ...line, text: containersAbove(above, at) + title }, title.includes("[It] "));
   }
   return bareTitleIn(above.filter(({ text }) => !isBlank(text)));
+}
+
+/** The spec that the progress report of a time-out or an interrupt names, below the failure. */
+export function titleBelow(lines: Line[], logLine: number): string | undefined {
+  const [heading, title] = lines.filter((line) => line.logLine > logLine && IN_PROGRESS_REPORT.test(line.text));
+  return heading?.text.includes("Progress Report") ? IN_PROGRESS_REPORT.exec(title?.text ?? "")?.[1] : undefined;
 }
 
 /** Jenkins puts `Suite.name` above the spec's place. Only inside a code fence is such a line surely no prose. */

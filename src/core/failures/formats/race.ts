@@ -88,7 +88,7 @@ class RaceReport implements Block {
       frame: access.stack.find(isUserFrame),
       origin: originIn(access.originStack),
     }));
-    const frame = accesses.find((access) => access.frame)?.frame;
+    const frame = topUserFrame(accesses.flatMap(({ stack }) => stack));
     // The two swap places between runs, so the message has them in an order of its own.
     const parts = accesses.map(describe).sort().reverse();
     const failure = this.stream.findings.keep({

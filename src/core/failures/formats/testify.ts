@@ -3,7 +3,7 @@
 //   	            	expected: 1
 //   	Test:       	TestFree
 //   	Messages:   	after a restart
-import { dedent, indentOf, isBlank, widthOf } from "../../log/text";
+import { baseName, dedent, indentOf, isBlank, widthOf } from "../../log/text";
 import type { SourceLocation } from "../../model";
 
 /** Before 2015 the first row was `Location`. */
@@ -18,6 +18,17 @@ const JOINT =
 
 export function opensTestifyRows(text: string): boolean {
   return FIRST_ROW.test(text.trimStart());
+}
+
+/** The line of the assertion, given the one that the testing package printed. */
+export function placeOfAssertion(
+  printed: SourceLocation | undefined,
+  trace: SourceLocation[],
+): SourceLocation | undefined {
+  if (!printed || /^(?:assertions?|require)(?:_\w+)?\.go$/.test(baseName(printed.file))) return trace[0] ?? printed;
+  // EventuallyWithT runs its function in a goroutine, and reports what failed there on its own line.
+  const isPassedOn = trace.at(-1)?.file.endsWith(".s") && !trace.some(({ line }) => line === printed.line);
+  return (isPassedOn && trace.find(({ file }) => file.endsWith("_test.go"))) || printed;
 }
 
 /** The rows of a testify failure; undefined for any other message. */

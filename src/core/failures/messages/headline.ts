@@ -13,6 +13,7 @@ const READERS: ((text: string) => string | undefined)[] = [
   gomock,
   testifyMock,
   script,
+  icmd,
   terraform,
   shoenig,
   convey,
@@ -70,8 +71,20 @@ function testifyMock(text: string): string | undefined {
 /** testscript prints the whole transcript first. */
 function script(text: string): string | undefined {
   const [, command, reason] = /^> (.*)\n(?:(?!> ).*\n)*?FAIL: \S+:\d+: (.*)/m.exec(text) ?? [];
-  if (!reason) return /^FAIL: \S+\.txt(?:ar)?:\d+: (.*)/m.exec(text)?.[1];
+  if (!reason) return /^FAIL: \S+\.txt(?:ar)?:\d+: (.*)/m.exec(text)?.[1] ?? lastCommandOf(text);
   return /^unexpected command/.test(reason) ? `${reason}: ${command}` : reason;
+}
+
+/** A script stops at the command that fails, which a transcript shows even where its end was cut off. */
+function lastCommandOf(transcript: string): string | undefined {
+  const isScript = /^(?:WORK=|# .* \(\d+\.\d{3}s\)$)/m.test(transcript);
+  return isScript ? transcript.match(/^> .+/gm)?.at(-1) : undefined;
+}
+
+/** gotest.tools prints the command and all of its output first. */
+function icmd(text: string): string | undefined {
+  const [, command, failures] = /^Command: +(.*)\nExitCode: [\s\S]*\nFailures:\n([\s\S]+)/m.exec(text) ?? [];
+  return command && `${failures?.trim().replaceAll("\n", "; ")}: ${command}`;
 }
 
 /** The step's line often ends in `exit status 1`, and the provider's own error comes below. */

@@ -63,11 +63,12 @@ export function readLibraryMessage({ text, location }: Message, startsBelow: boo
     return { text: text.slice(shoenig[0].length), location: inLibrary ? caller : location };
   }
 
-  // quicktest and old Gomega print full paths, and the latter is reported in its own file.
+  // quicktest and old Gomega print full paths, and their old releases are reported in their own files.
   const isOldGomega = location?.file.endsWith("testing_t_support.go");
   if (!isOldGomega && !(text.includes("\nstack:\n") && FORMS.quicktest.test(text))) return undefined;
   const trace = text.split("\n").flatMap((line) => placeIn(line) ?? []);
-  return trace.length > 0 ? { trace, location: isOldGomega ? trace[0] : location } : {};
+  const inLibrary = isOldGomega || /^(?:quicktest|report)\.go$/.test(baseName(location?.file ?? ""));
+  return trace.length > 0 ? { trace, location: inLibrary ? trace[0] : location } : {};
 }
 
 /** A helper that does not call `t.Helper`, such as Consul's `retry`, may put the test's line before the words. */

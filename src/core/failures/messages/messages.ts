@@ -2,10 +2,10 @@
 //           further lines, four columns deeper
 import { type Line, lineOf } from "../../log/lines";
 import { FENCE, withoutClosingTicks } from "../../log/pastes";
-import { baseName, dedent, indentOf, isBlank, skipBlanks } from "../../log/text";
+import { dedent, indentOf, isBlank, skipBlanks } from "../../log/text";
 import type { Message, SourceLocation } from "../../model";
 import { looksLogged } from "../formats/loggers";
-import { opensTestifyRows, readTestifyRows, TESTIFY_ROW } from "../formats/testify";
+import { opensTestifyRows, placeOfAssertion, readTestifyRows, TESTIFY_ROW } from "../formats/testify";
 import { appendTo } from "../scan/lists";
 import { readLibraryMessage, relayedFromTest } from "./libraries";
 
@@ -121,12 +121,10 @@ function messageOf({ head, indent, first, location, test, rest }: Draft): TestMe
   const rows = readTestifyRows(opensTestifyRows(first) ? [first, ...lines] : lines);
   if (rows) {
     Object.assign(message, rows, { certainty: "library", test: rows.test ?? test });
-    if (!message.location || /^(?:assertions?|require)(?:_\w+)?\.go$/.test(baseName(message.location.file))) {
-      message.location = rows.trace[0] ?? message.location;
-    }
+    message.location = placeOfAssertion(message.location, rows.trace);
   } else {
     // A paste that begins in mid-line has lost only its first line's indentation.
-    const lostOwn = indent === 0 && lines.every((line) => isBlank(line) || indentOf(line) >= 8);
+    const lostOwn = indent < 4 && lines.every((line) => isBlank(line) || indentOf(line) >= 8);
     message.text = [first, ...lines.map((line) => dedent(line, lostOwn ? 8 : indent + 4))].join("\n");
     if (first.trim() === "") message.text = message.text.slice(first.length).replace(/^\n+/, "");
     const library = readLibraryMessage(message, first.trim() === "");

@@ -6,6 +6,7 @@ import { readKlog } from "../formats/loggers";
 import type { Scene } from "../scan/process";
 import { blamePanic, nameOf, panicOf } from "./blame";
 import { bareFailure } from "./findings";
+import { NO_RESULT } from "./halves";
 
 /** How a test binary exits after a failed test, a panic and a race. */
 const ORDINARY_EXIT = /^exit status (?:1|2|66)$/;
@@ -54,5 +55,5 @@ function lastWordsOf({ record, journal }: Scene): Line | undefined {
 function messageOf(kind: FailureKind, lastWords: string, exit: string): string {
   const choseToExit = exit === "" || exit.startsWith("exit status");
   if (kind === "assertion") return (choseToExit && lastWords) || "A test failed, but the log does not show which.";
-  return [choseToExit && lastWords, exit].filter(Boolean).join("\n") || "The test process ended without a result.";
+  return [choseToExit && lastWords, exit].filter(Boolean).join("\n") || NO_RESULT;
 }

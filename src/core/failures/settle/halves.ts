@@ -2,14 +2,17 @@
 import type { Failure } from "../../model";
 
 export const NO_MESSAGE = "The test failed without a message.";
+export const NO_RESULT = "The test process ended without a result.";
 export const UNSHOWN = "The spec failed; the log does not show its message.";
+/** A code fence and an empty line may come before the first line of a paste. */
+const FIRST_LINES = 3;
 
 export function lacksMessage({ message }: Failure): boolean {
   return message === NO_MESSAGE || message === UNSHOWN;
 }
 
 export function withHalvesJoined(quoted: Failure[]): Failure[] {
-  const all = withoutEarlySummaries(quoted);
+  const all = withoutBareResult(withoutEarlySummaries(quoted));
   const isNameless = ({ test, package: pkg, messages }: Failure): boolean => !test && !pkg && messages.length > 0;
   if (!all.some(isNameless)) return all;
   const named = new Set(all.filter(({ test }) => test).map(keyOf));
@@ -28,6 +31,16 @@ export function withHalvesJoined(quoted: Failure[]): Failure[] {
     location: said.location ?? silent.location,
   };
   return failures.filter((failure) => failure !== said).map((failure) => (failure === silent ? joined : failure));
+}
+
+/** People quote the result of a test or its package first, and then the lines that came before it. */
+function withoutBareResult(failures: Failure[]): Failure[] {
+  const [result, ...rest] = failures;
+  if (!result || rest.length === 0 || rest.some((failure) => failure.package)) return failures;
+  const isOfTest =
+    result.message === NO_MESSAGE && rest.every(({ test, hasOtherCause }) => test === result.test && hasOtherCause);
+  const isOfPackage = result.message === NO_RESULT && !result.test && result.logLine <= FIRST_LINES;
+  return isOfTest || isOfPackage ? rest : failures;
 }
 
 /** People quote Ginkgo's closing summary first, and then the spec's own report. */

@@ -42,8 +42,9 @@ export function settle(scene: Scene): Failure[] {
 
   // Where the race's own report was cut off, the tests that it failed stand for it.
   const isReportLost = record.races.length === 0 && (failures.length === 0 || !findings.sawRace);
-  for (const test of isReportLost ? failed.filter(isRacedLeaf) : []) {
-    const failure = bareFailure("race", "race detected during execution of test", test.resultLine);
+  for (const test of isReportLost ? [...failed, ...scene.unfinished].filter(isRacedLeaf) : []) {
+    const logLine = test.resultLine || (test.messages.at(-1)?.logLine ?? test.startLine);
+    const failure = bareFailure("race", "race detected during execution of test", logLine);
     reports.push({ failure: { ...failure, test: test.name }, test });
     if (findings.sawRace) break;
   }

@@ -39,6 +39,70 @@ describe("an excerpt of", () => {
       [...failA, "FAIL a.TestA (0.00s)", "=== Failed", "=== FAIL: a TestA (0.00s)"],
       [A],
     ],
+    ["a result, and then the message from above it", [failA[0], "=== NAME  TestA", failA[1]], [A]],
+    ["a package's result, and then its test's", ["FAIL\tp\t0.1s", "", ...failA], [A]],
+    ["a package that died, and the next one", ["FAIL\tp\t0.1s", ...failA, "FAIL", "FAIL\tq\t0.1s"], ["panic - -", A]],
+    [
+      "a race's last word, before the result",
+      ["=== CONT  TestA", "    testing.go:1490: race detected during execution of test"],
+      ["race TestA -"],
+    ],
+    [
+      "gocheck's stream, cut below the test's start",
+      [
+        ...["a_test.go:3:", "    c.Assert(n, Equals, 2)", "... obtained int = 1", "... expected int = 2", ""],
+        ...["START: a_test.go:9: S.TearDownTest", "PASS: a_test.go:9: S.TearDownTest\t0.001s", ""],
+        "FAIL: a_test.go:1: S.TestA",
+      ],
+      ["assertion S.TestA a_test.go:3"],
+    ],
+    [
+      "a spec's time-out, with its progress report",
+      [
+        ...["[TIMEDOUT] A spec timeout occurred", endOfV2, ""],
+        "This is the Progress Report generated when the spec timeout occurred:",
+        "  Pool frees a slot (Spec Runtime: 2.001s)",
+      ],
+      ["timeout Pool frees a slot a_test.go:3"],
+    ],
+    [
+      "a wait's failure, whose first line lost its indentation",
+      [
+        "[FAILED] Timed out after 1.000s.",
+        "  The function passed to Eventually failed at /src/a_test.go:3 with:",
+        ...gomega.map((line) => `  ${line}`),
+      ],
+      ["assertion - a_test.go:3"],
+    ],
+    [
+      "an old quicktest, which names its own file",
+      [
+        failA[0],
+        "    quicktest.go:9: ",
+        ...["error:", "  got non-nil value", "stack:", "  /src/a_test.go:3"].map((line) => `        ${line}`),
+      ],
+      [A],
+    ],
+    [
+      "an assertion inside EventuallyWithT",
+      [
+        ...[failA[0], "    a_test.go:2: ", "        \tError Trace:\t/src/a_test.go:3"],
+        ...[
+          "        \t            \t\t\t\t/usr/local/go/src/runtime/asm_amd64.s:1700",
+          "        \tError:      \tShould be true",
+        ],
+      ],
+      [A],
+    ],
+    [
+      "a race inside a dependency",
+      [
+        ...["WARNING: DATA RACE", "Write at 0x1 by goroutine 8:"],
+        ...["  example.com/kv.Close()", "      /go/pkg/mod/example.com/kv@v1.0.0/kv.go:9 +0x1d"],
+        ...["  example.com/a.f()", "      /src/a/a.go:5 +0x1d"],
+      ],
+      ["race - a.go:5"],
+    ],
     ["a verbose log cut at the top", [failA[1], failA[0]], [A]],
     ["a log cut before the result", ["=== RUN   TestA", failA[1]], [A]],
     [

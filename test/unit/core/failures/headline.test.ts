@@ -7,6 +7,16 @@ const headlines = [
     'elements differ\n\nextra elements in list A:\n([]interface {}) (len=1) {\n (string) (len=1) "a"\n}\n\n\nlistA:\n([]string) (len=1) {',
     'elements differ: extra elements in list A: { "a" }',
   ],
+  [
+    "what icmd expected of a command",
+    "assertion failed: \nCommand:  pool free\nExitCode: 1\nStdout:   \nStderr:   busy\n\nFailures:\nExitCode was 1 expected 0\nExpected no error",
+    "ExitCode was 1 expected 0; Expected no error: pool free",
+  ],
+  [
+    "the last command of a script whose end was cut off",
+    "# Fill the pool (0.012s)\n> pool fill\n> pool free\n[stderr]\nbusy",
+    "> pool free",
+  ],
   ["a plain message's first line", "two leaders in term 4\nnode 1\nnode 2", "two leaders in term 4"],
   [
     "what a first line only announces",

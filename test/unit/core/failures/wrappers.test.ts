@@ -40,6 +40,17 @@ describe("a log with", () => {
       ],
       [A],
     ],
+    ["only that repeat", failA.map((line) => `1.50 ${line}`), [A]],
+    [
+      "Buildkite's time above each line",
+      [
+        failA[0],
+        "    a_test.go:1: ",
+        "        Error Trace:\t/src/a_test.go:1",
+        "        Error:      \tShould be true",
+      ].flatMap((line) => ["2026-03-01 10:00:00 UTC", line]),
+      ["assertion TestA a_test.go:1"],
+    ],
     [
       "its lines joined into one paragraph",
       [`=== RUN TestA ${failA[1].trim()} ${failA[0]} --- FAIL: TestB (0.00s) util.go:8: lost FAIL exit status 1`],
