@@ -54,6 +54,20 @@ describe("a marked line", () => {
     assert.deepEqual(rows, ["- Read by goroutine 5 at [a.go:5] in c.f", "- Write by goroutine 6 at [a.go:6] in c.f"]);
   });
 
+  it("is the user's own call where a race lies inside a dependency", () => {
+    const marks = marksIn(
+      [
+        ...["WARNING: DATA RACE", "Write at 0x1 by goroutine 8:"],
+        ...["  example.com/kv.Close()", "      /go/pkg/mod/example.com/kv@v1.0.0/kv.go:9 +0x1d"],
+        ...["  example.com/a.f()", "      /src/a/a.go:5 +0x1d"],
+      ].join("\n"),
+    );
+    assert.deepEqual(
+      marks.map(({ mark }) => [mark.role, mark.location.file, mark.location.line]),
+      [["access", "/src/a/a.go", 5]],
+    );
+  });
+
   it("links to the issue that it names", () => {
     const hover = hoverText(marksIn("--- FAIL: TestA (0.00s)\n    a_test.go:7: got 1, want 2\n", "TestA flakes"));
     const query = /openIssue\?([^)\s]+)/.exec(hover)![1]!;
