@@ -51,7 +51,7 @@ describe("the diff page", () => {
   };
 
   it("lists the one changed field, and opens the trees on it with the rest folded", async () => {
-    await editor().openFile("logs/unit-tests.log");
+    await editor().openLog("logs/unit-tests.log");
     await editor().lens("Show diff").click();
     await selected(/^ReadyReplicas, changed: want 3, got 2$/);
     assert.deepEqual(await changes(), ["Status.ReadyReplicas: 3 → 2"]);
@@ -165,9 +165,7 @@ describe("the diff page", () => {
     await editor().run("View: Close All Editors");
     await editor().openFile("pods.log");
     await editor().statusItem("Go Test Log").waitFor();
-    await editor().page.keyboard.press("ControlOrMeta+f");
-    await editor().page.keyboard.type("web-1");
-    await editor().page.keyboard.press("Escape");
+    await editor().findText("web-1");
     await editor().run("Flakelens: Follow This Name");
     await editor()
       .line(/3\s│.*Version:42/)

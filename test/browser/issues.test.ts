@@ -48,7 +48,8 @@ describe("known issues in the editor", () => {
 
   it("finishes that sync", async () => {
     await editor().run("Flakelens: Sync Issues");
-    await editor().notification("acme/fleet: 1 issue").waitFor();
+    // With the comma, since the progress says "acme/fleet: 1 issue" too.
+    await editor().notification("acme/fleet: 1 issue,").waitFor();
     assert.deepEqual(github.requests.at(-1)!.url.pathname, "/api/v3/repos/acme/fleet/issues/417/comments");
   });
 

@@ -37,10 +37,7 @@ describe("reading logs in an untrusted multi-root workspace", () => {
   it("goes from a row to its line, and explains the failure there", async () => {
     await editor().treeRow("TestBoundPodHasEvent").locator(".label-name").click();
     await editor().statusItem("Ln 10,").waitFor();
-    await editor().run("Show or Focus Hover");
-    await editor()
-      .hover(/has no Scheduled event.*Known:.*#101/s)
-      .waitFor();
+    await editor().hoverAtCursor(/has no Scheduled event.*Known:.*#101/s);
     await editor().page.keyboard.press("Escape");
   });
 
@@ -59,10 +56,9 @@ describe("reading logs in an untrusted multi-root workspace", () => {
   it("shows a log's markup as text in a hover", async () => {
     await editor().openFile("../markup.log", 2);
     await editor().lens("New failure").waitFor();
-    await editor().run("Show or Focus Hover");
-    const hover = editor().hover(/Failed: TestMarkup.*\[run\]\(command:flakelens\.loop\) <b>bold<\/b>/s);
-    await hover.waitFor();
-    assert.equal(await hover.locator('a[data-href*="flakelens.loop"], b').count(), 0);
+    const markup = /Failed: TestMarkup.*\[run\]\(command:flakelens\.loop\) <b>bold<\/b>/s;
+    await editor().hoverAtCursor(markup);
+    assert.equal(await editor().hover(markup).locator('a[data-href*="flakelens.loop"], b').count(), 0);
     await editor().page.keyboard.press("Escape");
   });
 
@@ -72,9 +68,7 @@ describe("reading logs in an untrusted multi-root workspace", () => {
     await editor().quickPickRow("reaper.log.gz").click();
     await editor().activeTab("reaper.log.gz (failures)").waitFor();
     await editor().lens("Known: #103").waitFor();
-    await editor().page.keyboard.press("ControlOrMeta+f");
-    await editor().page.keyboard.type("shop-data");
-    await editor().page.keyboard.press("Escape");
+    await editor().findText("shop-data");
     await editor().run("Flakelens: Follow This Name");
     await editor().line("3 lines of reaper.log.gz mention shop-data").waitFor();
   });

@@ -69,7 +69,7 @@ describe("from a failure to a proven fix", function () {
 
   it("loops a log's failure, and shows the delayed line", async () => {
     const { page } = editor();
-    await editor().openFile("logs/unit-tests.log");
+    await editor().openLog("logs/unit-tests.log");
     await page
       .locator(".codelens-decoration a", { hasText: /Loop.until.it.fails/ })
       .nth(1)
@@ -85,10 +85,9 @@ describe("from a failure to a proven fix", function () {
 
   it("links the delayed line to its callers and to the failing assertion", async () => {
     const decorated = editor().page.locator(".view-line:has(span[class*='ced-'])", { hasText: /s\./ }).first();
-    await decorated.hover({ position: { x: 70, y: 8 } });
-    await editor().hover("(*Scheduler).run").waitFor();
+    await editor().hoverOver(decorated, "(*Scheduler).run");
     await editor().screenshot("loop-hover");
-    await editor().hover("It fails at").getByText("scheduler_test.go:17").click();
+    await editor().hoverOver(decorated, "It fails at", "scheduler_test.go:17");
     await editor().activeTab("scheduler_test.go").waitFor();
     await editor().statusItem("Ln 17,").waitFor();
   });
@@ -98,9 +97,7 @@ describe("from a failure to a proven fix", function () {
       .treeRow(/scheduler\.go:\d+/)
       .click();
     await editor().activeTab("scheduler.go").waitFor();
-    const reloaded = editor().page.waitForEvent("load");
-    await editor().run("Developer: Reload Window");
-    await reloaded;
+    await editor().reload();
     await editor().lens("Verify Fix").waitFor();
     await showsInline(LATE);
   });

@@ -51,16 +51,14 @@ describe("the source of a failure", () => {
       .click();
 
   it("shows the changed field on its line, with an icon in the gutter", async () => {
+    await editor().lens("Known:").waitFor();
     await goToSource(0);
     await editor().activeTab("rollout_test.go").waitFor();
     await showsInline("Status.ReadyReplicas: 3 → 2");
     const icon = editor().page.locator(".glyph-margin-widgets [class*='ced-']");
     const picture = () => icon.evaluate((element) => getComputedStyle(element).backgroundImage);
     await eventually(async () => assert.match(await picture(), /failure\.svg/));
-    await editor()
-      .line("t.Errorf")
-      .hover({ position: { x: 80, y: 8 } });
-    await editor().hover("Show diff").waitFor();
+    await editor().hoverOver(editor().line("t.Errorf"), "Show diff");
     await editor().screenshot("source-field");
   });
 
@@ -75,13 +73,10 @@ describe("the source of a failure", () => {
       "data race: this read against the write at meter.go:28",
     );
     await editor().useTheme("light");
-    await editor()
-      .line("m.bytes += sample")
-      .hover({ position: { x: 80, y: 8 } });
-    const link = editor().hover("Write by goroutine 122").getByText("meter.go:38");
-    await link.waitFor();
+    const write = editor().line("m.bytes += sample");
+    await editor().hoverOver(write, "Write by goroutine 122");
     await editor().screenshot("source-race");
-    await link.click();
+    await editor().hoverOver(write, "Write by goroutine 122", "meter.go:38");
     await editor().statusItem("Ln 38,").waitFor();
   });
 

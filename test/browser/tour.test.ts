@@ -11,6 +11,7 @@ describe("a newcomer with the installed package and no folder", () => {
     await editor().page.locator(".welcome-view a", { hasText: "Open the example" }).click();
     await editor().activeTab("unit-tests.log").waitFor();
     await editor().treeRow("TestTotalsWhileCollecting").waitFor();
+    await editor().lens("Known:").waitFor();
   });
 
   it("goes from the log to the source line, which shows the changed field", async () => {

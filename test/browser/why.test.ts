@@ -92,20 +92,18 @@ describe("why a test fails", function () {
   });
 
   it("leads from an event to its line, which is marked and linked to the other", async () => {
-    await press("n");
-    await press("n");
-    await selected(/^failing run.*s.LastEvent/);
+    // The other goroutine's hold is marked too, and may begin before or after the test reads.
+    await eventually(async () => {
+      await press("n");
+      await page()
+        .getByRole("option", { name: /^failing run.*s.LastEvent/, selected: true })
+        .waitFor({ timeout: 2000 });
+    });
     await press("Enter");
     await eventually(async () =>
       assert.ok((await editor().inlineTexts()).includes("fails when this runs before scheduler.go:26 s.record")),
     );
-    await editor()
-      .line('if s.LastEvent("web-0")')
-      .hover({ position: { x: 90, y: 8 } });
-    await editor()
-      .hover(/Passes when/)
-      .getByRole("link", { name: "scheduler.go:26" })
-      .click();
+    await editor().hoverOver(editor().line('if s.LastEvent("web-0")'), /Passes when/, "scheduler.go:26");
     await eventually(async () =>
       assert.ok(
         (await editor().inlineTexts()).includes("passes when this runs before scheduler_test.go:16 s.LastEvent"),

@@ -25,6 +25,9 @@ const TEST_SETTINGS = {
   "security.workspace.trust.startupPrompt": "never",
 };
 
+const FOCUSED_EDITOR = ".editor-group-container.active .monaco-editor.focused";
+/** For a step that is repeated if the editor drops it. */
+const ONE_TRY = { timeout: 5000 };
 const resultsDirectory = join(projectRoot, "test-results");
 
 /** A copy of examples/ that a test may change. */
@@ -81,8 +84,14 @@ export class Editor {
     await this.activeTab(name).waitFor();
     if (line) {
       await this.statusItem(`Ln ${line},`).waitFor();
-      await this.page.locator(".editor-group-container.active .monaco-editor.focused").waitFor();
+      await this.page.locator(FOCUSED_EDITOR).waitFor();
     }
+  }
+
+  /** Opens a log with a known failure. Its lenses are drawn again, and move, once the issues have been read. */
+  async openLog(path: string) {
+    await this.openFile(path);
+    await this.lens("Known:").waitFor();
   }
 
   private pick(query: string, row: string) {
@@ -175,6 +184,37 @@ export class Editor {
 
   hover(text: string | RegExp = /./) {
     return this.first(".monaco-hover", text);
+  }
+
+  /**
+   * Rests the mouse on a line until a hover with that text shows, and clicks `link` in it. A lens or mark that
+   * comes late moves the line and shuts the hover, and only the mouse opens it again.
+   */
+  async hoverOver(line: Locator, text: string | RegExp, link?: string) {
+    await eventually(async () => {
+      await this.page.mouse.move(0, 0);
+      await line.hover({ position: { x: 80, y: 8 }, ...ONE_TRY });
+      await this.hover(text).waitFor(ONE_TRY);
+      if (link) await this.hover(text).getByRole("link", { name: link }).first().click(ONE_TRY);
+    });
+  }
+
+  /** The same from the keyboard, at the cursor. */
+  async hoverAtCursor(text: string | RegExp) {
+    await eventually(async () => {
+      await this.run("Show or Focus Hover");
+      await this.hover(text).waitFor(ONE_TRY);
+    });
+  }
+
+  /** Selects the next place where the active editor has that text. */
+  async findText(text: string) {
+    await this.run("View: Focus Active Editor Group");
+    await this.page.locator(FOCUSED_EDITOR).waitFor();
+    await this.page.keyboard.press("ControlOrMeta+f");
+    await this.page.locator(".find-widget.visible").getByRole("textbox", { name: "Find" }).fill(text);
+    await this.statusItem(`(${text.length} selected)`).waitFor();
+    await this.page.keyboard.press("Escape");
   }
 
   /** The text that decorations draw after the ends of lines. */
