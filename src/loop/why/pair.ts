@@ -22,6 +22,7 @@ export interface Pair {
 
 /** A probe may pass by luck. The pair is then too early, which confirming shows, and the search goes on more warily. */
 const RUNS_OF_EACH_PROBE = [undefined, 5, 5];
+const RUNS_TO_FAIL_AGAIN = 5;
 
 export async function findPair(window: Window, trials: Trials): Promise<Pair | "nothing-overtakes" | "unconfirmed"> {
   const overtaker = await findSecond(window, trials);
@@ -52,7 +53,10 @@ export async function findPair(window: Window, trials: Trials): Promise<Pair | "
 
 /** The step after which it is too late to catch up, and a plan that catches up just before it. */
 async function findSecond(window: Window, trials: Trials): Promise<{ second: Step; plan: Choice[] } | undefined> {
-  const isInTime = async (plan: Choice[]): Promise<boolean> => !(await trials.showsFlake(plan));
+  // On a busy machine the late goroutine may fail to catch up. That would blame too early a step, which confirming
+  // cannot show, so a failure counts only if it comes again.
+  const isInTime = async (plan: Choice[]): Promise<boolean> =>
+    !((await trials.showsFlake(plan)) && (await trials.showsFlake(plan, RUNS_TO_FAIL_AGAIN)));
   const last = await lastStepWhere(0, window.overtaking, (start) => isInTime(window.catchingUpAt(start)));
   const second = window.overtaking[last];
   const plan = window.catchingUpAt(last);

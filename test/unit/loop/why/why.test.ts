@@ -277,6 +277,32 @@ describe("why a replay fails", () => {
     assert.ok(processes < 35, `${processes} processes`);
   });
 
+  it("does not blame an earlier step because the late goroutine once failed to catch up", async () => {
+    for (let stumblesIn = 1; stumblesIn <= 12; stumblesIn++) {
+      let runs = 0;
+      const test: SimulatedTest = function* (t) {
+        const stumbles = ++runs === stumblesIn;
+        let recorded = false;
+        t.go(function* () {
+          yield* t.at("bind.go:26");
+          if (stumbles) yield* t.sleep(200);
+          recorded = true;
+          yield* t.at("bind.go:27");
+        });
+        yield* t.sleep(2);
+        yield* t.at("flaky_test.go:13");
+        yield* t.at("flaky_test.go:14");
+        yield* t.at("flaky_test.go:15");
+        yield* t.at("flaky_test.go:16");
+        const seen = recorded;
+        yield* t.at("flaky_test.go:17");
+        if (!seen) t.fail("the flake");
+      };
+      const { answer } = await why(test, late("bind.go:26"));
+      assert.equal(answer, "bind.go:26 before flaky_test.go:16", `run ${stumblesIn}`);
+    }
+  });
+
   it("marks the pair in both runs, in opposite orders", async () => {
     const { timeline } = await why(checkTooSoon, late("worker.go:10"));
     const pairIn = (side: "passing" | "failing") =>
