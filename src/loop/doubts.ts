@@ -59,7 +59,7 @@ const NOT_COUNTED = {
   overslept: "the machine stretched a delay far beyond its length",
   killed: "the system killed the process",
   starved: "it was slow under the loop's own load, and passed alone",
-  slow: "it reached the loop's time limit, and passed when given longer",
+  slow: "it reached the loop's time limit, and passed when run again with a longer one",
   unfinished: "it reached the loop's time limit, and there was no time to see whether it ends",
 };
 

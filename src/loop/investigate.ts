@@ -141,7 +141,8 @@ class Investigation {
     const alone = await isolate(found, whole.baseline, this.ledger.found?.counts.millis ?? 0, { seed, onProgress });
     const { sighting, search } = alone ?? { sighting: found, search: whole };
     const { baseline, traces, ledger } = search;
-    const shrunk = await shrink(sighting, { baseline, traces, plainRuns: ledger.counts.plain.runs, onStep });
+    const plainRuns = ledger.counts.plain.runs;
+    const shrunk = await shrink(sighting, { baseline, traces, plainRuns, spareMillis: this.millisLeft(), onStep });
     if (!alone) return shrunk;
     const failuresSeen = [...ledger.sightings.map(({ failure }) => failure), ...shrunk.failuresSeen];
     return { ...shrunk, failuresSeen, isolatedFrom: { run: whole.baseline.harness.settings.run } };

@@ -66,7 +66,7 @@ export async function confirm(
       patienceMillis,
     ).confirm();
     // Time ran out, so the failure cannot be ruled out, and is reported as unconfirmed.
-    const isCutShort = signal.aborted && found.is !== "flake" && found.is !== "unfinished";
+    const isCutShort = signal.aborted && !["flake", "slow", "unfinished"].includes(found.is);
     return isCutShort ? { is: "flake", run: suspect.run, doubt: { kind: "unconfirmed" } } : found;
   } finally {
     timer.abort();
@@ -155,7 +155,9 @@ class Confirmer {
     if (!passed) return stuck ? uncertain(run) : { is: "unfinished" };
     if (passed.millis > (job.limitMillis ?? settings.limitMillis) / 2) return { is: "slow" };
     const blamed = (await this.ofSecondRun()) ?? (await this.ofOwnCopy());
-    return blamed ?? (stuck ? uncertain(run) : hadPatience ? { is: "flake", run } : { is: "slow" });
+    if (stuck || hadPatience) return blamed ?? (stuck ? uncertain(run) : { is: "flake", run });
+    // Those trials had the loop's short limit too, so reaching it again does not show a hang.
+    return blamed && blamed.is !== "flake" ? blamed : { is: "slow" };
   }
 
   private async ofSecondRun(): Promise<Confirmation | undefined> {

@@ -22,6 +22,8 @@ export interface ShrinkOptions {
   plainRuns: number;
   /** How long to look for new scenarios. Tidying and measuring the best comes on top. By default it suits the test. */
   maxMillis?: number;
+  /** What the search left of its time. Some is spent here, for as long as no scenario has failed twice. */
+  spareMillis?: number;
   onStep?: OnStep;
 }
 
@@ -279,7 +281,9 @@ class Shrinker {
     const allowed = this.options.maxMillis ?? Math.max(usual, LEAST_RUNS_OF_LOOKING * costMillis);
     const [best] = this.scores.ranking();
     const share = best && best.hits < best.tries && intervalOf(best).low > NEARLY_ALWAYS ? SHARE_FOR_PERFECTION : 1;
-    return this.began + share * allowed - harness.executor.clock.now();
+    const spare = this.scores.repeaters().length === 0 ? (this.options.spareMillis ?? 0) : 0;
+    const extended = Math.min(LOOKING_MILLIS.most, allowed + spare);
+    return this.began + Math.max(share * allowed, spare > 0 ? extended : 0) - harness.executor.clock.now();
   }
 
   private announce(step: string): void {

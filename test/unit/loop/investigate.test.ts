@@ -91,6 +91,21 @@ describe("the loop names", () => {
     );
   });
 
+  it("the delay that takes longer than usual to find, where the search left time for it", async () => {
+    const linesWith = async (spareMillis: number) => {
+      const executor = new SimulatedExecutor();
+      const binary = executor.build({ TestFlaky: ledger((t) => t.sleep(t.chance() < 0.02 ? 0 : 2)) });
+      const baseline = await requireBaseline(executor.request(binary, "^TestFlaky$"));
+      const [run] = (await measure(baseline.harness, { choices: [] }, { runs: 1000 })).samples.hits;
+      const ledgerOfSearch = new Ledger();
+      ledgerOfSearch.countFailure(run!, baseline);
+      const options = { baseline, plainRuns: 50, maxMillis: 1, spareMillis };
+      const { scenario } = await shrink(ledgerOfSearch.found!.sighting, options);
+      return scenario.choices.map(({ site }) => site.statement);
+    };
+    assert.deepEqual([await linesWith(0), await linesWith(30_000)], [[], ["ledger.go:15"]]);
+  });
+
   it("the one pass of a loop that matters", async () => {
     const { shrunk } = await loopOn(function* (t) {
       let [copied, verified] = [0, 0];
@@ -328,6 +343,21 @@ describe("the loop passes", () => {
     });
     const { ranked, ledger: seen } = await loopOn(slowWhenLate, { maxMillis: 30_000 });
     assert.deepEqual([ranked.length, seen.doubts.map((doubt) => "why" in doubt && doubt.why)], [0, ["slow"]]);
+  });
+});
+
+describe("a test that now and then retries past the loop's own limit", () => {
+  it("is reported with its own message, never as a timeout", async () => {
+    const retries = ledger(function* (t, isApplied) {
+      yield* t.until(isApplied);
+      if (t.chance() > 0.2) return;
+      yield* t.sleep(7000);
+      t.fail("the score never fell");
+    });
+    for (const seed of [1, 2, 3, 4, 5, 6]) {
+      const { messages } = await loopOn(retries, { seed, maxMillis: 120_000, shrink: false });
+      assert.deepEqual(messages, ["the score never fell"], `seed ${seed}`);
+    }
   });
 });
 
