@@ -42,6 +42,7 @@ export function explain(
     CHOICE_NAMES[choice.site.position] ? [...choice.others, choice] : [],
   );
   const valued = points.filter(({ site }) => CHOICE_NAMES[site.position]);
+  const stalled = scenario.choices.filter(({ micros }) => micros > 0).slice(0, MOST_WAITS_SHOWN);
   const { passing, failing } = evidence.runs;
   const failure = failing?.failures.find(isFlake) ?? recorded ?? { message: "" };
   const file = failure.location && findFile(failure.location.file, binary);
@@ -74,6 +75,7 @@ export function explain(
       pair,
       choices: order ? [] : valued.flatMap((point) => eventOfChoice(point, trace) ?? []),
       late: [...new Set(stalls.map(({ event }) => event))].filter(isLate).slice(0, MOST_WAITS_SHOWN),
+      onTime: side === "passing" && !order ? stalled.flatMap((choice) => eventOfChoice(choice, trace) ?? []) : [],
     };
   };
   return {

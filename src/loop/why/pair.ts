@@ -26,7 +26,7 @@ const RUNS_TO_FAIL_AGAIN = 5;
 
 export async function findPair(window: Window, trials: Trials): Promise<Pair | "nothing-overtakes" | "unconfirmed"> {
   const overtaker = await findSecond(window, trials);
-  if (!overtaker) return "nothing-overtakes";
+  if (!overtaker) return window.overtaking.length === 0 ? "nothing-overtakes" : "unconfirmed";
   const { second, plan } = overtaker;
 
   const caughtUp = await trials.traced(plan, "passing");
@@ -56,7 +56,7 @@ async function findSecond(window: Window, trials: Trials): Promise<{ second: Ste
   // On a busy machine the late goroutine may fail to catch up. That would blame too early a step, which confirming
   // cannot show, so a failure counts only if it comes again.
   const isInTime = async (plan: Choice[]): Promise<boolean> =>
-    !((await trials.showsFlake(plan)) && (await trials.showsFlake(plan, RUNS_TO_FAIL_AGAIN)));
+    !((await trials.fails(plan)) && (await trials.fails(plan, RUNS_TO_FAIL_AGAIN)));
   const last = await lastStepWhere(0, window.overtaking, (start) => isInTime(window.catchingUpAt(start)));
   const second = window.overtaking[last];
   const plan = window.catchingUpAt(last);

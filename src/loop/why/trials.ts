@@ -31,16 +31,26 @@ const TRACING_RUNS = 4;
 
 /** Runs the replay's test under other choices. Each method throws OutOfTime once the clock reaches `endMillis`. */
 export class Trials {
-  /** A plan that does not show the flake in `repeats` runs is taken to avoid it. */
+  /**
+   * A plan that does not show the flake in `repeats` runs is taken to avoid it. `trace` slows every run as tracing does,
+   * for plans whose times fit only such runs.
+   */
   constructor(
     private readonly harness: Harness,
     private readonly flake: Flake,
     private readonly endMillis: number,
     private readonly repeats = 1,
+    private readonly trace?: Design["trace"],
   ) {}
 
   async showsFlake(choices: Choice[], runs = this.repeats): Promise<boolean> {
     const [arm] = await this.run([choices], { runs, settled: ({ hits }) => hits > 0 });
+    return Boolean(arm?.hits);
+  }
+
+  /** Whether a run fails in any way. */
+  async fails(choices: Choice[], runs = this.repeats): Promise<boolean> {
+    const [arm] = await this.run([choices], { runs, isHit: this.countsAsFailed, settled: ({ hits }) => hits > 0 });
     return Boolean(arm?.hits);
   }
 
@@ -58,7 +68,6 @@ export class Trials {
       const [arm] = await this.run([choices], {
         runs: count,
         trace,
-        verbose: true,
         settled: (each) => sampleOf(each) !== undefined,
       });
       const sample = arm && sampleOf(arm);
@@ -80,8 +89,7 @@ export class Trials {
       runs: RUNS_AFTER_DOUBT,
       onRun: (run, arm) => {
         const isPassing = arm.scenario.choices === plans.passing;
-        const failed = run.failures.some(this.flake.isFlake) || (run.outcome === "failed" && !testPassed(run));
-        if (isPassing && failed) strayFailures++;
+        if (isPassing && this.countsAsFailed(run)) strayFailures++;
         hasStrayed ||= isPassing ? strayFailures > 0 : arm.hits < arm.tries;
       },
       settled: ({ tries }) => !hasStrayed && tries >= CONFIRMING_RUNS,
@@ -97,15 +105,21 @@ export class Trials {
     };
   }
 
+  private readonly countsAsFailed = (run: RunRecord): boolean =>
+    run.failures.some(this.flake.isFlake) || (run.outcome === "failed" && !testPassed(run));
+
   private async run(plans: Choice[][], design: Omit<Design, "scenarios">): Promise<Arm[]> {
     const { harness } = this;
     const { scenario, isFlake } = this.flake;
     const millisLeft = (): number => (harness.signal.aborted ? 0 : this.endMillis - harness.executor.clock.now());
     if (millisLeft() <= 0) throw new OutOfTime();
     const arms = await experiment(harness, {
+      trace: this.trace,
+      // Without it, a test that fails and then hangs never prints its message.
+      verbose: true,
+      isHit: (run) => run.failures.some(isFlake),
       ...design,
       scenarios: plans.map((choices) => ({ ...scenario, choices })),
-      isHit: (run) => run.failures.some(isFlake),
       budgetMillis: budgetFor(scenario) + (1.5 * Math.max(...plans.map(totalMicros))) / 1000,
       maxMillis: millisLeft(),
     });

@@ -6,6 +6,7 @@ import { delayAt } from "../choices/kinds/delay";
 import type { Choice, Site } from "../choices/model";
 import type { RunRecord } from "../exec/model";
 import type { Harness } from "../harness";
+import { totalMicros } from "../scenario";
 import { findPair, type Pair } from "./pair";
 import { stallsIn } from "./steps";
 import { type Flake, OutOfTime, Trials } from "./trials";
@@ -38,18 +39,26 @@ const TIME_FOR_MORE_ROUNDS_MILLIS = 20_000;
 const MOST_STALLS = 3;
 /** Tracing slows every goroutine, so the late one may have to be later still. */
 const STRETCHES = [1, 4, 16];
+/** Runs that tracing slows differ in length by about this share of the stall. */
+const SPREAD_OF_TRACED_RUNS = 0.2;
+const BEYOND_A_RUN = 1.5;
 const BEYOND_A_HOLD_MICROS = 5000;
 const RUNS_FOR_CHANCE = 200;
 
 export async function gatherEvidence(harness: Harness, request: WhyRequest): Promise<Evidence> {
   const end = harness.executor.clock.now() + request.maxMillis;
   const choices = request.scenario.choices.flatMap((choice) => withOwnDelay(choice, harness.binary.sites));
-  const trialsOf = (repeats = 1): Trials => new Trials(harness, request, end, repeats);
+  // A run that tracing slows keeps a core busy, however much a plain one sleeps.
+  const trialsOf = (repeats = 1, isSlowed = false): Trials =>
+    isSlowed
+      ? new Trials({ ...harness, oversubscribes: false }, request, end, repeats, "detailed")
+      : new Trials(harness, request, end, repeats);
   const evidence: Evidence = { runs: {}, noOrder: reasonNotToSearch(choices) };
   try {
+    const plain = trialsOf().traced([], "passing");
     const [failing, passing] = await Promise.allSettled([
-      traceFailure(choices, request.scenario.choices, trialsOf()),
-      trialsOf().traced([], "passing"),
+      traceFailure(choices, request.scenario.choices, plain, trialsOf()),
+      plain,
     ]);
     if (passing.status === "fulfilled") evidence.runs.passing = passing.value;
     if (failing.status === "rejected") throw failing.reason;
@@ -86,17 +95,47 @@ function reasonNotToSearch(choices: Choice[]): NoOrder | undefined {
 interface Traced {
   run: RunRecord;
   choices: Choice[];
+  /** Set where tracing slows the test so much that the stalls had to be longer. */
+  isSlowed?: boolean;
 }
 
-async function traceFailure(replayed: Choice[], asRecorded: Choice[], trials: Trials): Promise<Traced | undefined> {
-  const stalls = replayed.some((choice) => stretched(choice, choice.micros));
-  for (const factor of stalls ? STRETCHES : [1]) {
+async function traceFailure(
+  replayed: Choice[],
+  asRecorded: Choice[],
+  plain: Promise<RunRecord | undefined>,
+  trials: Trials,
+): Promise<Traced | undefined> {
+  for await (const factor of stretchesFor(replayed, plain)) {
     const choices = replayed.map((choice) => stretched(choice, choice.micros * factor) ?? choice);
     const run = await traceWidely(choices, trials);
-    if (run) return { run, choices };
+    if (run) return withOneStall({ run, choices, isSlowed: factor > 1 }, trials);
   }
   const run = (await trials.traced(asRecorded, "failing")) ?? (await trials.traced(asRecorded, "failing", "light"));
   return run && { run, choices: asRecorded };
+}
+
+/** The last, where the usual ones fall short of it, keeps a goroutine late for longer than a whole traced run. */
+async function* stretchesFor(choices: Choice[], plain: Promise<RunRecord | undefined>): AsyncGenerator<number> {
+  const stalls = choices.filter((choice) => choice.micros > 0 && stretched(choice, choice.micros));
+  if (stalls.length === 0) return yield 1;
+  yield* STRETCHES;
+  const runMicros = 1000 * ((await plain)?.millis ?? 0);
+  const outlasting = Math.ceil((BEYOND_A_RUN * runMicros) / Math.min(...stalls.map(({ micros }) => micros)));
+  if (outlasting > Math.max(...STRETCHES)) yield outlasting;
+}
+
+/** A goroutine that is late twice cannot catch up after either stall, so the two become one where that fails too. */
+async function withOneStall(traced: Traced, trials: Trials): Promise<Traced> {
+  const { run, choices } = traced;
+  const stalls = run.observed.trace ? stallsIn(run.observed.trace, choices) : [];
+  const isOneGoroutine = new Set(stalls.map(({ event }) => event.goroutine)).size === 1;
+  if (!isOneGoroutine || choices.length < 2 || choices.some(({ kind }) => kind !== "delay")) return traced;
+  for (const choice of choices) {
+    const alone = [delayAt(choice, totalMicros(choices))];
+    const failing = await traceWidely(alone, trials);
+    if (failing) return { ...traced, run: failing, choices: alone };
+  }
+  return traced;
 }
 
 /** A hold may end just before the step that matters, so its goroutine stays a little longer where that still fails. */
@@ -118,18 +157,19 @@ function roundsFor({ maxMillis }: WhyRequest): typeof ROUNDS {
 async function searchWindows(
   first: Traced,
   rounds: typeof ROUNDS,
-  trialsOf: (repeats: number) => Trials,
+  trialsOf: (repeats: number, isSlowed?: boolean) => Trials,
   evidence: Evidence,
 ): Promise<void> {
   const { choices } = first;
   let reason: NoOrder = "fails-unforced";
   for (const [round, { slackMicros, repeats }] of rounds.entries()) {
-    const trials = trialsOf(repeats);
+    const trials = trialsOf(repeats, first.isSlowed);
     const run = round === 0 ? first.run : await traceWidely(choices, trials);
     const trace = run?.observed.trace;
     if (!trace) continue;
     for (const stall of stallsIn(trace, choices).slice(0, MOST_STALLS)) {
-      const window = new Window(trace, choices, stall, slackMicros);
+      const spread = first.isSlowed ? SPREAD_OF_TRACED_RUNS * (stall.event.stalledMicros ?? 0) : 0;
+      const window = new Window(trace, choices, stall, Math.max(slackMicros, spread));
       const pair = await findPair(window, trials);
       if (typeof pair === "string") {
         if (reason !== "unconfirmed") reason = pair;

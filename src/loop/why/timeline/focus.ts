@@ -1,4 +1,5 @@
 // Which events the timeline opens on: how each marked event came about, and what the test said just before it ended.
+import type { TraceEvent } from "../../choices/model";
 import type { Draft } from "./operations";
 
 const STEPS_BEFORE = 1;
@@ -7,8 +8,9 @@ const MOST_LOG_LINES = 2;
 /** A run this short is shown whole. So many lead up to the end where nothing else is marked. */
 const FEW_EVENTS = 8;
 
-export function markWhatMatters(drafts: Draft[]): void {
-  const anchors = drafts.filter(({ mark, event }) => mark && mark !== "late" && event);
+/** `unmarked` are events to open on that have no mark. */
+export function markWhatMatters(drafts: Draft[], unmarked: TraceEvent[]): void {
+  const anchors = drafts.filter(({ mark, event }) => event && ((mark && mark !== "late") || unmarked.includes(event)));
   const lastAnchor = drafts.findLastIndex((draft) => anchors.includes(draft));
   const cast = new Set(drafts.flatMap(({ mark, goroutine }) => (mark ? goroutine : [])));
   const leadUp = drafts.slice(0, lastAnchor + 1);
@@ -29,7 +31,7 @@ export function markWhatMatters(drafts: Draft[]): void {
     ...[...starts, ...handovers.slice(-MOST_HANDOVERS), ...anchors.filter(({ mark }) => mark === "blocked")].flatMap(
       (draft) => [draft, draft.arrow?.from],
     ),
-    ...anchors.flatMap((anchor) => stepsBefore(anchor, drafts)),
+    ...anchors.flatMap((anchor) => [anchor, ...stepsBefore(anchor, drafts)]),
     ...(anchors.length === 0 ? drafts.slice(0, end).slice(-FEW_EVENTS) : []),
     ...logLines.slice(-MOST_LOG_LINES),
   ];

@@ -30,6 +30,8 @@ export interface MarkedRun {
   choices: TraceEvent[];
   /** The events at which a goroutine was made late. */
   late: TraceEvent[];
+  /** In a passing run with no pair: the same steps, taken in time. */
+  onTime: TraceEvent[];
 }
 
 export function timelineOf(
@@ -54,8 +56,8 @@ export function findFile(name: string, { sites, directory }: Binary): string | u
   );
 }
 
-function eventsOf({ record, trace, failure, pair, choices, late }: MarkedRun, binary: Binary): Draft[] {
-  const shown = draftsOf(trace, new Set([...pair.map(({ event }) => event), ...choices]));
+function eventsOf({ record, trace, failure, pair, choices, late, onTime }: MarkedRun, binary: Binary): Draft[] {
+  const shown = draftsOf(trace, new Set([...pair.map(({ event }) => event), ...choices, ...onTime]));
   addArrows(shown, trace);
   for (const draft of shown) {
     const { event } = draft;
@@ -70,7 +72,7 @@ function eventsOf({ record, trace, failure, pair, choices, late }: MarkedRun, bi
   for (const { mark, event, name } of pair) markPair(drafts, mark, event, name);
   for (const event of late) insertWait(drafts, event, trace, pair.length > 0);
   markCycle(drafts, record.deadlock?.cycle ?? []);
-  markWhatMatters(drafts);
+  markWhatMatters(drafts, onTime);
   return drafts;
 }
 

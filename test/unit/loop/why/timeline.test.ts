@@ -10,7 +10,7 @@ function eventsOf(text: string, { output = "", printedAfter = [] as number[], fa
   const record: any = { output, failures: failure ? [failure] : [] };
   const explanation = { test: "TestPool", failure: { message: "" }, choices: [], cycle: [] };
   const binary: any = { sites: trace.sites, directory: `${ROOT}/pool` };
-  const failing = { record, trace, failure, pair: [], choices: [], late: [] };
+  const failing = { record, trace, failure, pair: [], choices: [], late: [], onTime: [] };
   const { runs, operations } = timelineOf(explanation, { failing }, binary);
   const { events, goroutines } = runs.failing;
   const textOf = (at: number) => operations[events[at]!.operation]!.text;

@@ -59,6 +59,82 @@ const cases: { behaviour: string; test: SimulatedTest; forcing: Forcing; answer:
     answer: "worker.go:12 before flaky_test.go:21",
   },
   {
+    behaviour: "takes two stalls of one goroutine for one",
+    test: checkTooSoon,
+    forcing: (at) => [delayAt(at("worker.go:10"), 100_000), delayAt(at("worker.go:11"), 100_000)],
+    answer: "worker.go:12 before flaky_test.go:21",
+  },
+  {
+    behaviour: "keeps the failure where tracing makes the test thirty times slower",
+    *test(t) {
+      let consuming = false;
+      t.go(function* () {
+        yield* t.at("server.go:6");
+        consuming = true;
+        yield* t.at("server.go:7");
+      });
+      yield* t.sleep(t.plan.trace ? 300 : 10);
+      yield* t.at("flaky_test.go:20");
+      if (!consuming) t.fail("the flake");
+      yield* t.at("flaky_test.go:21");
+    },
+    forcing: late("server.go:6", 15),
+    answer: "server.go:6 before flaky_test.go:20",
+  },
+  {
+    behaviour: "takes a catching up that ends in another failure for too late",
+    *test(t) {
+      let consuming = false;
+      t.go(function* () {
+        yield* t.at("server.go:6");
+        consuming = true;
+        yield* t.at("server.go:7");
+      });
+      yield* t.sleep(2);
+      yield* t.at("flaky_test.go:20");
+      if (consuming) return yield* t.at("flaky_test.go:21");
+      const began = t.now;
+      for (const place of ["close.go:1", "close.go:2", "close.go:3"]) yield* t.at(place);
+      t.fail(t.now - began > 10 ? "it was slow to close" : "the flake");
+    },
+    forcing: late("server.go:6"),
+    answer: "server.go:6 before flaky_test.go:20",
+  },
+  {
+    behaviour: "sees the flake in a run that goes on to hang, which prints it only under -v",
+    *test(t) {
+      let consuming = false;
+      t.go(function* () {
+        yield* t.at("server.go:6");
+        consuming = true;
+        yield* t.at("server.go:7");
+      });
+      yield* t.sleep(2);
+      yield* t.at("flaky_test.go:20");
+      const seen = consuming;
+      yield* t.at("flaky_test.go:21");
+      if (!seen) t.fail(t.process.settings.verbose ? "the flake" : "test timed out");
+    },
+    forcing: late("server.go:6"),
+    answer: "server.go:6 before flaky_test.go:20",
+  },
+  {
+    behaviour: "does not say that nothing else acts where holding it back does not help",
+    *test(t) {
+      let late = false;
+      t.go(function* () {
+        yield* t.at("lease.go:6");
+        late = t.now > 5;
+      });
+      yield* t.sleep(10);
+      yield* t.at("flaky_test.go:10");
+      yield* t.sleep(200);
+      if (late) t.fail("the flake");
+    },
+    forcing: late("lease.go:6"),
+    answer: "unconfirmed",
+  },
+  {
     behaviour: "follows the late goroutine into the one that it hands its work to",
     *test(t) {
       let [queued, stored] = [false, false];
@@ -313,6 +389,19 @@ describe("why a replay fails", () => {
         ["first", "second"],
         ["second", "first"],
       ],
+    );
+  });
+
+  it("opens the passing run on the step that was late, where there is no pair", async () => {
+    const { timeline } = await why(function* (t) {
+      yield* t.at("lease.go:4");
+      if (t.now > 5) return t.fail("the flake");
+      for (let step = 0; step < 20; step++) yield* t.at("cleanup.go:9");
+    }, late("lease.go:4"));
+    const shown = timeline.runs.passing.events.filter(({ matters }) => matters);
+    assert.deepEqual(
+      shown.map(({ operation }) => timeline.operations[operation]!.line),
+      [4],
     );
   });
 
