@@ -64,6 +64,8 @@ export class Window {
     const cut = cutAt(catchUp, start, MOST_HELD);
     // Goroutines that have finished by then are waited for too: in another run they may be the slower ones.
     const lastSteps = new Map(catchUp.slice(0, start).map((step) => [step.event.goroutine, step]));
+    // One that has done nothing yet is not waited for: it may be waiting for a step that is held.
+    const arriving = cut.filter(({ event }, at) => at === 0 || lastSteps.has(event.goroutine));
     for (const { event } of cut) lastSteps.delete(event.goroutine);
     const finished = [...lastSteps.values()].slice(0, MOST_HELD / 2);
 
@@ -82,7 +84,7 @@ export class Window {
       second.next ? holdAt(point, second.next.point, waitForSecond) : delayAt(point, waitForSecond);
     return [
       ...this.lateUntil(second),
-      ...[...finished, ...cut.slice(0, MOST_HELD / 2)].map(awaiting),
+      ...[...finished, ...arriving.slice(0, MOST_HELD / 2)].map(awaiting),
       ...settling,
       ...cut.map(untilSecondIsDone),
     ];

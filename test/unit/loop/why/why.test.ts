@@ -119,6 +119,30 @@ const cases: { behaviour: string; test: SimulatedTest; forcing: Forcing; answer:
     answer: "server.go:6 before flaky_test.go:20",
   },
   {
+    behaviour: "does not wait for goroutines that only the late one can wake",
+    *test(t) {
+      let [closed, stopped] = [false, false];
+      t.go(function* () {
+        yield* t.sleep(2);
+        yield* t.at("export.go:8");
+        closed = true;
+      });
+      for (const place of ["cleanup.go:1", "cleanup.go:2"]) {
+        t.go(function* () {
+          yield* t.until(() => stopped);
+          yield* t.at(place);
+        });
+      }
+      yield* t.at("flaky_test.go:20");
+      if (closed) t.fail("the flake");
+      yield* t.at("flaky_test.go:21");
+      stopped = true;
+      yield* t.sleep(30);
+    },
+    forcing: late("flaky_test.go:20"),
+    answer: "flaky_test.go:20 before export.go:8",
+  },
+  {
     behaviour: "does not say that nothing else acts where holding it back does not help",
     *test(t) {
       let late = false;
