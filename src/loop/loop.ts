@@ -18,6 +18,7 @@ import type { Origin } from "./replay/record";
 import type { Finding, FlakeCause, LoopResult } from "./results";
 import { type Baseline, requireBaseline } from "./search/baseline";
 import { type Counts, isAfterTests, type Ledger, type Sighting } from "./search/ledger";
+import { doubtsLeft } from "./shrink/shrink";
 import { answerBriefly, portableOrder } from "./why/answer";
 
 export interface LoopOptions extends Omit<InvestigationOptions, "seed" | "onStep" | "onSighting" | "rebuild"> {
@@ -78,9 +79,7 @@ export function loop(test: TestId, options: LoopOptions, context: Context): Prom
     });
     const { runs, failed, millis, plain: plainCounts } = (!options.rate && ledger.found?.counts) || ledger.counts;
     const doubts = [
-      // A failure that has since come alone in a fresh process is in no doubt.
-      ...(shrunk && !shrunk.control ? (sighting?.doubts ?? []) : []),
-      ...(shrunk?.doubts ?? []),
+      ...(sighting && shrunk ? doubtsLeft(sighting, shrunk) : []),
       ...ledger.doubts,
       ...ledger.neighbourFailures.map(doubtAboutNeighbour),
       ...(leaks && !binary.provesLeaks ? [{ kind: "cannot-prove-leaks" } as const] : []),

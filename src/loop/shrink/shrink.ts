@@ -85,6 +85,13 @@ export function unshrunk(sighting: Sighting, plainRuns: number): Shrunk {
   return { ...common, hits, tries: Math.max(hits, plainRuns), doubts: [] };
 }
 
+/** The shrinker's own doubts, and those of the search that its runs have not settled. */
+export function doubtsLeft(sighting: Sighting, { control, hits, doubts }: Shrunk): Doubt[] {
+  // A failure that has since come alone in a fresh process is in no doubt.
+  const unsettled = control ? [] : sighting.doubts.filter(({ kind }) => kind !== "unrepeated" || hits <= 1);
+  return [...unsettled, ...doubts];
+}
+
 class Shrinker {
   readonly scores: Scores;
   private readonly candidates: Candidates;

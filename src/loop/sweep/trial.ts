@@ -10,7 +10,7 @@ import type { Baseline } from "../search/baseline";
 import { helpOf, isAfterTests, type Sighting } from "../search/ledger";
 import type { Coverage } from "../search/planner";
 import { Search } from "../search/search";
-import { type Shrunk, shrink, unshrunk } from "../shrink/shrink";
+import { doubtsLeft, type Shrunk, shrink, unshrunk } from "../shrink/shrink";
 import type { Company } from "./company";
 import { describeUnfinished, takeFirstRun } from "./firstRun";
 import type { SweptTest } from "./result";
@@ -277,7 +277,7 @@ export class Trial {
   }
 
   private async conclude(sighting: Sighting, shrunk: Shrunk): Promise<void> {
-    const doubts = [...sighting.doubts, ...shrunk.doubts];
+    const doubts = doubtsLeft(sighting, shrunk);
     const excuse = shrunk.broken && (await this.whyOnlyHere(shrunk));
     if (excuse) return this.finish({ outcome: "skipped", reason: excuse });
     if (shrunk.broken)
