@@ -7,6 +7,7 @@ import { readGotestToolsEqual } from "./gotestTools";
 import { readHandWritten } from "./handWritten";
 import { readOldGoCmp, readReflectDiff } from "./pathBlocks";
 import { readPathLines } from "./pathLines";
+import { readPrometheus } from "./prometheus";
 import { readQuicktest } from "./quicktest";
 import { readSideBySide } from "./sideBySide";
 import { readSignedDiff } from "./signedDiff";
@@ -30,6 +31,7 @@ export const PRINTERS: readonly PrinterReader[] = [
   readOldGoCmp,
   readUnified,
   readSignedDiff,
+  readPrometheus,
   readSideBySide,
   readGotestToolsEqual,
   readExample,

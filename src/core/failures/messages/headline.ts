@@ -15,6 +15,7 @@ const READERS: ((text: string) => string | undefined)[] = [
   script,
   icmd,
   terraform,
+  prometheus,
   shoenig,
   convey,
   gocheck,
@@ -96,6 +97,16 @@ function terraform(text: string): string | undefined {
   return error && `${step}: ${error}`;
 }
 
+/** Its testutil prints all the metrics, with `-` before a sample that was gathered and `+` before one that was wanted. */
+function prometheus(text: string): string | undefined {
+  // A sign or a quote further up belongs to some other diff, whose sides may be the other way round.
+  if (!/^[^-+"`]*[-+]?# HELP \S/.test(text)) return undefined;
+  const [got, want] = [/^-([^#\s].*)/m, /^\+([^#\s].*)/m].map((sample) => sample.exec(text)?.[1]);
+  if (!got && !want) return undefined;
+  const shown = (sample = "nothing"): string => squeeze(sample, LONGEST_VALUE);
+  return `Metrics differ: got ${shown(got)}, want ${shown(want)}`;
+}
+
 function shoenig(text: string): string | undefined {
   const [first, ...rest] = text.split("\n", 20);
   const details = rest.filter((line) => line.startsWith("↪ ") && !line.endsWith("↷")).map((line) => line.slice(2));
@@ -159,7 +170,9 @@ function gomegaValue(type: string, value: string): string {
 
 function testify(text: string): string | undefined {
   const [error = "", remark] = text.split(/\nMessages: /, 2);
-  const pair = /^(.*?):? *\n\s*expected: (.*)\n\s*actual\s*: (.*)/.exec(error);
+  const pair =
+    /^(.*?):? *\n\s*expected: (.*)\n\s*actual\s*: (.*)/.exec(error) ??
+    /^(Not equal): (.*) \(expected\)\n\s*!= (.*) \(actual\)/.exec(error);
   if (error.startsWith("elements differ")) {
     const extras = error.split(/\n\s*listA:/, 1)[0]?.replace(/\([^()\n]*\) ?/g, "");
     return extras?.replace("elements differ", "$&:");

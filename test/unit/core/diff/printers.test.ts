@@ -322,3 +322,18 @@ describe("a generated String method", () => {
     ],
   ]);
 });
+
+describe("Prometheus' metrics", () => {
+  const metrics = lines(
+    " # HELP jobs_total Jobs that ran.",
+    " # TYPE jobs_total counter",
+    "-jobs_total 1",
+    "+jobs_total 2",
+  );
+  checkRows([
+    [metrics, "line 3: jobs_total 2 → jobs_total 1"],
+    [`Received unexpected error:\n${metrics}`, "line 3: jobs_total 2 → jobs_total 1"],
+    [`mismatch (-want +got):\n${metrics}`, "line 3: jobs_total 1 → jobs_total 2"],
+    [lines("scraped:", "# HELP jobs_total Jobs that ran.", "jobs_total 1")],
+  ]);
+});

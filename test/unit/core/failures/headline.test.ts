@@ -54,6 +54,21 @@ const headlines = [
     "Unexpected call to the mock's Free: no such call was set up",
   ],
   [
+    "the first sample that differs among Prometheus' metrics",
+    " # HELP jobs_total Jobs that ran.\n # TYPE jobs_total counter\n-jobs_total 1\n+jobs_total 2\n",
+    "Metrics differ: got jobs_total 1, want jobs_total 2",
+  ],
+  [
+    "no sides to metrics that the test compared itself",
+    "wrong metrics (-expected +actual)\n # HELP jobs_total Jobs that ran.\n-jobs_total 1\n+jobs_total 2",
+    "wrong metrics (-expected +actual)",
+  ],
+  [
+    "both values of old testify",
+    'Not equal: "a" (expected)\n    != "b" (actual)',
+    'Not equal: expected "a", actual "b"',
+  ],
+  [
     "the end of a long error",
     `cannot run ${"--flag ".repeat(60)}: exit status 1`,
     /^cannot run --flag .*….*: exit status 1$/,

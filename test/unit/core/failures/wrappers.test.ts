@@ -138,6 +138,30 @@ describe("a log with", () => {
   );
 });
 
+describe("a paste from the middle of a Ginkgo spec", () => {
+  const spec = [
+    "  STEP: filling the pool @ 01/02/26 10:11:12.1",
+    "  [FAILED] Expected",
+    "      <int>: 1",
+    "  to equal",
+    "      <int>: 2",
+    "  In [It] at: /src/pool_test.go:16 @ 01/02/26 10:11:12.2",
+  ];
+
+  it("is read behind a prefix that ordinary output could have too", () => {
+    const { failures } = analyse(lines(...spec.map((line) => `    default: ${line}`)));
+    assert.deepEqual(
+      failures.map(({ location }) => location?.line),
+      [16],
+    );
+  });
+
+  it("is not called clean behind a prefix that nothing knows", () => {
+    const { failures, complete } = analyse(lines(...spec.map((line) => `<vm 3> ${line}`)));
+    assert.deepEqual([failures, complete], [[], false]);
+  });
+});
+
 describe("a package's name", () => {
   it("is read from a paragraph of joined lines", () => {
     const [failure] = analyse(lines(`${failA.join(" ")} FAIL FAIL example.com/a 0.01s FAIL`)).failures;
