@@ -171,7 +171,7 @@ function gomegaValue(type: string, value: string): string {
 function testify(text: string): string | undefined {
   const [error = "", remark] = text.split(/\nMessages: /, 2);
   const pair =
-    /^(.*?):? *\n\s*expected: (.*)\n\s*actual\s*: (.*)/.exec(error) ??
+    /^(.*?):? *\n\s*expected: (.*)\n\s*(?:actual|received)\s*: (.*)/.exec(error) ??
     /^(Not equal): (.*) \(expected\)\n\s*!= (.*) \(actual\)/.exec(error);
   if (error.startsWith("elements differ")) {
     const extras = error.split(/\n\s*listA:/, 1)[0]?.replace(/\([^()\n]*\) ?/g, "");

@@ -5,7 +5,7 @@ import { placeIn } from "../stacks/frames";
 import { callerOfMock } from "../stacks/mocks";
 
 const FORMS = {
-  gotestTools: /^assertion failed: |^timeout hit after \d|^polling check failed: /,
+  gotestTools: /^assertion failed:\s|^timeout hit after \d|^polling check failed: /,
   slogtest: /\*\*\* slogtest: log detected at level \w+; TEST FAILURE/,
   quicktest: /^(?:comment:\n(?:.*\n){1,5})?error:\n {2}\S/,
   testifyMock: /^FAIL:\s|^(?:assert: )?mock: (?:Unexpected Method Call|I don't know what|The method has been called)/,

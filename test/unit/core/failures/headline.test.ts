@@ -63,6 +63,7 @@ const headlines = [
     "wrong metrics (-expected +actual)\n # HELP jobs_total Jobs that ran.\n-jobs_total 1\n+jobs_total 2",
     "wrong metrics (-expected +actual)",
   ],
+  ["what testify once called received", "Not equal: \nexpected: 1\nreceived: 2", "Not equal: expected 1, actual 2"],
   [
     "both values of old testify",
     'Not equal: "a" (expected)\n    != "b" (actual)',

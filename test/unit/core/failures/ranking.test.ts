@@ -25,6 +25,7 @@ const rankings = [
   ["*the reply came from the old shard", "cache stats: hits=2 errors=0"],
   ["*the slowest call was over budget", "summary: 36 ok, 0 failed"],
   ["*the token is still valid", "final size: 1"],
+  ["*assertion failed:\n        Command: pool free", "assertion failed: error is not nil: exit status 1"],
   ["*exit status 1", "stderr: error: unknown flag"],
   ["*both sessions hold the lock", "To reproduce, run with SEED=7"],
   ["*Close: file already closed", "cleanup: removing the socket"],
