@@ -22,6 +22,7 @@ const READERS: ((text: string) => string | undefined)[] = [
   quicktest,
   gomega,
   testify,
+  namedDiff,
 ];
 
 export function headlineOf(message: string): string {
@@ -52,6 +53,18 @@ function opening(text: string): string {
   // After `want:` and its value, `got:` is still to come.
   const isPair = /^\s*(?:got|want|have|expected|actual)\b/i.test(lines[last + 1] ?? "");
   return lines.slice(0, last < 0 ? undefined : last + (isPair ? 3 : 1)).join(" ") || text;
+}
+
+/** A diff under `--- want` and `+++ got`, as gotest.tools prints it. Its first changed lines say more than its header. */
+function namedDiff(text: string): string | undefined {
+  const [header, lead = "", a, b] = /^(?:(.*:) *\n\s*)?--- (.*)\n\s*\+\+\+ (.*)\n/.exec(text) ?? [];
+  if (!header) return undefined;
+  const body = text.slice(header.length);
+  const changes = [/^ {0,40}-(?!: )(.*)/m, /^ {0,40}\+(?!: )(.*)/m].flatMap((side) => {
+    const line = side.exec(body)?.[0];
+    return line ? squeeze(line, LONGEST_VALUE) : [];
+  });
+  return changes.length > 0 ? `${lead} ${a} and ${b} differ: ${changes.join(" ")}` : undefined;
 }
 
 function gomock(text: string): string | undefined {

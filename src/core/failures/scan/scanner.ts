@@ -118,6 +118,8 @@ export class Scanner {
     stream.endBlock();
     this.logErrors.interrupt();
     if (stream.tests.owner?.resultLine && stream.tests.owner.output.size > 0) stream.closeResults();
+    // The next paste may be of another run, whose lines are not those of the summary's last entry.
+    if (stream.report?.repeats) stream.endProcess({ logLine });
     stream.findings.isPaste = true;
     stream.journal.add(lineOf(FENCE, logLine));
     this.own(lineOf(FENCE, logLine));

@@ -133,7 +133,8 @@ export class Tests {
     if (speaker !== undefined && speaker !== this.owner?.name) this.turnTo(speaker);
     // In text that was made from -json, a parent goes on after its child's result.
     else if (speaker === undefined && parent?.resultLine === 0) this.owner = parent;
-    else this.climbTo(indent);
+    // Where a paste has tabs for its spaces, the count of characters says nothing of depth.
+    else if (!line.text.startsWith("\t\t")) this.climbTo(indent);
     this.streams ||= this.owner?.resultLine === 0;
     this.lastMessage = this.owner && { line, owner: this.owner };
   }

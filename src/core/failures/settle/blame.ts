@@ -8,6 +8,8 @@ import { framesOf, isTestGoroutine, isWaitingTest, rankGoroutines, specOf } from
 import { placeOfPanic } from "../stacks/mocks";
 
 const OUTLIVED = /^\w+(?: called)? in goroutine after (\S+) has completed/;
+const GOCHECK_RUNNER = /check(?:%2ev1|\.v1)?\.\(\*suiteRunner\)\./;
+const SUITE_METHOD = /\.\(\*(\w+)\)\.(Test[A-Z\d_]\w*)/;
 /** A timeout may list thousands of tests, and each would carry the whole dump. */
 const MAX_GROUPS_IN_ALL = 10_000;
 const MAX_RANKINGS = 100;
@@ -51,6 +53,15 @@ export function blameRace(race: Incident, failed: FailedTest[], blamed: Set<Fail
     running.map(({ name }) => suspects.find((test) => test.name === name)).findLast((test) => test !== undefined) ??
     (running.length > 0 ? undefined : (suspects.find((test) => !blamed.has(test)) ?? suspects.at(-1)));
   return suspect ?? running.at(-1)?.name ?? top;
+}
+
+/** One Go test hosts all of gocheck's suites, so only the method on a stack says which test raced. */
+export function raceOf({ failure }: Incident, test: string | undefined): Failure {
+  const frames = (failure.accesses ?? []).flatMap(({ stack, originStack }) => [...stack, ...originStack]);
+  const isGocheck = frames.some(({ func }) => GOCHECK_RUNNER.test(func));
+  const [, suite, method] = frames.map(({ func }) => SUITE_METHOD.exec(func)).find(Boolean) ?? [];
+  if (!isGocheck || !suite) return { ...failure, test };
+  return { ...failure, test: `${suite}.${method}`, framework: "gocheck", hostTest: test };
 }
 
 export function blamePanic(crash: Crash, failed: FailedTest[]): Blamed {

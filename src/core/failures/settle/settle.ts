@@ -7,7 +7,7 @@ import { type Evidence, FAILED_ITS_PARENT } from "../messages/ranking";
 import { firstFrom } from "../scan/lists";
 import type { Crash, FailedTest, ProcessRecord, Scene } from "../scan/process";
 import { ancestorsOf, isBelow } from "../scan/tests";
-import { type Blamed, blamePanic, blameRace, complainsOfRace, nameOf, panicOf, timeoutsOf } from "./blame";
+import { type Blamed, blamePanic, blameRace, complainsOfRace, nameOf, panicOf, raceOf, timeoutsOf } from "./blame";
 import { deathOf } from "./death";
 import { bareFailure } from "./findings";
 import { lacksMessage } from "./halves";
@@ -119,7 +119,7 @@ function blameReports({ record, unfinished }: Scene, crashes: Crash[]): BlamedBl
   };
   for (const race of record.races) {
     const blamed = blameRace(race, record.failed, blamedSoFar);
-    give({ ...race.failure, test: nameOf(blamed) }, blamed);
+    give(raceOf(race, nameOf(blamed)), blamed);
   }
   for (const crash of crashes) {
     if (crash.survived) crash.failure.endedRun = undefined;

@@ -65,6 +65,11 @@ const headlines = [
   ],
   ["what testify once called received", "Not equal: \nexpected: 1\nreceived: 2", "Not equal: expected 1, actual 2"],
   [
+    "the first changed lines of a diff, not its header",
+    "assertion failed: \n--- expected\n+++ actual\n@@ -1,2 +1,2 @@\n NAME AGE\n-web  1s\n+web  2s",
+    "assertion failed: expected and actual differ: -web 1s +web 2s",
+  ],
+  [
     "both values of old testify",
     'Not equal: "a" (expected)\n    != "b" (actual)',
     'Not equal: expected "a", actual "b"',

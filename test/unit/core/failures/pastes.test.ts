@@ -303,3 +303,21 @@ describe("a paste whose reason is not where the format puts it", () =>
       'Unexpected error: pods "web" not found',
     ],
   ]));
+
+describe("a report with", () => {
+  check([
+    [
+      "a run's own lines in the paste after gotestsum's summary",
+      [
+        ...fenced("=== FAIL: pool TestA (0.00s)", failA[1]),
+        ...fenced(...["B", "C"].flatMap((name) => [`=== RUN   Test${name}`, plain, `--- FAIL: Test${name} (0.00s)`])),
+      ],
+      [A, "assertion TestB a_test.go:3", "assertion TestC a_test.go:3"],
+    ],
+    [
+      "tabs for each eight spaces",
+      ["\t--- FAIL: TestA (0.00s)", "\t    --- FAIL: TestA/full (0.00s)", "\t\ta_test.go:3: got 1, want 2"],
+      ["assertion TestA/full a_test.go:3"],
+    ],
+  ]);
+});
