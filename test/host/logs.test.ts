@@ -261,6 +261,11 @@ describe("a log in the editor", () => {
       ]);
       appendFileSync(uri.fsPath, failing("TestB"));
       await eventually(() => assert.match(view.getText(), /--- FAIL: TestB/));
+
+      await closeAllTabs();
+      await afterRecognition();
+      const labels = vscode.window.tabGroups.all.flatMap((group) => group.tabs.map(({ label }) => label));
+      assert.ok(!labels.includes("big.log (failures)"), "the view came back once it was closed");
     });
   });
 });

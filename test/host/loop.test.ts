@@ -93,7 +93,9 @@ describe("the loop in the editor", function () {
     );
     const result = await vscode.commands.executeCommand<LoopResult>(lenses[0]!.command, ...lenses[0]!.arguments!);
     const report = app.logs.get(vscode.Uri.file(result.log!).toString());
-    assert.equal(report?.failures[0]?.failure.message, "color teal, short true");
+    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs.map(({ label }) => label));
+    assert.ok(report, `${result.log} is not open. The tabs are: ${tabs}`);
+    assert.equal(report.failures[0]?.failure.message, "color teal, short true");
   });
 
   it("runs only the subtest at the cursor", async () => {
