@@ -6,7 +6,7 @@ import type { Choice, Point } from "../../../../src/loop/choices/model";
 import { requireBaseline } from "../../../../src/loop/search/baseline";
 import { explain } from "../../../../src/loop/why/explain";
 import { gatherEvidence } from "../../../../src/loop/why/why";
-import { SimulatedExecutor, type SimulatedTest } from "../../../support/simulated";
+import { SimulatedExecutor, type SimulatedRun, type SimulatedTest } from "../../../support/simulated";
 
 type Forcing = (at: (place: string, pass?: number) => Point) => Choice[];
 
@@ -45,6 +45,27 @@ const checkTooSoon: SimulatedTest = function* (t) {
   if (!seen) t.fail("the flake");
 };
 
+/** The test needs a consumer to have started within `millis`. If none has, it closes the server and fails. */
+function lateConsumer({
+  millis = (_: SimulatedRun): number => 2,
+  message = (_: SimulatedRun, _closingMillis: number): string => "the flake",
+}): SimulatedTest {
+  return function* (t) {
+    let consuming = false;
+    t.go(function* () {
+      yield* t.at("server.go:6");
+      consuming = true;
+      yield* t.at("server.go:7");
+    });
+    yield* t.sleep(millis(t));
+    yield* t.at("flaky_test.go:20");
+    if (consuming) return yield* t.at("flaky_test.go:21");
+    const began = t.now;
+    for (const place of ["close.go:1", "close.go:2", "close.go:3"]) yield* t.at(place);
+    t.fail(message(t, t.now - began));
+  };
+}
+
 const cases: { behaviour: string; test: SimulatedTest; forcing: Forcing; answer: string }[] = [
   {
     behaviour: "names the write and the read, though the goroutine is late two steps earlier",
@@ -66,55 +87,19 @@ const cases: { behaviour: string; test: SimulatedTest; forcing: Forcing; answer:
   },
   {
     behaviour: "keeps the failure where tracing makes the test thirty times slower",
-    *test(t) {
-      let consuming = false;
-      t.go(function* () {
-        yield* t.at("server.go:6");
-        consuming = true;
-        yield* t.at("server.go:7");
-      });
-      yield* t.sleep(t.plan.trace ? 300 : 10);
-      yield* t.at("flaky_test.go:20");
-      if (!consuming) t.fail("the flake");
-      yield* t.at("flaky_test.go:21");
-    },
+    test: lateConsumer({ millis: (t) => (t.plan.trace ? 300 : 10) }),
     forcing: late("server.go:6", 15),
     answer: "server.go:6 before flaky_test.go:20",
   },
   {
     behaviour: "takes a catching up that ends in another failure for too late",
-    *test(t) {
-      let consuming = false;
-      t.go(function* () {
-        yield* t.at("server.go:6");
-        consuming = true;
-        yield* t.at("server.go:7");
-      });
-      yield* t.sleep(2);
-      yield* t.at("flaky_test.go:20");
-      if (consuming) return yield* t.at("flaky_test.go:21");
-      const began = t.now;
-      for (const place of ["close.go:1", "close.go:2", "close.go:3"]) yield* t.at(place);
-      t.fail(t.now - began > 10 ? "it was slow to close" : "the flake");
-    },
+    test: lateConsumer({ message: (_, closing) => (closing > 10 ? "it was slow to close" : "the flake") }),
     forcing: late("server.go:6"),
     answer: "server.go:6 before flaky_test.go:20",
   },
   {
     behaviour: "sees the flake in a run that goes on to hang, which prints it only under -v",
-    *test(t) {
-      let consuming = false;
-      t.go(function* () {
-        yield* t.at("server.go:6");
-        consuming = true;
-        yield* t.at("server.go:7");
-      });
-      yield* t.sleep(2);
-      yield* t.at("flaky_test.go:20");
-      const seen = consuming;
-      yield* t.at("flaky_test.go:21");
-      if (!seen) t.fail(t.process.settings.verbose ? "the flake" : "test timed out");
-    },
+    test: lateConsumer({ message: (t) => (t.process.settings.verbose ? "the flake" : "test timed out") }),
     forcing: late("server.go:6"),
     answer: "server.go:6 before flaky_test.go:20",
   },
