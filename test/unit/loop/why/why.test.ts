@@ -93,7 +93,7 @@ const cases: { behaviour: string; test: SimulatedTest; forcing: Forcing; answer:
   },
   {
     behaviour: "takes a catching up that ends in another failure for too late",
-    test: lateConsumer({ message: (_, closing) => (closing > 10 ? "it was slow to close" : "the flake") }),
+    test: lateConsumer({ message: (_, closing) => (closing > 2 ? "it was slow to close" : "the flake") }),
     forcing: late("server.go:6"),
     answer: "server.go:6 before flaky_test.go:20",
   },
