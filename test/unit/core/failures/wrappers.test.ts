@@ -110,6 +110,11 @@ describe("a log with", () => {
     assert.match(notes.join(), /holds a FAIL in a form that cannot be read/);
   });
 
+  it("only a script's own FAIL is not complete", () => {
+    const { failures, complete } = analyse(lines("stderr: go: permission denied", "FAIL: 'unit' failed"));
+    assert.deepEqual([failures, complete], [[], false]);
+  });
+
   it("a FAIL that a passing test quotes is complete", () => {
     const log = lines("=== RUN   TestB", `    b_test.go:9: ran: "${failA[0]}"`, "--- PASS: TestB (0.00s)", "PASS");
     assert.deepEqual([analyse(log).failures, analyse(log).complete], [[], true]);
