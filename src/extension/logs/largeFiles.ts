@@ -26,7 +26,8 @@ export class LargeFiles implements vscode.Disposable {
   }
 
   private lookAtActiveTab(): void {
-    this.seen = new Set(textTabs().flatMap(({ uri }) => (this.seen.has(uri.toString()) ? uri.toString() : [])));
+    const open = textTabs().map(({ uri }) => uri.toString());
+    this.seen = new Set(open.filter((uri) => this.seen.has(uri)));
     const shown = activeTextTab();
     if (!shown || this.seen.has(shown.uri.toString())) return;
     this.seen.add(shown.uri.toString());

@@ -155,7 +155,8 @@ class Confirmer {
     if (!passed) return stuck ? uncertain(run) : { is: "unfinished" };
     if (passed.millis > (job.limitMillis ?? settings.limitMillis) / 2) return { is: "slow" };
     const blamed = (await this.ofSecondRun()) ?? (await this.ofOwnCopy());
-    if (stuck || hadPatience) return blamed ?? (stuck ? uncertain(run) : { is: "flake", run });
+    if (stuck) return blamed ?? uncertain(run);
+    if (hadPatience) return blamed ?? { is: "flake", run };
     // Those trials had the loop's short limit too, so reaching it again does not show a hang.
     return blamed && blamed.is !== "flake" ? blamed : { is: "slow" };
   }

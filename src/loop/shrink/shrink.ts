@@ -286,11 +286,12 @@ class Shrinker {
     const { costMillis, harness } = this.scores;
     const usual = Math.min(LOOKING_MILLIS.most, Math.max(LOOKING_MILLIS.least, RUNS_OF_LOOKING * costMillis));
     const allowed = this.options.maxMillis ?? Math.max(usual, LEAST_RUNS_OF_LOOKING * costMillis);
-    const [best] = this.scores.ranking();
+    const ranking = this.scores.ranking();
+    const [best] = ranking;
     const share = best && best.hits < best.tries && intervalOf(best).low > NEARLY_ALWAYS ? SHARE_FOR_PERFECTION : 1;
-    const spare = this.scores.repeaters().length === 0 ? (this.options.spareMillis ?? 0) : 0;
-    const extended = Math.min(LOOKING_MILLIS.most, allowed + spare);
-    return this.began + Math.max(share * allowed, spare > 0 ? extended : 0) - harness.executor.clock.now();
+    const withSpare = Math.max(allowed, Math.min(LOOKING_MILLIS.most, allowed + (this.options.spareMillis ?? 0)));
+    const hasRepeated = ranking.some(({ hits }) => hits > 1);
+    return this.began + (hasRepeated ? share * allowed : withSpare) - harness.executor.clock.now();
   }
 
   private announce(step: string): void {

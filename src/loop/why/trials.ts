@@ -43,15 +43,13 @@ export class Trials {
     private readonly trace?: Design["trace"],
   ) {}
 
-  async showsFlake(choices: Choice[], runs = this.repeats): Promise<boolean> {
-    const [arm] = await this.run([choices], { runs, settled: ({ hits }) => hits > 0 });
-    return Boolean(arm?.hits);
+  showsFlake(choices: Choice[], runs = this.repeats): Promise<boolean> {
+    return this.everHits(choices, { runs });
   }
 
   /** Whether a run fails in any way. */
-  async fails(choices: Choice[], runs = this.repeats): Promise<boolean> {
-    const [arm] = await this.run([choices], { runs, isHit: this.countsAsFailed, settled: ({ hits }) => hits > 0 });
-    return Boolean(arm?.hits);
+  fails(choices: Choice[], runs = this.repeats): Promise<boolean> {
+    return this.everHits(choices, { runs, isHit: this.countsAsFailed });
   }
 
   /** A run with that outcome and a trace, if one of a few has it. */
@@ -107,6 +105,11 @@ export class Trials {
 
   private readonly countsAsFailed = (run: RunRecord): boolean =>
     run.failures.some(this.flake.isFlake) || (run.outcome === "failed" && !testPassed(run));
+
+  private async everHits(choices: Choice[], design: Pick<Design, "runs" | "isHit">): Promise<boolean> {
+    const [arm] = await this.run([choices], { ...design, settled: ({ hits }) => hits > 0 });
+    return Boolean(arm?.hits);
+  }
 
   private async run(plans: Choice[][], design: Omit<Design, "scenarios">): Promise<Arm[]> {
     const { harness } = this;

@@ -60,7 +60,7 @@ function namedDiff(text: string): string | undefined {
   const [header, lead = "", a, b] = /^(?:(.*:) *\n\s*)?--- (.*)\n\s*\+\+\+ (.*)\n/.exec(text) ?? [];
   if (!header) return undefined;
   const body = text.slice(header.length);
-  const changes = [/^ {0,40}-(?!: )(.*)/m, /^ {0,40}\+(?!: )(.*)/m].flatMap((side) => {
+  const changes = [/^ {0,40}-(?!: ).*/m, /^ {0,40}\+(?!: ).*/m].flatMap((side) => {
     const line = side.exec(body)?.[0];
     return line ? squeeze(line, LONGEST_VALUE) : [];
   });

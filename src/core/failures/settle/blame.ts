@@ -58,9 +58,9 @@ export function blameRace(race: Incident, failed: FailedTest[], blamed: Set<Fail
 /** One Go test hosts all of gocheck's suites, so only the method on a stack says which test raced. */
 export function raceOf({ failure }: Incident, test: string | undefined): Failure {
   const frames = (failure.accesses ?? []).flatMap(({ stack, originStack }) => [...stack, ...originStack]);
-  const isGocheck = frames.some(({ func }) => GOCHECK_RUNNER.test(func));
+  if (!frames.some(({ func }) => GOCHECK_RUNNER.test(func))) return { ...failure, test };
   const [, suite, method] = frames.map(({ func }) => SUITE_METHOD.exec(func)).find(Boolean) ?? [];
-  if (!isGocheck || !suite) return { ...failure, test };
+  if (!suite) return { ...failure, test };
   return { ...failure, test: `${suite}.${method}`, framework: "gocheck", hostTest: test };
 }
 

@@ -1,7 +1,16 @@
 // The last line of defence for a form that no reader knows: a log that plainly holds a failure is never called clean.
 
-const FAILED =
-  /--- FAIL: [A-Z]\w*|=== FAIL: \S|\n[ \t]{0,8}FAIL: \S|\[FAIL(?:ED)?\] (?:Expected|Unexpected error|Timed out after|in \[|.{0,300}\[It\] )|\bFAIL(?:\\t|[ \t]{1,8})[\w.~/-]{1,300}(?:\\t|[ \t]{1,8})(?:\d+\.\d+s|\[(?:build|setup) failed)|"Action\\?": ?\\?"fail/;
+const SIGNS = {
+  testOrScript: /--- FAIL: [A-Z]\w*|=== FAIL: \S|\n[ \t]{0,8}FAIL: \S/,
+  ginkgo: /\[FAIL(?:ED)?\] (?:Expected|Unexpected error|Timed out after|in \[|.{0,300}\[It\] )/,
+  package: /\bFAIL(?:\\t|[ \t]{1,8})[\w.~/-]{1,300}(?:\\t|[ \t]{1,8})(?:\d+\.\d+s|\[(?:build|setup) failed)/,
+  jsonEvent: /"Action\\?": ?\\?"fail/,
+};
+const FAILED = new RegExp(
+  Object.values(SIGNS)
+    .map(({ source }) => source)
+    .join("|"),
+);
 /** A test binary's own last word. What it printed before, such as another test run's output, is no failure. */
 const PASSED = /^\x16?PASS\r?$/m;
 const OVERLAP = 400;
