@@ -147,13 +147,13 @@ describe("from a failure to a proven fix", function () {
     );
   });
 
-  const causes: [file: string, mark: RegExp, isInThatFile?: true][] = [
+  const causes: [file: string, mark: RegExp][] = [
     ["labels/labels_test.go", /the map .*yields/],
     ["backoff/backoff_test.go", /rand\.Int63n .*gives 0/],
-    ["conditions/conditions_test.go", /the second turns/, true],
-    ["stuck/stuck_test.go", /deadlock: waits for the lock taken at stuck_test\.go:10/, true],
+    ["conditions/conditions_test.go", /the second turns/],
+    ["stuck/stuck_test.go", /deadlock: waits for the lock taken at stuck_test\.go:10/],
   ];
-  for (const [file, mark, isInThatFile] of causes) {
+  for (const [file, mark] of causes) {
     it(`marks the cause of the flake in ${file}, and keeps to one tab of output`, async () => {
       await editor().openFile(file);
       await editor()
@@ -161,11 +161,6 @@ describe("from a failure to a proven fix", function () {
         .first()
         .click();
       await showsInline(mark, A_LOOP.timeout);
-      // A loop ends by moving the cursor to the line, which would take the editor from the next test.
-      if (isInThatFile)
-        await editor()
-          .statusItem(/Ln.(?!1,)\d+,/)
-          .waitFor();
       await eventually(async () =>
         assert.equal(
           await editor()

@@ -131,6 +131,18 @@ describe("the loop in the editor", function () {
     );
   });
 
+  it("has opened the line by the time that its result shows, so that it covers nothing opened next", async () => {
+    const file = inWorkspace("scheduler/scheduler_test.go").fsPath;
+    const looping = command<LoopResult>("loop", { file, name: "TestBoundPodHasEvent" });
+    let hasEnded = false;
+    void looping.then(() => (hasEnded = true));
+    // No pause between looks: the gap that this guards against is some milliseconds long.
+    while (!hasEnded && !(await lensesOf("scheduler/scheduler.go")).some(({ title }) => title === "Verify Fix"));
+    const showing = vscode.window.visibleTextEditors.map(({ document }) => document.uri.fsPath);
+    const { replay } = await looping;
+    assert.ok(showing.includes(replay!.sites[0]!.file), `The editor showed ${showing}`);
+  });
+
   it("stops when told, with the runs so far and no process left", async () => {
     const measuring = command<LoopResult>("measureRate", {
       file: inWorkspace("extra/extra_test.go").fsPath,

@@ -11,7 +11,7 @@ import { sourcesOf } from "../source/workspaceSources";
 import { isRunOutput } from "./attention";
 import { FlakeMarks } from "./flakeMarks";
 import { LoopSession } from "./session";
-import { type LoopState, type RelatedLine, relatedLinesOf, type ShownFlake } from "./state";
+import { firstLineOf, type LoopState, type RelatedLine, type ShownFlake } from "./state";
 import { LoopView } from "./view";
 
 let shared: LoopUi | undefined;
@@ -59,9 +59,8 @@ class LoopUi {
     );
   }
 
-  async showFirstLine(preserveFocus = true): Promise<void> {
-    const { state } = this.session;
-    if (state) await this.showLine(state.finding?.sites[0] ?? relatedLinesOf(state)[0], preserveFocus);
+  async showFirstLine(): Promise<void> {
+    await this.showLine(firstLineOf(this.session.state ?? {}), false);
   }
 
   async showLine(marked: ForcedSite | RelatedLine | undefined, preserveFocus: boolean): Promise<void> {
@@ -76,8 +75,7 @@ class LoopUi {
     await vscode.window.showTextDocument(await this.store("replay.patch", patch), { viewColumn });
   }
 
-  async showVerdict(preserveFocus: boolean): Promise<void> {
-    const markdown = this.session.state?.finding?.verdict?.markdown;
+  async showVerdict(markdown: string | undefined, preserveFocus: boolean): Promise<void> {
     if (!markdown) return;
     const file = await this.store("Verify Fix.md", markdown);
     const placing = { viewColumn: await columnForLog(), preserveFocus };

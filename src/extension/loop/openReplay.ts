@@ -53,7 +53,7 @@ export async function openReplay(app: App, given: unknown): Promise<void> {
     },
   });
   await ui.view.show();
-  await ui.showFirstLine(false);
+  await ui.showFirstLine();
 }
 
 /** The lines that a replay names, as it recorded them. Those whose file is not found are left out. */

@@ -9,7 +9,7 @@ import type { App } from "../app";
 import { watchAttention } from "./attention";
 import { loopUiOf } from "./loopUi";
 import { budgetOptions, workerOptions } from "./options";
-import { requireTrust } from "./session";
+import { type Job, requireTrust } from "./session";
 import { afterReplay, afterVerify } from "./shownResults";
 import type { LoopedTest } from "./state";
 
@@ -18,11 +18,13 @@ const VERIFY_EXTRAS = { neighbours: "--neighbours", longer: "--max-time=2m" };
 export async function replay(app: App): Promise<ReplayResult | undefined> {
   const ui = loopUiOf(app);
   const isUserWaiting = watchAttention();
-  const answer = await runOnReplay(app, "replay", workerOptions);
+  const answer = await runOnReplay(app, "replay", workerOptions, async (answer) => {
+    if (answer.type === "replayResult" && answer.result.log && isUserWaiting())
+      await ui.showLog(answer.result.log, true);
+  });
   if (answer?.type !== "replayResult") return undefined;
   const { result } = answer;
   ui.session.showResult(afterReplay(result, ui.requireFinding().finding), result.notes);
-  if (result.log && isUserWaiting()) await ui.showLog(result.log, true);
   return result;
 }
 
@@ -32,11 +34,12 @@ export async function verifyFix(app: App, extra?: unknown): Promise<VerifyResult
   const more = extra === "neighbours" || extra === "longer" ? [VERIFY_EXTRAS[extra]] : [];
   const options = (subject: LoopedTest): string[] => [...workerOptions(subject), ...budgetOptions(subject), ...more];
   const isUserWaiting = watchAttention();
-  const answer = await runOnReplay(app, "verify", options);
+  const answer = await runOnReplay(app, "verify", options, async (answer) => {
+    if (answer.type === "verifyResult" && isUserWaiting()) await ui.showVerdict(answer.result.markdown, true);
+  });
   if (answer?.type !== "verifyResult") return undefined;
   const { result } = answer;
   ui.session.showResult(afterVerify(result, ui.requireFinding().finding), result.notes);
-  if (isUserWaiting()) await ui.showVerdict(true);
   return result;
 }
 
@@ -64,6 +67,7 @@ export async function runOnReplay(
   app: App,
   command: string,
   options: (subject: LoopedTest) => string[],
+  reveal?: Job["reveal"],
 ): Promise<Answer | undefined> {
   requireTrust();
   const ui = loopUiOf(app);
@@ -72,6 +76,7 @@ export async function runOnReplay(
   return ui.session.run({
     subject,
     args: ({ go, testFlags }) => [command, finding.replayFile, `--go=${go}`, ...options(subject), "--", ...testFlags],
+    reveal,
   });
 }
 

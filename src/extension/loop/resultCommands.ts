@@ -26,7 +26,7 @@ export async function copyVerdict(app: App): Promise<void> {
 export async function revealLoopItem(app: App, argument: unknown): Promise<void> {
   const ui = loopUiOf(app);
   const item = argument as LoopItem;
-  if (item === "verdict") return ui.showVerdict(false);
+  if (item === "verdict") return ui.showVerdict(ui.session.state?.finding?.verdict?.markdown, false);
   if (item === "go-settings") return vscode.commands.executeCommand("workbench.action.openSettings", "go.test");
   const { state } = ui.session;
   if (!state) return;
@@ -54,5 +54,5 @@ function turnTo(app: App, index: number): Promise<void> {
     const rest = otherFlakes.toSpliced(index, 1, ...(finding ? [finding] : []));
     ui.session.update({ finding: chosen, otherFlakes: rest, outcome: undefined, logs: [], offers: [] });
   }
-  return ui.showFirstLine(false);
+  return ui.showFirstLine();
 }

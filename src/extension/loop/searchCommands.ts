@@ -4,16 +4,16 @@ import * as vscode from "vscode";
 import { oneLine, withoutLinks } from "../../core/text/plainText";
 import { UserError } from "../../core/userError";
 import { filesIn } from "../../io/workspace/files";
-import type { LoopEvent } from "../../loop/events";
 import { parseDuration } from "../../loop/quantities";
 import type { LoopResult } from "../../loop/results";
 import type { App } from "../app";
+import { asOpened } from "./asOpened";
 import { watchAttention } from "./attention";
 import { loopUiOf } from "./loopUi";
 import { budgetOptions, instrumentOptions, recordedEnvOptions, workerOptions } from "./options";
-import { requireTrust } from "./session";
+import { type Job, requireTrust } from "./session";
 import { afterRate, afterSearch, gistOf, logRow } from "./shownResults";
-import type { LoopedTest } from "./state";
+import { firstLineOf, type LoopedTest } from "./state";
 import { activeGoEditor, type Chosen, chooseSubject, ofCursor, ofTestItem, pickTestIn } from "./subjects";
 
 /** `extra` comes from the buttons under a result. */
@@ -79,12 +79,17 @@ async function findFailure(app: App, chosen: Chosen, options: string[]): Promise
       .then(() => (isUserWaiting() ? ui.showLog(file, true) : undefined))
       .catch((error) => app.output.error(error));
   };
-  const result = await search(app, chosen, options, (event) => event.type === "found" && showLog(event.log));
-  if (!result) return undefined;
-  ui.session.showResult(afterSearch(result, { leaks: options.includes("--leaks") }), result.notes);
-  showLog(result.log);
-  await shown;
-  if (result.replay && isUserWaiting()) await ui.showFirstLine();
+  const result = await search(app, chosen, options, {
+    onEvent: (event) => event.type === "found" && showLog(event.log),
+    reveal: async (answer) => {
+      if (answer.type !== "loopResult") return;
+      showLog(answer.result.log);
+      await shown;
+      const line = firstLineOf(asOpened(afterSearch(answer.result)));
+      if (answer.result.replay && isUserWaiting()) await ui.showLine(line, true);
+    },
+  });
+  if (result) ui.session.showResult(afterSearch(result, { leaks: options.includes("--leaks") }), result.notes);
   return result;
 }
 
@@ -92,12 +97,13 @@ async function search(
   app: App,
   { subject, hunt }: Chosen,
   options: string[],
-  onEvent?: (event: LoopEvent) => void,
+  { onEvent, reveal }: Pick<Job, "onEvent" | "reveal"> = {},
 ): Promise<LoopResult | undefined> {
   const { session } = loopUiOf(app);
   const answer = await session.run({
     subject,
     hunt,
+    reveal,
     args: ({ go, testEnv, testFlags }) => [
       ...["loop", ".", `--go=${go}`, ...subject.options, ...options, ...(hunt ? ["--hunt-from-parent"] : [])],
       ...[

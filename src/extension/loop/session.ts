@@ -16,6 +16,8 @@ export interface Job {
   args(setup: GoSetup): string[];
   hunt?: Failure;
   onEvent?(event: LoopEvent): void;
+  /** Opens the answer's files before the job counts as ended, so that they cover nothing that the user opens next. */
+  reveal?(answer: Answer): Promise<void>;
 }
 
 export function requireTrust(): void {
@@ -92,6 +94,7 @@ export class LoopSession implements vscode.Disposable {
 
     try {
       const answer = await ended;
+      if (isLatest() && answer) await job.reveal?.(answer).catch((error) => this.app.output.error(error));
       if (isLatest() && !answer) this.update({ outcome: { tone: "neutral", title: "Stopped" } });
       return isLatest() ? answer : undefined;
     } catch (error) {

@@ -115,7 +115,12 @@ export type LoopItem =
   | "verdict"
   | "go-settings";
 
-export function relatedLinesOf({ finding, suspicions = [] }: LoopState): RelatedLine[] {
+/** The line that the editor goes to. */
+export function firstLineOf(state: Partial<LoopState>): ForcedSite | RelatedLine | undefined {
+  return state.finding?.sites[0] ?? relatedLinesOf(state)[0];
+}
+
+export function relatedLinesOf({ finding, suspicions = [] }: Partial<LoopState>): RelatedLine[] {
   const { related = [], why } = finding ?? {};
   const pair = why?.pair ?? [];
   // The pair says more than the line that a hold happens to wait for.
