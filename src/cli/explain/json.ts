@@ -1,9 +1,9 @@
 // A failure as `--json` prints it. Scripts rely on these field names, so they must not change.
 import { diffsOf } from "../../core/diff/diffsOf";
 import type { Change } from "../../core/diff/model";
-import { headlineOf } from "../../core/failures/messages/headline";
 import type { KnownIssue } from "../../core/issues/model";
 import type { Failure, FailureKind, Message, SourceLocation } from "../../core/model";
+import { findingOf, headlineOfFinding } from "../../core/report/analysedFailure";
 
 export interface FailureJson {
   kind: FailureKind;
@@ -34,6 +34,7 @@ export function failureJson(
   fingerprint: string,
   knownIssues: KnownIssue[],
 ): FailureJson {
+  const diffs = diffsOf(failure);
   return {
     kind: failure.kind,
     log,
@@ -41,7 +42,7 @@ export function failureJson(
     test: failure.test,
     package: failure.package,
     message: failure.message,
-    headline: headlineOf(failure.message),
+    headline: headlineOfFinding(findingOf(failure, diffs)),
     location: failure.location && locationJson(failure.location),
     guessed: failure.guessed ?? false,
     callers: failure.callers?.map(locationJson),
@@ -52,7 +53,7 @@ export function failureJson(
       location,
       logLine,
     })),
-    diffs: diffsOf(failure).map(({ format, labels, changes }) => ({
+    diffs: diffs.map(({ format, labels, changes }) => ({
       format,
       labels,
       changes: changes.map(({ path, a, b, noise }) => ({ path, a, b, noise })),

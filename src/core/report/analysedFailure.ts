@@ -1,6 +1,7 @@
 import { describeChange, realChanges } from "../diff/describe";
 import type { Change, ObjectDiff } from "../diff/model";
-import { headlineOf } from "../failures/messages/headline";
+import { headlineOf, libraryHeadlineOf, withoutOwnPlace } from "../failures/messages/headline";
+import { topUserFrame } from "../failures/stacks/frames";
 import type { KnownIssue } from "../issues/model";
 import type { Failure } from "../model";
 import { count } from "../text/count";
@@ -22,6 +23,7 @@ export interface AnalysedFailure {
 
 const MOST_CHANGES = 13;
 const MOST_NOTES = 2;
+const DUMP_LINES = 6;
 
 /** `got`, at the start of a clause, or gocheck's `... obtained T =`. */
 const NAME_OF_SIDE = /(?:^|[:;,.] )(?:got|have|want|wanted|expected|actual)[\s:=]*$|^\.\.\. obtained .*/i;
@@ -50,13 +52,23 @@ export function summaryOf({ failure, changes, changeCount }: AnalysedFailure): s
     return `${lead && `${lead} · `}${firstOfChanges(first, changeCount)}`;
   }
   if (failure.kind === "race" && failure.accesses?.length) {
-    const places = failure.accesses.map(({ op, frame }) => (frame ? `${op} at ${placeOf(frame)}` : op));
+    const places = failure.accesses.map(({ op, stack }) => {
+      const frame = topUserFrame(stack);
+      return frame ? `${op} at ${placeOf(frame)}` : op;
+    });
     return `Data race: ${places.join(", ")}`;
   }
   return headlineOf(failure.message) || KIND_NAMES[failure.kind];
 }
 
-/** The same beside the failing line, which itself shows what the message says before its values. */
+/** The message in one line. One that dumps two values says nothing in its first lines, so their change stands for it. */
+export function headlineOfFinding(finding: AnalysedFailure): string {
+  const { message } = finding.failure;
+  const isDump = finding.changeCount > 0 && message.split("\n", DUMP_LINES).length === DUMP_LINES;
+  return isDump && !libraryHeadlineOf(message) ? summaryOf(finding) : headlineOf(message);
+}
+
+/** The summary beside the failing line, which itself shows what the message says before its values. */
 export function gistOf({ failure, changes: [first], changeCount }: AnalysedFailure): string {
   const { kind, message } = failure;
   if (first && first.path.length > 0 && kind === "assertion") return firstOfChanges(first, changeCount);
@@ -70,7 +82,7 @@ function firstOfChanges(first: Change, changeCount: number): string {
 
 /** The words before a message's first dump. They introduce the changed field that is shown in place of the dump. */
 export function leadOf(message: string): string {
-  const [beforeDump = ""] = oneLine(firstLineOf(message), 200).split(/[\w.*&[\]]*\{/, 1);
+  const [beforeDump = ""] = oneLine(firstLineOf(withoutOwnPlace(message)), 200).split(/[\w.*&[\]]*\{/, 1);
   const lead = beforeDump.replace(NAME_OF_SIDE, "").replace(/[\s:]+$/, "");
   return /^(?:error|Expected)$/.test(lead) ? "" : clip(lead, 80);
 }

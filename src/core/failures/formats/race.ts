@@ -41,7 +41,9 @@ class RaceReport implements Block {
   private readonly incident: Incident;
   private readonly accesses: RaceAccess[] = [];
   private readonly frames = new FrameReader();
-  private stack: Frame[] = [];
+  /** Frames above any access, as where a paste left out the line that names it. */
+  private readonly headless: Frame[] = [];
+  private stack = this.headless;
   private strays = 0;
 
   constructor(
@@ -88,9 +90,10 @@ class RaceReport implements Block {
       frame: access.stack.find(isUserFrame),
       origin: originIn(access.originStack),
     }));
-    const frame = topUserFrame(accesses.flatMap(({ stack }) => stack));
+    const frame = topUserFrame([...this.headless, ...accesses.flatMap(({ stack }) => stack)]);
     // The two swap places between runs, so the message has them in an order of its own.
     const parts = accesses.map(describe).sort().reverse();
+    if (parts.length === 0 && frame) parts.push(`in ${shortName(frame)}`);
     const failure = this.stream.findings.keep({
       ...this.incident.failure,
       message: parts.length > 0 ? `data race: ${parts.join(", ")}` : "data race",
@@ -108,9 +111,12 @@ function originIn(stack: Frame[]): Frame | undefined {
   return topUserFrame(runner < 0 ? stack : stack.slice(0, runner));
 }
 
-function describe({ op, frame, stack }: RaceAccess): string {
-  const func = (frame ?? stack[0])?.func.replace(/\[.*\]/, "");
-  return func
-    ? `${op} in ${func.slice(func.lastIndexOf("/") + 1).replace(/(?:\.(?:func|gowrap|deferwrap)?\d+)+$/, "")}`
-    : op;
+function describe({ op, stack }: RaceAccess): string {
+  const frame = topUserFrame(stack) ?? stack[0];
+  return frame?.func ? `${op} in ${shortName(frame)}` : op;
+}
+
+function shortName({ func }: Frame): string {
+  const name = func.replace(/\[.*\]/, "");
+  return name.slice(name.lastIndexOf("/") + 1).replace(/(?:\.(?:func|gowrap|deferwrap)?\d+)+$/, "");
 }

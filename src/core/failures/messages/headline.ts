@@ -26,12 +26,26 @@ const READERS: ((text: string) => string | undefined)[] = [
 ];
 
 export function headlineOf(message: string): string {
-  const text = message.slice(0, READ_OF_MESSAGE).trim().replace(STAMP, "");
+  return libraryHeadlineOf(message) ?? withBothEnds(opening(wordsOf(message)));
+}
+
+/** Undefined for a message that the test worded itself. */
+export function libraryHeadlineOf(message: string): string | undefined {
+  const text = wordsOf(message);
   for (const read of READERS) {
     const words = read(text);
     if (words) return withBothEnds(words);
   }
-  return withBothEnds(opening(text));
+  return undefined;
+}
+
+/** Helpers from before `t.Helper`, such as Thanos' testutil, print the caller's line before their words. */
+export function withoutOwnPlace(message: string): string {
+  return message.replace(/^\S{1,300}_test\.go:\d+:\s+(?=\S)/, "");
+}
+
+function wordsOf(message: string): string {
+  return withoutOwnPlace(message.slice(0, READ_OF_MESSAGE).trim()).replace(STAMP, "");
 }
 
 /** A wrapped error starts with what was tried, and ends with why it failed. */

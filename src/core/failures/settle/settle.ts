@@ -139,7 +139,9 @@ function withMessages({ failure, test }: BlamedBlock): Failure {
 }
 
 function failuresOfTests(failed: FailedTest[], reports: BlamedBlock[], { record, findings }: Scene): Failure[] {
-  const blamed = new Set(reports.map(({ test }) => test));
+  // gotestsum calls the test that a crash cut short failed, whichever test's goroutine crashed.
+  const cutShort = record.crashes.filter(({ entry }) => entry).map(({ failedBefore }) => record.failed[failedBefore]);
+  const blamed = new Set([...reports.map(({ test }) => test), ...cutShort]);
   const hosts = assignHosts(failed, record.others);
   const failedByChild = new Set(
     failed

@@ -79,6 +79,7 @@ const headlines = [
     `cannot run ${"--flag ".repeat(60)}: exit status 1`,
     /^cannot run --flag .*….*: exit status 1$/,
   ],
+  ["the words after a helper's own place", "a_test.go:3: \n\n\texp: 5\n\n\tgot: 6", "exp: 5 got: 6"],
 ] as const;
 
 describe("a headline gives", () => {

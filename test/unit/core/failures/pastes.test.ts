@@ -210,6 +210,26 @@ describe("a report of the runtime's", () => {
     ],
     ["cut before its second access", ["Previous write at 0x01 by goroutine 7:", ...stack.slice(2)], ["race - a.go:5"]],
     ["left out, for two tests", [...raced("TestA"), ...raced("TestB")], ["race TestA -", "race TestB -"]],
+    [
+      "with a line break after `created by`",
+      ["=== RUN   TestB", "panic: boom", ...stack, "created by", "example.com/a.TestA", "\t/src/a/a_test.go:9 +0x1"],
+      ["panic TestA a.go:5"],
+    ],
+    [
+      "in gotestsum's entry for another test, which it only cut short",
+      ["=== FAIL: a TestB (1.00s)", "panic: boom", ...stack, "created by example.com/a.TestA", "\t/src/a/a_test.go:9"],
+      ["panic TestA a.go:5"],
+    ],
+  ]);
+  const inLibrary = ["example.org/sets.Set.Add()", "\t/go/pkg/mod/example.org/sets@v1.0.0/set.go:62 +0x2a"];
+  read([
+    ["without its accesses' lines", ["WARNING: DATA RACE", ...stack.slice(2)], "race - a.go:5", "data race: in a.f"],
+    [
+      "of a race inside a dependency",
+      ["WARNING: DATA RACE", "Write at 0x01 by goroutine 7:", ...inLibrary, ...stack.slice(2)],
+      "race - a.go:5",
+      "data race: write in a.f",
+    ],
   ]);
 });
 
