@@ -4,6 +4,7 @@ import { constants, gunzipSync } from "node:zlib";
 import * as vscode from "vscode";
 import { looksLikeTestLog } from "../../core/log/sniff";
 import { UserError } from "../../core/userError";
+import { decodeText, encodingOf } from "../../io/files";
 import { baseName } from "./tabs";
 
 /** VS Code gives extensions no document above this size. */
@@ -30,7 +31,9 @@ export async function formOf(file: vscode.Uri): Promise<FileForm> {
     });
   }
   // VS Code refuses a file with a zero byte near its start, which a real log can have. The reader knows better.
-  return size > LARGEST_DOCUMENT || (!isUtf16(head) && head.subarray(0, 512).includes(0)) ? "large" : "plain";
+  return size > LARGEST_DOCUMENT || (encodingOf(head) === "utf-8" && head.subarray(0, 512).includes(0))
+    ? "large"
+    : "plain";
 }
 
 export async function fileLooksLikeTestLog(file: vscode.Uri): Promise<boolean> {
@@ -38,15 +41,14 @@ export async function fileLooksLikeTestLog(file: vscode.Uri): Promise<boolean> {
   if (isGzip(head)) {
     // A cut stream is no fault with this flush. Deflate packs a thousandfold at most, which bounds the output.
     const start = gunzipSync(head.subarray(0, 1 << 15), { finishFlush: constants.Z_SYNC_FLUSH });
-    return looksLikeTestLog(start.toString(isUtf16(start) ? "utf16le" : "utf8", 0, SNIFF_LENGTH));
+    return looksLikeTestLog(decodeText(start.subarray(0, SNIFF_LENGTH)));
   }
   const { size } = await statOf(file);
   const tail = await bytesAt(file, Math.max(0, size - SNIFF_LENGTH));
-  return [head, tail].some((bytes) => looksLikeTestLog(bytes.toString(isUtf16(head) ? "utf16le" : "utf8")));
+  return [head, tail].some((bytes) => looksLikeTestLog(new TextDecoder(encodingOf(head)).decode(bytes)));
 }
 
 const isGzip = (head: Buffer): boolean => head[0] === 0x1f && head[1] === 0x8b;
-const isUtf16 = (head: Buffer): boolean => head[0] === 0xff && head[1] === 0xfe;
 
 async function statOf(file: vscode.Uri): Promise<vscode.FileStat> {
   try {

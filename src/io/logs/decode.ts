@@ -1,5 +1,4 @@
 // A log's bytes to text: unzipped, refused if they are no log, and decoded.
-import { StringDecoder } from "node:string_decoder";
 import { UserError } from "../../core/userError";
 import { decodeText, encodingOf } from "../files";
 import { gunzip } from "./gunzip";
@@ -29,29 +28,18 @@ export async function* decodeLog(bytes: AsyncIterable<Uint8Array>, maxUnzippedBy
   for (let layer = 0; layer < MAX_GZIP_LAYERS && head[0] === 0x1f && head[1] === 0x8b; layer++) {
     ({ head, whole } = await peek(gunzip(whole, maxUnzippedBytes)));
   }
-  const decoder = decoderFor(head);
+  const decoder = new TextDecoder(encodingOf(head));
   const refusal = refusalOf(head);
   if (refusal) {
     await whole.return(undefined);
     throw refusal;
   }
-  let atStart = true;
   for await (const chunk of whole) {
     for (let at = 0; at < chunk.length; at += PIECE_BYTES) {
-      const text = decoder.write(chunk.subarray(at, at + PIECE_BYTES));
-      yield atStart ? text.replace(/^\ufeff/, "") : text;
-      atStart &&= text === "";
+      yield decoder.decode(chunk.subarray(at, at + PIECE_BYTES), { stream: true });
     }
   }
-  yield decoder.end();
-}
-
-/** StringDecoder is several times faster than TextDecoder on Node 20, but knows no big-endian form. */
-function decoderFor(head: Uint8Array): { write(bytes: Uint8Array): string; end(): string } {
-  const encoding = encodingOf(head);
-  if (encoding === "utf-8") return new StringDecoder(encoding);
-  const decoder = new TextDecoder(encoding);
-  return { write: (bytes) => decoder.decode(bytes, { stream: true }), end: () => decoder.decode() };
+  yield decoder.decode();
 }
 
 /** The first bytes, and the whole stream with those bytes still in it. A read error is thrown only after them. */
