@@ -15,6 +15,7 @@ import {
 } from "../core/timeline/sentences";
 import { isInside } from "../io/confinement";
 import type { ForcedSite, ReplaySummary } from "../loop/results";
+import { shownCauseOf } from "../loop/sweep/sentences";
 import type { Call } from "./tool";
 
 const MOST = { details: 25, lineLength: 300, failures: 3, sites: 5, frames: 4, notes: 8 };
@@ -43,10 +44,11 @@ export function failuresAnswer(failures: Failure[], { secrets }: Call, most = MO
   return failures.slice(0, most).map((failure) => findingAnswer(maskedFindingOf(failure, secrets)));
 }
 
-export function replayAnswer({ file, cause, summary, sites, neighbours }: ReplaySummary, call: Call): object {
+export function replayAnswer(replay: ReplaySummary, call: Call): object {
+  const { file, summary, sites, neighbours } = replay;
   return {
     file,
-    cause,
+    cause: shownCauseOf({ replay }),
     summary,
     sites: sitesAnswer(sites, call),
     neighbours: neighbours.length > 0 ? neighbours : undefined,

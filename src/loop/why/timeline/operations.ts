@@ -37,13 +37,12 @@ export function draftsOf(trace: Trace, kept: Set<TraceEvent>): Draft[] {
     // A goroutine's first statement shows that it has started.
     if (position === "inside" && operation === "go") return !nextOf.has(event);
     if (position === "inside" && isCaseOrRange(event.site)) return true;
-    if (position === "before") return operation !== "log" && !endsWait(nextOf.get(event), event);
+    const next = nextOf.get(event);
+    if (position === "before") return operation !== "log" && !endsWait(next, event) && !givesValueOf(next, event);
     const previous = previousOf.get(event);
     if (position === "after" || position === "inside")
       return endsWait(event, previous) && !(previous && kept.has(previous));
-    return (
-      position === "map" || position === "random" || position === "clock" || (position === "select" && !event.taken)
-    );
+    return isValued(event.site) || (position === "select" && !event.taken);
   };
   const operations = new Map<string, Operation>();
   return trace.events.filter(isShown).map((event) => {
@@ -51,6 +50,16 @@ export function draftsOf(trace: Trace, kept: Set<TraceEvent>): Draft[] {
     operations.set(placeKey(event), operation);
     return { goroutine: event.goroutine, micros: event.micros, operation, event };
   });
+}
+
+function isValued({ position }: Site): boolean {
+  return position === "map" || position === "random" || position === "clock";
+}
+
+/** A plain statement that draws a number, reads the clock or walks a map is shown once, with that value. */
+function givesValueOf(next: TraceEvent | undefined, { site }: TraceEvent): boolean {
+  const isPlain = site.operation === "call" || site.operation === "statement";
+  return isPlain && next !== undefined && isValued(next.site) && next.site.statement === site.statement;
 }
 
 function isCaseOrRange({ operation }: Site): boolean {
@@ -82,7 +91,7 @@ function operationOf(event: TraceEvent, trace: Trace): Operation {
 
 function kindOf(site: Site): string {
   const { position, operation, statement } = site;
-  if (position === "map" || position === "random" || position === "clock") return position;
+  if (isValued(site)) return position;
   if (position !== "inside" || !isCaseOrRange(site) || statement.startsWith("default")) return operation;
   return operation === "select" && !/(?:^case|=)\s*<-/.test(statement) ? "send" : "receive";
 }

@@ -41,6 +41,13 @@ describe("a timeline", () => {
     ]);
   });
 
+  it("shows a statement that reads the clock once", () => {
+    const events = eventsOf(`1 before call Get pool.go:30 began := time.Now()
+      1 clock call Get pool.go:30 began := time.Now()
+      1 before call Get pool.go:31 work()`);
+    assert.deepEqual(events, ["g1 began := time.Now()", "g1 work()", "g1 the test passes"]);
+  });
+
   it("shows a lock and a wait where they end, after what let them go on", () => {
     const events = eventsOf(`1 before lock Get pool.go:30 mu.Lock() @8
       3 before unlock Put pool.go:41 mu.Unlock() @8
