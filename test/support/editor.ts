@@ -274,8 +274,11 @@ export class Editor {
   }
 
   async useTheme(theme: keyof typeof THEMES) {
-    await this.run("Preferences: Color Theme");
-    await this.quickPickRow(THEMES.dark.name).waitFor();
+    // A list that opened before the themes were loaded stays empty.
+    await eventually(async () => {
+      await this.run("Preferences: Color Theme");
+      await this.quickPickRow(THEMES.dark.name).waitFor(ONE_TRY);
+    });
     await this.quickInput.fill(THEMES[theme].name);
     await this.quickPickRow(THEMES[theme].name).click();
     await this.page.locator(`.monaco-workbench.${THEMES[theme].className}`).waitFor();
