@@ -126,7 +126,8 @@ export class Prefixes {
     const mayWrap = first === ":" || (MAY_FOLLOW_MARGIN.has(first) && (margin === this.margin || this.afterBlank));
     if (mayWrap && margin <= MAX_MARGIN) {
       const rest = text.slice(margin);
-      if (wrappersFor(rest).some((wrapper) => !wrapper.ambiguous && lengthOf(wrapper, rest) > 0)) {
+      const isQuote = first === ">" && (margin === this.margin || leadsToLandmark(rest));
+      if (isQuote || wrappersFor(rest).some((wrapper) => !wrapper.ambiguous && lengthOf(wrapper, rest) > 0)) {
         this.margin = margin;
         return rest;
       }

@@ -112,7 +112,7 @@ export const LANDMARK = new RegExp(
     /##teamcity\[test/,
     /={18}$|-{30}$|-{70}$|WARNING: DATA RACE|panic: |fatal error: |goroutine \d+ \[/,
     /[\w-]{1,100}_test\.go:\d+:(?: |$)|Error Trace:|(?:FAIL|PASS|PANIC): \S{1,200}\.go:\d/,
-    /STEP: |Timeline >>|In \[\w+\] at: |Summarizing \d+ Failure/,
+    /STEP: |Timeline >>|\[FAILED\] |In \[\w+\] at: |Summarizing \d+ Failure/,
     /Running Suite: |• (?:Failure|\[FAILED\])|(?:TASK|PLAY) \[|fatal: \[|\{"(?:Time|Action|ImportPath)":/,
     /[IWEF]\d{4} \d\d:\d\d:\d\d\.\d{6} /,
   ]

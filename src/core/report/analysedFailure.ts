@@ -23,8 +23,11 @@ export interface AnalysedFailure {
 
 const MOST_CHANGES = 13;
 const MOST_NOTES = 2;
-const DUMP_LINES = 6;
+/** A message that is bigger than this, and that a diff explains, is a dump. */
+export const SMALL = { lines: 5, width: 350 };
 
+/** A value's type and its brace, as `%#v` or spew prints them. */
+const DUMP_START = /(?:[\w.*&[\]]*|\([\w.*[\]]+\)(?:\(0x[\da-f]+\))?(?: \(len=[^()]*\))?[ (])\{/;
 /** `got`, at the start of a clause, or gocheck's `... obtained T =`. */
 const NAME_OF_SIDE = /(?:^|[:;,.] )(?:got|have|want|wanted|expected|actual)[\s:=]*$|^\.\.\. obtained .*/i;
 
@@ -64,8 +67,13 @@ export function summaryOf({ failure, changes, changeCount }: AnalysedFailure): s
 /** The message in one line. One that dumps two values says nothing in its first lines, so their change stands for it. */
 export function headlineOfFinding(finding: AnalysedFailure): string {
   const { message } = finding.failure;
-  const isDump = finding.changeCount > 0 && message.split("\n", DUMP_LINES).length === DUMP_LINES;
-  return isDump && !libraryHeadlineOf(message) ? summaryOf(finding) : headlineOf(message);
+  return isDump(finding) && !libraryHeadlineOf(message) ? summaryOf(finding) : headlineOf(message);
+}
+
+export function isDump({ failure, changeCount }: AnalysedFailure, message = failure.message): boolean {
+  if (changeCount === 0) return false;
+  const lines = message.split("\n").filter((line) => line.trim());
+  return lines.length > SMALL.lines || lines.some((line) => line.length > SMALL.width);
 }
 
 /** The summary beside the failing line, which itself shows what the message says before its values. */
@@ -82,7 +90,7 @@ function firstOfChanges(first: Change, changeCount: number): string {
 
 /** The words before a message's first dump. They introduce the changed field that is shown in place of the dump. */
 export function leadOf(message: string): string {
-  const [beforeDump = ""] = oneLine(firstLineOf(withoutOwnPlace(message)), 200).split(/[\w.*&[\]]*\{/, 1);
+  const [beforeDump = ""] = oneLine(firstLineOf(withoutOwnPlace(message)), 200).split(DUMP_START, 1);
   const lead = beforeDump.replace(NAME_OF_SIDE, "").replace(/[\s:]+$/, "");
   return /^(?:error|Expected)$/.test(lead) ? "" : clip(lead, 80);
 }

@@ -8,12 +8,10 @@ import { HIDDEN } from "../secrets/span";
 import { count, grouped } from "../text/count";
 import { describeCause, placeOf, titleOf } from "../text/phrases";
 import { oneLine } from "../text/plainText";
-import { type AnalysedFailure, leadOf, summaryOf } from "./analysedFailure";
+import { type AnalysedFailure, isDump, leadOf, SMALL, summaryOf } from "./analysedFailure";
 import type { FailureReport, Row, Section } from "./model";
 import { stackSections } from "./stacks";
 
-/** A message that is bigger than this, and that a diff explains, is a dump. */
-const SMALL = { lines: 5, width: 350 };
 const ONE_LINE = 200;
 const MOST_ISSUES = 3;
 /** Gomega prints an error's text, and then the same as a structure. */
@@ -69,18 +67,15 @@ export function reportOf(finding: AnalysedFailure, issuesChecked = false): Failu
   };
 }
 
-function messageRow({ failure, changeCount }: AnalysedFailure): Row | undefined {
-  const { kind, message, accesses, taskResults, logLine } = failure;
+function messageRow(finding: AnalysedFailure): Row | undefined {
+  const { kind, message, accesses, taskResults, logLine } = finding.failure;
   if (accesses?.length || taskResults?.length || message.trim() === "") return undefined;
-  const lines = message
-    .replace(ERROR_STRUCTURE, "$1")
-    .split("\n")
-    .filter((line) => line.trim());
-  const isSmall = lines.length <= SMALL.lines && lines.every((line) => line.length <= SMALL.width);
-  const isDump = changeCount > 0 && !isSmall;
+  const text = message.replace(ERROR_STRUCTURE, "$1");
+  const lines = text.split("\n").filter((line) => line.trim());
+  const isCut = isDump(finding, text);
   // A dump or a leak's list is cut to its first words, since the sections show its changes or goroutines.
-  const lead = isDump ? leadOf(message) || headlineOf(message) : oneLine(lines[0] ?? "", SMALL.width);
-  return { text: isDump || kind === "leak" ? lead : lines.join("\n"), whole: message, logLine };
+  const lead = isCut ? leadOf(message) || headlineOf(message) : oneLine(lines[0] ?? "", SMALL.width);
+  return { text: isCut || kind === "leak" ? lead : lines.join("\n"), whole: message, logLine };
 }
 
 function changeRows({ changes, changeCount, diffNotes }: AnalysedFailure): Row[] {

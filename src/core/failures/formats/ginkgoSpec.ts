@@ -15,7 +15,7 @@ const MARKER = new RegExp(`(?:TOP-LEVEL )?\\[(?:${NODES}|Top Level)\\] ?`, "g");
 export const ENDS_IN_MARKER = new RegExp(String.raw`^(.+ \[(?:${NODES})\])$`);
 /** How a message ends. With --github-output it is an annotation, which the Actions page shows without its place. */
 export const FAILED_AT = new RegExp(
-  String.raw`^(?:In \[[\w ()]+\] at: (.{1,1000}?):(\d+)(?: @ .{0,40})?|::error file=(.{1,1000}?),line=(\d+)::.{0,80}|(?:Error: )?(?:${NODES}|\w+Suite) \d\d/\d\d/\d\d [\d:.]{8,12})$`,
+  String.raw`^(?:In \[[\w ()]+\] at: (.{1,1000}?):(\d+)(?: @(?: .{0,40})?)?|::error file=(.{1,1000}?),line=(\d+)::.{0,80}|(?:Error: )?(?:${NODES}|\w+Suite) \d\d/\d\d/\d\d [\d:.]{8,12})$`,
 );
 const FAILED_INSIDE = /^ *The function passed to \w+ failed at (.{1,1000}?):(\d+) with:$/m;
 // Prow's page puts a message's copy and its status before it.

@@ -137,7 +137,11 @@ function prometheus(text: string): string | undefined {
 function shoenig(text: string): string | undefined {
   const [first, ...rest] = text.split("\n", 20);
   const details = rest.filter((line) => line.startsWith("↪ ") && !line.endsWith("↷")).map((line) => line.slice(2));
-  return details.length > 0 ? `${first}: ${details.join(", ")}` : undefined;
+  // The test's own words for the failure, from `must.Sprint` and its kin.
+  const remark = /^↪ PostScript \| (?:annotation|function) ↷\n\s*(\S.*)/m.exec(text)?.[1];
+  if (details.length === 0 && !remark) return undefined;
+  const words = details.length > 0 ? `${first}: ${details.join(", ")}` : (first ?? "");
+  return remark ? withRemark(words, remark) : words;
 }
 
 function convey(text: string): string | undefined {
@@ -209,5 +213,9 @@ function testify(text: string): string | undefined {
   const words = pair
     ? `${lead}: expected ${squeeze(expected, LONGEST_VALUE)}, actual ${squeeze(actual, LONGEST_VALUE)}`
     : opening(error);
-  return remark ? `${squeeze(words, LONGEST - LONGEST_VALUE)} (${squeeze(remark, LONGEST_VALUE)})` : words;
+  return remark ? withRemark(words, remark) : words;
+}
+
+function withRemark(words: string, remark: string): string {
+  return `${squeeze(words, LONGEST - LONGEST_VALUE)} (${squeeze(remark, LONGEST_VALUE)})`;
 }

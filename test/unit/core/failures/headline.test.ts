@@ -80,6 +80,11 @@ const headlines = [
     /^cannot run --flag .*….*: exit status 1$/,
   ],
   ["the words after a helper's own place", "a_test.go:3: \n\n\texp: 5\n\n\tgot: 6", "exp: 5 got: 6"],
+  [
+    "the test's own words in shoenig's postscript",
+    "expected condition to be true; is false\n↪ PostScript | annotation ↷\n\ta copy equals its original",
+    "expected condition to be true; is false (a copy equals its original)",
+  ],
 ] as const;
 
 describe("a headline gives", () => {

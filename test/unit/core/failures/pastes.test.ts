@@ -123,6 +123,18 @@ describe("a plain test's failure", () => {
 });
 
 describe("a spec's failure", () => {
+  read([
+    [
+      "in an indented quotation, with a line break before its time",
+      [
+        "It gives:",
+        "",
+        ...["[FAILED] Expected", ...gomega.slice(1), ...endOfV2.split(/(?<=@) /)].map((line) => ` > ${line}`),
+      ],
+      NAMELESS,
+      ZERO,
+    ],
+  ]);
   const header = ["• [FAILED] [0.1 seconds]", "Pool [It] waits"];
   const summary = ["Summarizing 1 Failure:", "[Fail] Pool [It] waits", "/src/a_test.go:3"];
   const between = (...message: string[]) => ["/src/a_test.go:1", ...message, "/src/a_test.go:3"];

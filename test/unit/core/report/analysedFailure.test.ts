@@ -19,6 +19,17 @@ describe("a finding in one line", () => {
     assert.equal(headlineOfFinding(finding), "wrong status · ready: 3 → 2");
   });
 
+  it("leaves out the type and address with which spew opens a value", () => {
+    const pod = (ready: number) => [
+      "(*a.Pod)(0xc000010000)({",
+      ' Name: (string) (len=3) "web",',
+      ` Ready: (int) ${ready}`,
+      "})",
+    ];
+    const [first, ...rest] = `after the sync, want ${pod(3).join("\n")}\n, got ${pod(2).join("\n")}`.split("\n");
+    assert.equal(headlineOfFinding(said(first!, ...rest)), "after the sync · Ready: 3 → 2");
+  });
+
   it("keeps a short message as the test worded it", () => {
     assert.equal(headlineOfFinding(said("got {Ready:2}, want {Ready:3}")), "got {Ready:2}, want {Ready:3}");
   });
