@@ -22,7 +22,9 @@ export async function snapshotOf(directories: string[]): Promise<Snapshot> {
       const path = join(directory, name);
       const [text, facts] = await Promise.all([readFile(path, "latin1"), stat(path)]);
       // git may check the same code out with either line ending.
-      files.set(path, { hash: hashOf(text.replaceAll("\r\n", "\n")), modifiedAt: facts.mtimeMs });
+      const hash = hashOf(text.replaceAll("\r\n", "\n"));
+      // In whole milliseconds, like the clock that it is compared with.
+      files.set(path, { hash, modifiedAt: Math.floor(facts.mtimeMs) });
     });
     // A file that goes while it is read counts as gone.
     await Promise.allSettled(reads);
