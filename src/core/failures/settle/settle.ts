@@ -38,7 +38,7 @@ export function settle(scene: Scene): Failure[] {
   const ofUnfinished = mayHaveFailed
     ? failuresOfUnfinished(scene, failed, reports.length + record.others.length > 0)
     : [];
-  const failures = [...record.others, ...failuresOfTests(failed, reports, scene), ...ofUnfinished];
+  const failures = [...record.others, ...failuresOfTests(failed, reports, crashes, scene), ...ofUnfinished];
 
   // Where the race's own report was cut off, the tests that it failed stand for it.
   const isReportLost = record.races.length === 0 && (failures.length === 0 || !findings.sawRace);
@@ -138,9 +138,17 @@ function withMessages({ failure, test }: BlamedBlock): Failure {
   return { ...failure, messages, package: test?.package, before: test?.before.length ? test.before : failure.before };
 }
 
-function failuresOfTests(failed: FailedTest[], reports: BlamedBlock[], { record, findings }: Scene): Failure[] {
-  // gotestsum calls the test that a crash cut short failed, whichever test's goroutine crashed.
-  const cutShort = record.crashes.filter(({ entry }) => entry).map(({ failedBefore }) => record.failed[failedBefore]);
+function failuresOfTests(
+  failed: FailedTest[],
+  reports: BlamedBlock[],
+  crashes: Crash[],
+  { record, findings }: Scene,
+): Failure[] {
+  // gotestsum lists the test that a crash cut short as failed. If it said nothing, the crash is its only reason.
+  const cutShort = crashes
+    .filter(({ entry }) => entry)
+    .map(({ failedBefore }) => record.failed[failedBefore])
+    .filter((test) => test?.messages.length === 0);
   const blamed = new Set([...reports.map(({ test }) => test), ...cutShort]);
   const hosts = assignHosts(failed, record.others);
   const failedByChild = new Set(

@@ -232,6 +232,23 @@ describe("a report of the runtime's", () => {
       ["=== FAIL: a TestB (1.00s)", "panic: boom", ...stack, "created by example.com/a.TestA", "\t/src/a/a_test.go:9"],
       ["panic TestA a.go:5"],
     ],
+    [
+      "in the entry of another test, which keeps its own message",
+      [
+        "=== FAIL: a TestB (1.00s)",
+        plain,
+        "panic: boom",
+        ...stack,
+        "created by example.com/a.TestA",
+        "\t/src/a/a_test.go:9",
+      ],
+      ["assertion TestB a_test.go:3", "panic TestA a.go:5"],
+    ],
+    [
+      "whose first line a silent test's entry only quotes",
+      ["=== FAIL: a TestA (1.00s)", "panic: boom", "", "=== FAIL: a TestB (1.00s)", "panic: boom", ...stack],
+      ["assertion TestA -", "panic TestB a.go:5"],
+    ],
   ]);
   const inLibrary = ["example.org/sets.Set.Add()", "\t/go/pkg/mod/example.org/sets@v1.0.0/set.go:62 +0x2a"];
   read([
