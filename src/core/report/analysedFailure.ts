@@ -67,7 +67,7 @@ export function summaryOf({ failure, changes, changeCount }: AnalysedFailure): s
 /** The message in one line. One that dumps two values says nothing in its first lines, so their change stands for it. */
 export function headlineOfFinding(finding: AnalysedFailure): string {
   const { message } = finding.failure;
-  return isDump(finding) && !libraryHeadlineOf(message) ? summaryOf(finding) : headlineOf(message);
+  return isDump(finding) ? (libraryHeadlineOf(message) ?? summaryOf(finding)) : headlineOf(message);
 }
 
 export function isDump({ failure, changeCount }: AnalysedFailure, message = failure.message): boolean {

@@ -7,6 +7,7 @@
 //   ==================
 import type { Line } from "../../log/lines";
 import type { Frame, RaceAccess } from "../../model";
+import { shortFunction } from "../../text/phrases";
 import type { Incident } from "../scan/process";
 import type { Block, Format, Stream } from "../scan/stream";
 import { bareFailure } from "../settle/findings";
@@ -117,6 +118,7 @@ function describe({ op, stack }: RaceAccess): string {
 }
 
 function shortName({ func }: Frame): string {
-  const name = func.replace(/\[.*\]/, "");
-  return name.slice(name.lastIndexOf("/") + 1).replace(/(?:\.(?:func|gowrap|deferwrap)?\d+)+$/, "");
+  return shortFunction(func)
+    .replace(/\[.*\]/, "")
+    .replace(/(?:\.(?:func|gowrap|deferwrap)?\d+)+$/, "");
 }

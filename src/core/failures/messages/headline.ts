@@ -26,12 +26,12 @@ const READERS: ((text: string) => string | undefined)[] = [
 ];
 
 export function headlineOf(message: string): string {
-  return libraryHeadlineOf(message) ?? withBothEnds(opening(wordsOf(message)));
+  return libraryHeadlineOf(message) ?? withBothEnds(opening(bodyOf(message)));
 }
 
 /** Undefined for a message that the test worded itself. */
 export function libraryHeadlineOf(message: string): string | undefined {
-  const text = wordsOf(message);
+  const text = bodyOf(message);
   for (const read of READERS) {
     const words = read(text);
     if (words) return withBothEnds(words);
@@ -44,7 +44,7 @@ export function withoutOwnPlace(message: string): string {
   return message.replace(/^\S{1,300}_test\.go:\d+:\s+(?=\S)/, "");
 }
 
-function wordsOf(message: string): string {
+function bodyOf(message: string): string {
   return withoutOwnPlace(message.slice(0, READ_OF_MESSAGE).trim()).replace(STAMP, "");
 }
 
